@@ -1,0 +1,62 @@
+"""Compiles the hot modules with mypyc. Editable installs, and machines with no C compiler, stay interpreted."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Distribution, Extension, setup
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+PACKAGE = Path("src/unpress")
+BINARY_COMMANDS = {"bdist_wheel", "build_ext"}
+
+
+def hot_modules() -> list[str]:
+    """Each package lists the modules to compile in its own `compiled.txt`, as glob patterns."""
+    paths = {
+        path
+        for listing in PACKAGE.rglob("compiled.txt")
+        for pattern in listing.read_text("utf-8").split()
+        for path in listing.parent.glob(pattern)
+    }
+    return sorted(path.as_posix() for path in paths if path.name != "__init__.py")
+
+
+def can_compile() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+        command = Distribution({"ext_modules": [Extension("probe", [str(source)])]}).get_command_obj(
+            "build_ext"
+        )
+        command.build_lib = command.build_temp = folder
+        command.ensure_finalized()
+        try:
+            command.run()
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            print(
+                "unpress: no C compiler or Python headers, so the engine stays interpreted", file=sys.stderr
+            )
+            return False
+    return True
+
+
+def extensions() -> list[Extension]:
+    if not BINARY_COMMANDS.intersection(sys.argv) or not can_compile():
+        return []
+    from mypyc.build import mypycify
+
+    # The build environment holds no run-time dependency, so their types are unknown here.
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    modules: list[Extension] = mypycify(
+        [*flags, *hot_modules()], opt_level="2", debug_level="0", group_name="unpress._engine"
+    )
+    if os.name != "nt":
+        for module in modules:
+            # A fused multiply-add rounds differently from the interpreter, which could flip a threshold.
+            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+    return modules
+
+
+setup(ext_modules=extensions())

@@ -1,0 +1,1 @@
+"""Turn any document into Markdown, JSON and chunks."""

@@ -1,0 +1,1 @@
+"""What readers produce and writers consume. Imports nothing else of unpress."""

@@ -1,0 +1,98 @@
+"""What one conversion, with its attachments, has spent of its Limits."""
+
+import time
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.errors import CancelledError, LimitError
+from unpress.model.limits import Limits
+
+TICKS_PER_CHECK: Final = 1024
+SECONDS_PER_YIELD: Final = 0.005
+
+
+@final
+class Budget:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.max_depth: i64 = limits.max_nesting_depth
+        self.cancelled = False  # another thread may set it
+        self.deadline = time.monotonic() + limits.timeout
+        self.next_yield = time.monotonic() + SECONDS_PER_YIELD
+        self.ticks: i64 = 0
+        self.nodes = 0
+        self.cells = 0
+        self.text_size = 0
+        self.archive_entries = 0
+        self.archive_size = 0
+        self.pdf_decoded_size = 0
+
+    def tick(self) -> None:
+        """Call once a turn in any loop that the input drives. Nearly free."""
+        self.ticks += 1
+        if self.ticks >= TICKS_PER_CHECK:
+            self.check()
+
+    def check(self) -> None:
+        """Raise if time is up or the caller cancelled. Compiled code sees signals and threads only here."""
+        self.ticks = 0
+        now = time.monotonic()
+        if now >= self.next_yield:
+            time.sleep(0)
+            self.next_yield = time.monotonic() + SECONDS_PER_YIELD
+        if self.cancelled:
+            raise CancelledError("the conversion was cancelled")
+        if now > self.deadline:
+            raise LimitError("timeout", self.limits.timeout)
+
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def exempt(self, seconds: float) -> None:
+        """Give back time that went to OCR or a vision call."""
+        self.deadline += seconds
+
+    def check_depth(self, depth: i64) -> None:
+        if depth > self.max_depth:
+            raise LimitError("max_nesting_depth", self.max_depth)
+
+    def hold_nodes(self, count: int) -> None:
+        self.nodes += count
+        if self.nodes > self.limits.max_nodes:
+            raise LimitError("max_nodes", self.limits.max_nodes)
+
+    def release_nodes(self, count: int) -> None:
+        self.nodes -= count
+
+    def charge_cells(self, count: int) -> None:
+        """Call before a grid grows by `count` cells."""
+        self.cells += count
+        if self.cells > self.limits.max_spreadsheet_cells:
+            raise LimitError("max_spreadsheet_cells", self.limits.max_spreadsheet_cells)
+
+    def charge_text(self, length: int) -> None:
+        """Call where a reader can multiply text (repeats, references), before it is built."""
+        self.text_size += length
+        if self.text_size > self.limits.max_output_size:
+            raise LimitError("max_output_size", self.limits.max_output_size)
+
+    def charge_entries(self, count: int) -> None:
+        self.archive_entries += count
+        if self.archive_entries > self.limits.max_archive_entries:
+            raise LimitError("max_archive_entries", self.limits.max_archive_entries)
+
+    def charge_inflated(self, added: int, entry_size: int) -> None:
+        """`added` more bytes came out of an archive entry, which now has `entry_size` in all."""
+        if entry_size > self.limits.max_archive_entry_size:
+            raise LimitError("max_archive_entry_size", self.limits.max_archive_entry_size)
+        self.archive_size += added
+        if self.archive_size > self.limits.max_archive_total_size:
+            raise LimitError("max_archive_total_size", self.limits.max_archive_total_size)
+
+    def charge_pdf_stream(self, size: int) -> None:
+        if size > self.limits.max_pdf_stream_size:
+            raise LimitError("max_pdf_stream_size", self.limits.max_pdf_stream_size)
+        self.pdf_decoded_size += size
+        if self.pdf_decoded_size > self.limits.max_pdf_decoded_size:
+            raise LimitError("max_pdf_decoded_size", self.limits.max_pdf_decoded_size)

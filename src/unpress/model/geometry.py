@@ -1,0 +1,82 @@
+"""Where content stands in its source."""
+
+from typing import final
+
+# Left, top, right and bottom, in points from the top left of the page as it is displayed.
+Box = tuple[float, float, float, float]
+
+
+def union(a: Box, b: Box) -> Box:
+    return (min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))
+
+
+@final
+class Location:
+    """`page` and `bbox`, or `slide`, or `sheet` and `range` (as "A1:C9"). `part` names a chapter or attachment."""
+
+    def __init__(
+        self,
+        page: int | None = None,
+        bbox: Box | None = None,
+        slide: int | None = None,
+        sheet: str | None = None,
+        range: str | None = None,
+        part: str | None = None,
+    ) -> None:
+        self.page = page
+        self.bbox = bbox
+        self.slide = slide
+        self.sheet = sheet
+        self.range = range
+        self.part = part
+
+    def __repr__(self) -> str:
+        names = ("page", "bbox", "slide", "sheet", "range", "part")
+        shown = [f"{name}={getattr(self, name)!r}" for name in names if getattr(self, name) is not None]
+        return f"Location({', '.join(shown)})"
+
+
+@final
+class Span:
+    """A run of text, or a piece of one, as the `layout` option reports it.
+
+    `form_path`, `operator` and `last_operator` are those of the run that it comes from.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        bbox: Box,
+        baseline: float,
+        font: str,
+        size: float,
+        words: list[tuple[str, Box]],
+        form_path: tuple[int, ...] = (),
+        operator: int = -1,
+        last_operator: int = -1,
+    ) -> None:
+        self.text = text
+        self.bbox = bbox
+        self.baseline = baseline
+        self.font = font
+        self.size = size
+        self.words = words
+        self.form_path = form_path
+        self.operator = operator
+        self.last_operator = last_operator
+
+    def __getnewargs__(self) -> tuple[object, ...]:  # a compiled class runs __init__ when it is unpickled
+        return (self.text, self.bbox, self.baseline, self.font, self.size, self.words)
+
+
+@final
+class SourceLine:
+    """One printed line of a block or cell. Kept only with the `layout` option."""
+
+    def __init__(self, page: int, bbox: Box, spans: list[Span]) -> None:
+        self.page = page
+        self.bbox = bbox
+        self.spans = spans
+
+    def __getnewargs__(self) -> tuple[object, ...]:
+        return (self.page, self.bbox, self.spans)

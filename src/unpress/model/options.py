@@ -1,0 +1,109 @@
+"""Every option, declared once. The keyword arguments, the flags and the reference follow from this class."""
+
+import codecs
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import wraps
+from typing import Concatenate, Literal, ParamSpec, TypeVar, get_args, get_origin
+
+from unpress.model.limits import Limits
+from unpress.model.page_ranges import Pages, normalize_pages
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Subject = TypeVar("Subject")
+Result = TypeVar("Result")
+Settings = TypeVar("Settings")
+PathName = str | os.PathLike[str]
+
+
+def option(default: T, meaning: str, metavar: str = "", *, flag: str | None = "", **extra: object) -> T:
+    """A dataclass field. `flag` is given where it differs from the name, and None where there is none."""
+    metadata = {"help": meaning, "metavar": metavar, "flag": flag, **extra}
+    return field(default=default, metadata=metadata, repr=not extra.get("secret"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    pages: Pages | None = option(None, "only these pages or slides, counted from 1", "1-3,7")
+    page_breaks: bool = option(False, "put --- between pages, and join nothing across them")
+    image_dir: PathName | None = option(
+        None, "extract images, and link them in place to this folder", "DIR", flag="--extract-images"
+    )
+    password: str | None = option(None, "the password of an encrypted file", "TEXT", secret=True)
+    keep_headers: bool = option(False, "keep running headers, footers and page numbers")
+    keep_hidden: bool = option(False, "keep hidden text, sheets and slides")
+    keep_comments: bool = option(False, "put reviewers' comments in Markdown too")
+    tables: Literal["auto", "pipe", "html"] = option(
+        "auto", "auto is a pipe table unless cells are merged or nested; pipe repeats a merged value"
+    )
+    layout: bool = option(False, "put spans, lines and word boxes in JSON")
+    main_content: bool = option(False, "HTML: only the article, without the page around it")
+    include: str | Sequence[str] = option((), "HTML: only what this CSS selector matches", "SEL", many=True)
+    exclude: str | Sequence[str] = option((), "HTML: drop what this CSS selector matches", "SEL", many=True)
+    base_url: str | None = option(None, "HTML: resolve relative links against this URL", "URL")
+    encoding: str | None = option(None, "the encoding of a text format that declares none", "NAME")
+    allow_private_hosts: bool = option(False, "let URLs reach loopback and private addresses")
+    ocr: Literal["auto", "off", "force"] = option("auto", "auto reads the pages that have no usable text")
+    ocr_language: str | None = option(None, "Tesseract's languages", "eng+deu")
+    ocr_backend: Literal["auto", "tesseract", "rapidocr"] = option("auto", "the OCR engine")
+    ocr_detection_model: PathName | None = option(None, "RapidOCR's detection model", "FILE")
+    ocr_recognition_model: PathName | None = option(None, "RapidOCR's recognition model", "FILE")
+    hybrid: Literal["off", "auto", "all"] = option("off", "send hard pages, or all, to a vision model")
+    backend: object = option(None, "the vision backend: anthropic, bedrock-claude, openai or mock", "NAME")
+    model: str | None = option(None, "the vision model", "NAME")
+    endpoint: str | None = option(None, "the vision service's address", "URL")
+    strict: bool = option(False, "fail on a warning that visible content is lost")
+    workers: int | None = option(None, "processes to use", "N", parse=int)
+    file_name: str | None = option(None, "the input's name, whose extension hints at the format", "NAME")
+    content_type: str | None = option(None, "the input's media type, as in an HTTP header", "TYPE")
+    limits: Limits = option(Limits(), "bounds on time, size and depth", flag=None)  # noqa: RUF009
+    progress: Callable[[int, int], None] | None = option(
+        None, "called with the pages done and their total during OCR and vision calls", flag=None
+    )
+
+    def __post_init__(self) -> None:
+        for declared in fields(self):
+            name, value = declared.name, getattr(self, declared.name)
+            if value is not declared.default:
+                _check_type(name, value, declared.type)
+        if self.pages is not None:
+            object.__setattr__(self, "pages", normalize_pages(self.pages))
+        if self.workers is not None and self.workers < 1:
+            raise ValueError("workers must be at least 1")
+        if self.hybrid != "off" and self.backend is None:
+            raise ValueError("hybrid needs a backend: anthropic, bedrock-claude, openai or mock")
+        if self.encoding is not None:
+            try:
+                codecs.getincrementaldecoder(self.encoding)
+                b" ".decode(self.encoding, "ignore")  # refuses codecs that give no text, such as zlib
+            except LookupError:
+                raise ValueError(f"unknown encoding {self.encoding!r}") from None
+
+
+def _check_type(name: str, value: object, declared: object) -> None:
+    if get_origin(declared) is Literal:
+        if value not in get_args(declared):
+            raise ValueError(f"{name} must be one of {', '.join(get_args(declared))}, not {value!r}")
+        return
+    kinds = tuple(get_origin(kind) or kind for kind in get_args(declared) or (declared,))
+    if not isinstance(value, kinds):
+        raise TypeError(f"{name} cannot be of type {type(value).__name__}")
+
+
+def takes(
+    settings: Callable[P, Settings],
+) -> Callable[[Callable[[Subject, Settings], Result]], Callable[Concatenate[Subject, P], Result]]:
+    """Turn `f(subject, options)` into `f(subject, **keywords)`, typed by the options class."""
+
+    def decorate(
+        function: Callable[[Subject, Settings], Result],
+    ) -> Callable[Concatenate[Subject, P], Result]:
+        @wraps(function)
+        def with_keywords(subject: Subject, /, *args: P.args, **keywords: P.kwargs) -> Result:
+            return function(subject, settings(*args, **keywords))
+
+        return with_keywords
+
+    return decorate

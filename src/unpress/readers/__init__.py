@@ -1,0 +1,1 @@
+"""One reader for each format: `read(data, context) -> Content`. Readers do no I/O."""

@@ -1,0 +1,1 @@
+"""Where bytes come from, and what format they are in."""

@@ -1,0 +1,3 @@
+"""The version of unpress."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,1 @@
+"""Content to Markdown, JSON, HTML, text and chunks."""
