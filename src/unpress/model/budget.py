@@ -55,7 +55,7 @@ class Budget:
 
     def check_depth(self, depth: i64) -> None:
         if depth > self.max_depth:
-            raise LimitError("max_nesting_depth", self.max_depth)
+            raise LimitError("max_nesting_depth", self.limits.max_nesting_depth)
 
     def hold_nodes(self, count: int) -> None:
         self.nodes += count

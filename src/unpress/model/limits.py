@@ -38,7 +38,7 @@ class Limits:
     def __post_init__(self) -> None:
         for limit in fields(self):
             value = getattr(self, limit.name)
-            if isinstance(value, bool) or not isinstance(value, int | limit.type):  # type: ignore[operator]
+            if isinstance(value, bool) or not isinstance(value, int | limit.type):
                 raise TypeError(f"{limit.name} must be a {'' if limit.type is float else 'whole '}number")
             if value is not None and not value >= 0:
                 raise ValueError(f"{limit.name} must not be negative")

@@ -58,7 +58,7 @@ class Options:
     workers: int | None = option(None, "processes to use", "N", parse=int)
     file_name: str | None = option(None, "the input's name, whose extension hints at the format", "NAME")
     content_type: str | None = option(None, "the input's media type, as in an HTTP header", "TYPE")
-    limits: Limits = option(Limits(), "bounds on time, size and depth", flag=None)  # noqa: RUF009
+    limits: Limits = option(Limits(), "bounds on time, size and depth", flag=None)
     progress: Callable[[int, int], None] | None = option(
         None, "called with the pages done and their total during OCR and vision calls", flag=None
     )
