@@ -1,0 +1,130 @@
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+from itertools import count, islice
+
+import pytest
+from support.batch import act, act_in_helper, is_running, wait_until
+
+from unpress.model.budget import Budget
+from unpress.model.errors import CancelledError, LimitError, WorkerError
+from unpress.model.limits import Limits
+from unpress.processes import cpus, starting
+from unpress.processes.isolation import IsolatedPool
+from unpress.processes.pool import map_in_order
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the faults are POSIX signals")
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def start_method(request, monkeypatch):
+    monkeypatch.setattr("unpress.processes.pool.can_fork", lambda: request.param == "fork")
+
+
+def spread(deed, budget=None):
+    function = partial(act_in_helper, os.getpid(), deed)
+    return map_in_order(function, range(600), 2, budget or Budget(Limits()))
+
+
+def test_pieces_come_back_in_order():
+    assert list(map_in_order(str, range(500), 3, Budget(Limits()))) == [str(n) for n in range(500)]
+
+
+def test_the_caller_and_a_helper_share_the_work_and_the_helper_ends(start_method):
+    processes = {pid for _, pid in spread(0.001)}
+    (helper,) = processes - {os.getpid()}
+    assert os.getpid() in processes
+    assert not is_running(helper)
+
+
+def test_an_error_in_a_helper_is_raised_in_the_caller(start_method):
+    with pytest.raises(LimitError, match="max_nodes"):
+        list(spread("refuse"))
+
+
+def test_the_earliest_error_wins_whoever_meets_it(start_method):
+    with pytest.raises(ValueError, match="first"):
+        list(map_in_order(int, ["1", "first", *["later"] * 20], 2, Budget(Limits())))
+
+
+def test_a_dead_helper_is_a_worker_error(start_method):
+    with pytest.raises(WorkerError, match="crashed"):
+        list(spread("crash"))
+
+
+def test_the_deadline_is_seen_while_a_helper_hangs():
+    with pytest.raises(LimitError, match="timeout"):
+        list(spread("freeze", Budget(Limits(timeout=0.5))))
+
+
+def test_cancellation_is_seen_while_a_helper_hangs():
+    budget = Budget(Limits())
+    threading.Timer(0.5, setattr, (budget, "cancelled", True)).start()
+    with pytest.raises(CancelledError):
+        list(spread("freeze", budget))
+
+
+def test_a_process_with_a_second_thread_is_not_forked():
+    done = threading.Event()
+    threading.Thread(target=done.wait).start()
+    try:
+        assert not starting.can_fork()
+    finally:
+        done.set()
+
+
+@pytest.mark.parametrize(
+    ("deed", "cause"), [("crash", "crashed"), ("freeze", "hung"), ("exhaust", "ran out of memory")]
+)
+def test_a_fault_costs_only_its_own_task(deed, cause):
+    with IsolatedPool(act, 1, 2.0 if deed == "freeze" else 60.0, 0.0) as pool:
+        before, fault, after = (result for _, result in pool.map(["a", deed, "b"], 8))
+    assert (before[0], after[0]) == ("a", "b")
+    assert isinstance(fault, WorkerError) and cause in str(fault)
+    assert not is_running(before[1]) and not is_running(after[1])
+
+
+def test_a_task_that_reports_gets_more_time():
+    notes = []
+    with IsolatedPool(act, 1, 1.0, 60.0, lambda *note: notes.append(note)) as pool:
+        ((_, result),) = pool.map(["report"], 1)
+    assert (result[0], notes) == ("report", [(1, 2)])
+
+
+def test_only_a_few_tasks_are_taken_ahead_of_the_results():
+    numbers = count()
+    with IsolatedPool(act, 2, 60.0, 0.0) as pool:
+        assert [task for task, _ in islice(pool.map(numbers, 4), 50)] == list(range(50))
+    assert next(numbers) <= 54
+
+
+def test_workers_that_cannot_start_end_the_job(monkeypatch):
+    monkeypatch.setattr(starting, "BOOTSTRAP", "raise SystemExit(3)")
+    with IsolatedPool(act, 1, 60.0, 0.0) as pool, pytest.raises(WorkerError, match="could start"):
+        list(pool.map(["a"], 1))
+
+
+def test_a_busy_worker_ends_when_its_parent_is_killed():
+    script = """
+import os, time
+from unpress.processes.isolation import IsolatedPool
+from unpress.processes.serving import report
+def task(_):
+    report(os.getpid())
+    time.sleep(600)
+list(IsolatedPool(task, 1, 600, 600, lambda pid: print(pid, flush=True)).map([0], 1))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        worker = int(parent.stdout.readline())
+        parent.kill()
+    wait_until(lambda: not is_running(worker))
+
+
+@pytest.mark.parametrize(("quota", "expected"), [("150000 100000", 2), ("max 100000", 8), ("-1 100000", 8)])
+def test_a_container_s_quota_bounds_the_usable_cpus(quota, expected, tmp_path, monkeypatch):
+    (tmp_path / "cpu.max").write_text(quota)
+    monkeypatch.setattr(cpus, "QUOTA_FILES", [[tmp_path / "cpu.max"]])
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert cpus.usable_cpus() == expected
