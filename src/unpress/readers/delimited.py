@@ -1,0 +1,88 @@
+"""CSV and TSV as people save them: one table, after any title lines. Values are never retyped."""
+
+import re
+from typing import Final
+
+from unpress.model.blocks import PARAGRAPH, TABLE, Block, Grid, text_block
+from unpress.model.content import Content, Stats
+from unpress.model.context import Context
+from unpress.readers.separated_values import find_separator, split_rows
+from unpress.readers.text import unix_lines
+from unpress.sources.decoding import decode_text
+
+SEPARATOR_LINE: Final = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)  # Excel's
+END_OF_FILE: Final = "\x1a"  # from DOS programs
+OPENING_ROWS: Final = 50
+NUMERIC: Final = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
+DIGITS: Final = re.compile(r"\d+")
+
+
+def read(data: bytes, context: Context) -> Content:
+    budget = context.budget
+    text = unix_lines(decode_text(data, context)).removesuffix(END_OF_FILE)
+    if declaration := SEPARATOR_LINE.match(text):
+        separator, text = declaration[1], text[declaration.end() :]
+    else:
+        separator = find_separator(text, "\t" if context.format == "tsv" else ",")
+    spent = budget.cells
+    rows = split_rows(text, separator, budget)
+    budget.cells = spent  # the grid is charged below, once its shape is known
+    for row in rows:
+        budget.tick()
+        _trim(row)
+    start = _table_start(rows)
+    blocks = [text_block(PARAGRAPH, " ".join([cell for cell in row if cell])) for row in rows[:start] if row]
+    rows = _rectangle([row for row in rows[start:] if row], context)
+    if rows:
+        blocks.append(Block(TABLE, grid=Grid(rows, 1 if _has_header(rows) else 0)))
+    return Content(blocks, stats=Stats(rows=len(rows)))
+
+
+def _trim(row: list[str]) -> None:
+    for index, cell in enumerate(row):
+        row[index] = cell.strip()
+    while row and not row[-1]:
+        row.pop()
+
+
+def _table_start(rows: list[list[str]]) -> int:
+    """A title is a lone first cell, or short rows that a blank row parts from a much wider table."""
+    opening = [len(row) for row in rows[:OPENING_ROWS]]
+    widest = max(opening, default=0)
+    if widest < 2:
+        return 0
+    start = 0
+    for index, width in enumerate(opening):
+        if width > 1 and 2 * width > widest:
+            break
+        if width == 0 or (width == 1 and start == index):
+            start = index + 1
+    return start
+
+
+def _rectangle(rows: list[list[str]], context: Context) -> list[list[str]]:
+    limits = context.options.limits
+    if limits.max_sheet_rows is not None and len(rows) > limits.max_sheet_rows:
+        context.warn("truncated_rows", f"kept {limits.max_sheet_rows} of {len(rows)} rows")
+        rows = rows[: limits.max_sheet_rows]
+    width = max([len(row) for row in rows], default=0)
+    if limits.max_sheet_cols is not None and width > limits.max_sheet_cols:
+        context.warn("truncated_cols", f"kept {limits.max_sheet_cols} of {width} columns")
+        width = limits.max_sheet_cols
+    context.budget.charge_cells(width * len(rows))
+    return [row if len(row) == width else (row + [""] * width)[:width] for row in rows] if width else []
+
+
+def _has_header(rows: list[list[str]]) -> bool:
+    """The first row is data only if it has a date or a decimal, shaped like the one below it.
+
+    Whole numbers decide nothing, since years head columns.
+    """
+    if len(rows) < 2:
+        return True
+    shapes = [
+        (DIGITS.sub("0", first), DIGITS.sub("0", second))
+        for first, second in zip(rows[0], rows[1])
+        if NUMERIC.fullmatch(first) and second
+    ]
+    return any(first != second for first, second in shapes) or all(first == "0" for first, _ in shapes)
