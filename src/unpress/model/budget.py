@@ -49,6 +49,9 @@ class Budget:
     def seconds_left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
 
+    def restart_clock(self) -> None:
+        self.deadline = time.monotonic() + self.limits.timeout
+
     def exempt(self, seconds: float) -> None:
         """Give back time that went to OCR or a vision call."""
         self.deadline += seconds

@@ -93,6 +93,12 @@ class StrictError(UnpressError):
     code = "content_lost"
 
 
+class InternalError(UnpressError):
+    """A fault in unpress itself. `__cause__` holds the original exception."""
+
+    code = "internal_error"
+
+
 class LimitError(UnpressError):
     """The document is past one of the Limits, which `limit` names."""
 
@@ -112,5 +118,9 @@ class CancelledError(UnpressError):
     code = "cancelled"
 
 
+class OptionError(ValueError):
+    """An option's value is wrong in a way that shows only when a reader uses it, such as a bad selector."""
+
+
 # Recovery code lets these through: `except FATAL: raise` comes before any broader clause.
-FATAL = (LimitError, CancelledError, MemoryError)
+FATAL = (LimitError, CancelledError, OptionError, MemoryError)

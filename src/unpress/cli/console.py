@@ -1,0 +1,64 @@
+"""What the command prints: UTF-8 on standard output in any locale, and one-line messages on standard error."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NoReturn
+
+from unpress.model.characters import visible
+from unpress.model.errors import OutputError
+from unpress.model.warnings import ConversionWarning
+from unpress.sources.files import is_same_file, write_atomically
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+
+def report(message: str) -> None:
+    print(" ".join(visible(message).splitlines()), file=sys.stderr)
+
+
+def report_warnings(warnings: Iterable[ConversionWarning]) -> None:
+    for warning in warnings:
+        report(f"warning[{warning.code}]: {warning}")
+
+
+def refuse_to_overwrite(source: str, output: str | None) -> None:
+    if output not in (None, "-") and output is not None:
+        reads_it = is_same_file(source, output)
+        if source == "-" and os.path.isfile(output):
+            reads_it = os.path.samestat(os.fstat(sys.stdin.fileno()), os.stat(output))
+        if reads_it:
+            raise OutputError(f"{output} is the input; choose another name for the output")
+
+
+def emit(text: str, output: str | None) -> None:
+    if output is not None and output != "-":
+        write_atomically(output, text.encode())
+        return
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise OutputError(f"cannot write to standard output: {error.strerror}") from None
+
+
+class PageProgress:
+    """A bar for OCR and vision calls, drawn only on a terminal."""
+
+    def __init__(self) -> None:
+        self.bar: tqdm[NoReturn] | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            return
+        if self.bar is None:
+            from tqdm import tqdm
+
+            self.bar = tqdm(total=total, unit="page", leave=False)
+        self.bar.update(done - self.bar.n)
+        if done >= total:
+            self.bar.close()
+            self.bar = None

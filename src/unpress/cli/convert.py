@@ -1,0 +1,103 @@
+"""`unpress INPUT`: converts one document, or hands several to the batch command."""
+
+import argparse
+import os
+import sys
+from dataclasses import replace
+from typing import Final
+
+from unpress.cli.console import PageProgress, emit, refuse_to_overwrite, report_warnings
+from unpress.cli.flags import Parser, UsageError, add_option_flags, options_from
+from unpress.conversion import convert_address, convert_source, naming_errors
+from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
+from unpress.model import budget
+from unpress.model.options import Options
+from unpress.sources.files import seen_from
+from unpress.version import VERSION
+
+EXAMPLES: Final = """\
+examples:
+  unpress report.pdf                     Markdown on standard output
+  unpress report.docx -o report.json     the extension picks the output format
+  cat report.pdf | unpress -
+  unpress https://example.com/post --main-content
+  unpress papers/ -o out/                a folder, on all cores
+
+other commands, each with its own --help:
+  unpress inspect report.pdf -o view.html    show how each page was read
+  unpress tag report.pdf -o tagged.pdf       write an accessible PDF
+  unpress mcp --root papers/                 serve documents to an agent
+
+exit status: 0 converted, 1 failed, 2 wrong usage"""
+FORMATS_BY_EXTENSION: Final = {extension: name for name, extension in OUTPUT_FORMATS.items()} | {
+    ".htm": "html"
+}
+
+
+def build_parser() -> Parser:
+    description = "Turn documents into Markdown, JSON, HTML, text or chunks."
+    parser = Parser("unpress", "unpress INPUT... [-o OUTPUT] [options]", description, EXAMPLES)
+    engine = "interpreted" if budget.__file__.endswith(".py") else "compiled"
+    parser.add_argument("--version", action="version", version=f"unpress {VERSION} ({engine} engine)")
+    parser.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="a file, a folder, a URL, or - for standard input"
+    )
+    parser.add_argument(
+        "-o", "--output", help="a file, or a folder for several inputs (default: standard output)"
+    )
+    parser.add_argument(
+        "-f", "--format", choices=OUTPUT_FORMATS, help="default: by -o's extension, or markdown"
+    )
+    parser.add_argument(
+        "--max-tokens",
+        type=int,
+        default=DEFAULT_MAX_TOKENS,
+        metavar="N",
+        help="size of a chunk (default: %(default)s)",
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="print no warnings and no progress")
+    add_option_flags(parser)
+    return parser
+
+
+def run(words: list[str]) -> int:
+    parser = build_parser()
+    arguments = parser.parse_intermixed_args(words)
+    if not arguments.inputs:
+        parser.error("name a file to convert, or - for standard input")
+    if arguments.max_tokens < 1:
+        raise UsageError("--max-tokens must be at least 1")
+    options = options_from(arguments)
+    _convert_one(arguments, options)
+    return 0
+
+
+def _convert_one(arguments: argparse.Namespace, options: Options) -> None:
+    source, output = arguments.inputs[0], arguments.output
+    refuse_to_overwrite(source, output)
+    image_dir = options.image_dir
+    if image_dir is not None and output not in (None, "-"):
+        options = replace(options, image_dir=seen_from(output, image_dir))
+    document = convert_input(source, options, arguments.quiet)
+    implied = FORMATS_BY_EXTENSION.get(os.path.splitext(output or "")[1].lower(), "markdown")
+    with naming_errors(source):
+        text = document.render(arguments.format or implied, arguments.max_tokens)
+    if image_dir is not None:
+        document.write_images(image_dir)
+    emit(text, output)
+    if not arguments.quiet:
+        report_warnings(document.warnings)
+
+
+def convert_input(source: str, options: Options, quiet: bool) -> Document:
+    progress = None if quiet else PageProgress()
+    options = replace(options, workers=options.workers or _usable_cores(), progress=progress)
+    if source == "-":
+        return convert_source(sys.stdin.buffer, options)
+    if source.lower().startswith(("http://", "https://")):
+        return convert_address(source, options)
+    return convert_source(source, options)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

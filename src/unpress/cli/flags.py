@@ -1,0 +1,91 @@
+"""The flags that follow from Options and Limits, and the way back from parsed flags to Options."""
+
+import argparse
+import re
+from collections.abc import Collection
+from dataclasses import Field, fields
+from typing import Any, Final, Literal, NoReturn, get_args, get_origin
+
+from unpress.model.limits import Limits
+from unpress.model.options import Options
+
+UNITS: Final = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+
+
+class UsageError(Exception):
+    """The command line is wrong: status 2."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, usage: str, description: str, epilog: str = "") -> None:
+        super().__init__(prog, usage, description, epilog, formatter_class=_Formatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # With no width given, argparse imports shutil and its compressors for every flag that it checks.
+        super().__init__(prog, max_help_position=32, width=100)
+
+
+def flag_of(option: Field[Any]) -> str | None:
+    flag: str | None = option.metadata.get("flag", "")
+    return "--" + option.name.replace("_", "-") if flag == "" else flag
+
+
+def add_option_flags(parser: Parser, only: Collection[str] | None = None) -> None:
+    group = parser.add_argument_group("conversion")
+    for option in fields(Options):
+        flag = flag_of(option)
+        if flag is not None and (only is None or option.name in only):
+            group.add_argument(flag, dest=option.name, default=None, **_argument(option))
+    group = parser.add_argument_group("limits (a size may end in K, M or G)")
+    for limit in fields(Limits):
+        parse, metavar = (float, "SECONDS") if limit.type is float else (int, "N")
+        if limit.name.endswith("_size"):
+            parse, metavar = size, "SIZE"  # type: ignore[assignment]
+        default = "" if limit.default is None else f" (default: {shown_default(limit)})"
+        group.add_argument(
+            flag_of(limit) or "", type=parse, metavar=metavar, help=limit.metadata["help"] + default
+        )
+
+
+def _argument(option: Field[Any]) -> dict[str, Any]:
+    meaning = option.metadata["help"]
+    if option.type is bool:
+        return {"action": "store_true", "help": meaning}
+    if get_origin(option.type) is Literal:
+        return {"choices": get_args(option.type), "help": f"{meaning} (default: {option.default})"}
+    return {
+        "action": "append" if option.metadata.get("many") else "store",
+        "type": option.metadata.get("parse", str),
+        "metavar": option.metadata["metavar"],
+        "help": meaning,
+    }
+
+
+def shown_default(limit: Field[Any]) -> str:
+    value: Any = limit.default
+    if limit.name.endswith("_size"):
+        return f"{value >> 30} GiB" if value % UNITS["g"] == 0 else f"{value >> 20} MiB"
+    return f"{value:g} s" if limit.type is float else f"{value:,}"
+
+
+def size(text: str) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmg])i?)?b?", text.strip().lower())
+    if match is None:
+        raise ValueError(text)
+    return int(float(match[1]) * UNITS[match[2] or ""])
+
+
+def options_from(arguments: argparse.Namespace) -> Options:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    try:
+        limits = Limits(**{limit.name: given[limit.name] for limit in fields(Limits) if limit.name in given})
+        return Options(
+            limits=limits, **{each.name: given[each.name] for each in fields(Options) if each.name in given}
+        )
+    except ValueError as error:
+        raise UsageError(str(error)) from None

@@ -1,0 +1,31 @@
+"""The entry point: picks the subcommand, and turns each failure into one line and an exit status."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Final
+
+from unpress.cli.console import report
+from unpress.cli.flags import UsageError
+from unpress.model.errors import OptionError, UnpressError
+
+SUBCOMMANDS: Final = ("inspect", "tag", "mcp")
+FAILED: Final = 1
+WRONG_USAGE: Final = 2
+INTERRUPTED: Final = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in SUBCOMMANDS else "convert"
+    try:
+        status: int = import_module(f"unpress.cli.{command}").run(words)
+    except (UsageError, OptionError) as error:
+        report(f"error: {error}")
+        return WRONG_USAGE
+    except UnpressError as error:
+        report(f"error[{error.code}]: {error}")
+        return FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status

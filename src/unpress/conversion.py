@@ -1,0 +1,143 @@
+"""One conversion from end to end: source, detection, reader, tidying, Document."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from unpress.document import Document
+from unpress.model.budget import Budget
+from unpress.model.characters import visible
+from unpress.model.content import Content
+from unpress.model.context import Context
+from unpress.model.errors import InternalError, LimitError, OptionError, StrictError, UnpressError
+from unpress.model.options import Options, PathName
+from unpress.model.tidying import tidy
+from unpress.model.warnings import ConversionWarning
+from unpress.readers.registry import reader_for
+from unpress.sources.detect import charset_of, detect
+from unpress.sources.files import Source, read_source, source_name
+from unpress.writers.presentation import Presentation
+
+DEEPEST_ATTACHMENT = 16  # each level costs many Python frames, so it counts for more than a level of markup
+
+
+def convert_source(source: Source, options: Options, budget: Budget | None = None) -> Document:
+    name = options.file_name or source_name(source)
+    with naming_errors(source_name(source) or name):
+        data = read_source(source, options.limits.max_input_size)
+        return convert_bytes(data, name, options, budget or Budget(options.limits))
+
+
+def convert_markup(html: str | bytes, options: Options, budget: Budget | None = None) -> Document:
+    if isinstance(html, str):
+        html = html.encode("utf-8", "replace")
+        options = replace(options, content_type="text/html; charset=utf-8")
+    elif not isinstance(html, bytes):
+        raise TypeError(f"expected HTML as str or bytes, not {type(html).__name__}")
+    data = read_source(html, options.limits.max_input_size)
+    return convert_bytes(data, None, options, budget or Budget(options.limits), known_format="html")
+
+
+def convert_address(url: str, options: Options, budget: Budget | None = None) -> Document:
+    from unpress.sources.urls import fetch
+
+    if not isinstance(url, str):
+        raise TypeError(f"expected a URL as str, not {type(url).__name__}")
+    budget = budget or Budget(options.limits)
+    with naming_errors(_without_secrets(url)):
+        fetched = fetch(url, options, budget)
+        content_type = options.content_type or fetched.content_type
+        options = replace(options, content_type=content_type, base_url=options.base_url or fetched.url)
+        return convert_bytes(fetched.data, options.file_name or fetched.file_name, options, budget)
+
+
+def _without_secrets(url: str) -> str:
+    """A URL for a message: no user, password or query, where tokens travel."""
+    scheme, slashes, rest = url.partition("?")[0].rpartition("://")
+    host, slash, path = rest.partition("/")
+    return scheme + slashes + host.rpartition("@")[2] + slash + path
+
+
+@contextmanager
+def naming_errors(name: str | None) -> Iterator[None]:
+    try:
+        yield
+    except UnpressError as error:
+        error.source = error.source or name or ""
+        raise
+
+
+def convert_bytes(
+    data: bytes, name: str | None, options: Options, budget: Budget, known_format: str = ""
+) -> Document:
+    context = Context(options, budget, _convert_attachment)
+    try:
+        content = _read(data, name, options.content_type, context, known_format)
+        tidy(content, context)
+        document = Document(content, _presentation(options), budget)
+    except (UnpressError, OptionError):
+        raise
+    except RecursionError:
+        raise LimitError("max_nesting_depth", options.limits.max_nesting_depth) from None
+    except MemoryError:
+        raise UnpressError("ran out of memory; lower the limits or give the process more") from None
+    except Exception as error:
+        raise InternalError(f"internal error, please report it: {error!r:.200}") from error
+    if not document.markdown and not any(warning.lost for warning in context.warnings):
+        context.warn("no_text", "the document holds no text")
+    document.warnings = [_printable(warning) for warning in context.warnings]
+    document.images = list(context.images.values())
+    if options.strict:
+        for warning in document.warnings:
+            if warning.lost:
+                raise StrictError(f"{warning} [{warning.code}]")
+    return document
+
+
+def _read(
+    data: bytes, name: str | None, content_type: str | None, context: Context, format: str = ""
+) -> Content:
+    context.charset = charset_of(content_type)
+    if not format:
+        format, data = detect(data, name, content_type, context)
+    context.format = format
+    context.budget.check()
+    content = reader_for(format)(data, context)
+    context.budget.check()
+    content.format = format
+    return content
+
+
+def _convert_attachment(data: bytes, name: str | None, content_type: str | None, outer: Context) -> Content:
+    budget = outer.budget
+    budget.charge_entries(1)
+    budget.check_depth((outer.depth + 1) * max(1, budget.max_depth // DEEPEST_ATTACHMENT))
+    # What selects within the outer document says nothing about its attachments.
+    options = replace(outer.options, pages=None, include=(), exclude=(), main_content=False, workers=None)
+    inner = Context(options, budget, _convert_attachment)
+    inner.depth = outer.depth + 1
+    inner.attachment = "/".join(filter(None, (outer.attachment, name or "attachment")))
+    inner.warnings, inner.images = outer.warnings, outer.images
+    return _read(data, name, content_type, inner)
+
+
+def _printable(warning: ConversionWarning) -> ConversionWarning:
+    """Warnings quote names from the document, and are printed on one line of a terminal."""
+    texts = {"detail": warning.detail, "sheet": warning.sheet, "part": warning.part}
+    clean = {name: " ".join(visible(text).split()) for name, text in texts.items() if text is not None}
+    return replace(warning, **clean)  # type: ignore[arg-type]
+
+
+def _presentation(options: Options) -> Presentation:
+    folder = None if options.image_dir is None else _link_prefix(options.image_dir)
+    return Presentation(
+        options.limits, options.keep_headers, options.keep_comments, options.tables, options.layout, folder
+    )
+
+
+def _link_prefix(folder: PathName) -> str:
+    from urllib.parse import quote
+
+    path = os.path.normpath(folder).replace(os.sep, "/")
+    return "" if path == "." else quote(os.fsencode(path)).rstrip("/") + "/"

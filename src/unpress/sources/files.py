@@ -1,0 +1,105 @@
+"""Reading an input within its limit, and writing an output whole or not at all."""
+
+import os
+import stat
+from typing import BinaryIO, Final
+
+from unpress.model.errors import InputError, LimitError, OutputError
+from unpress.model.options import PathName
+
+Source = PathName | bytes | bytearray | memoryview | BinaryIO
+CHUNK_SIZE: Final = 1 << 20
+
+
+def source_name(source: Source) -> str | None:
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return os.fsdecode(name) if isinstance(name, str | os.PathLike) else None
+
+
+def read_source(source: Source, limit: int) -> bytes:
+    try:
+        if isinstance(source, str | os.PathLike):
+            return _read_path(source, limit)
+        if hasattr(source, "read"):
+            return _read_stream(source, limit)  # type: ignore[arg-type]
+    except OSError as error:
+        cause = "is a folder, not a file" if isinstance(error, IsADirectoryError) else _cause(error)
+        raise InputError(cause) from None
+    try:
+        view = memoryview(source)
+    except TypeError:
+        raise TypeError(f"expected a path, bytes or a binary file, not {type(source).__name__}") from None
+    _check_size(view.nbytes, limit)
+    return source if type(source) is bytes else view.tobytes()
+
+
+def _read_path(path: PathName, limit: int) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            return _read_stream(file, limit)
+        _check_size(status.st_size, limit)
+        return file.readall()
+
+
+def _read_stream(file: BinaryIO, limit: int) -> bytes:
+    chunks = []
+    size = 0
+    while chunk := file.read(CHUNK_SIZE):
+        if isinstance(chunk, str):
+            raise TypeError("the file must be opened in binary mode")
+        size += len(chunk)
+        _check_size(size, limit)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise LimitError("max_input_size", limit)
+
+
+def _cause(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return cause[:1].lower() + cause[1:]
+
+
+def write_atomically(path: PathName, data: bytes) -> None:
+    """Write beside `path` and rename, making folders as needed. A device or pipe is written directly."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as file:
+                file.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except OSError as error:
+        raise OutputError(f"cannot write {os.fspath(path)}: {_cause(error)}") from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    partial = os.path.join(folder, f".unpress-{os.urandom(6).hex()}.partial")
+    try:
+        with open(partial, "xb") as file:
+            if os.path.exists(path):
+                os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+        os.replace(partial, path)
+    except BaseException:
+        if os.path.exists(partial):
+            os.unlink(partial)
+        raise
+
+
+def is_same_file(first: PathName, second: PathName) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+
+
+def seen_from(output: PathName, folder: PathName) -> str:
+    """The path to `folder` that a link in the file `output` needs."""
+    start = os.path.dirname(os.path.realpath(output))
+    try:
+        return os.path.relpath(os.path.realpath(folder), start)
+    except ValueError:  # another drive, on Windows
+        return os.path.realpath(folder)

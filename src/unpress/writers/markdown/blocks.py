@@ -1,0 +1,183 @@
+"""Blocks as Markdown."""
+
+import re
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model import blocks as types
+from unpress.model.blocks import Block, Grid
+from unpress.model.budget import Budget
+from unpress.model.inlines import BOLD, Inline, plain_text
+from unpress.writers.grids import has_merged_cells, has_nested_table
+from unpress.writers.html import DEEPEST_HEADING, HtmlWriter
+from unpress.writers.markdown.escaping import escape_line_start, inert_latex, longest_run, note_label
+from unpress.writers.markdown.inlines import InlineWriter
+from unpress.writers.markdown.tables import pipe_table
+from unpress.writers.presentation import Output, Presentation, comment_lead
+
+NOTHING: Final = "<!-- -->"  # shows nothing, but ends a list or a link definition
+TASK_BOXES: Final = {"☐": "[ ] ", "☒": "[x] ", "☑": "[x] "}
+NOT_IN_LANGUAGE: Final = re.compile(r"[^\w+#.-]")
+# A parser without footnotes takes such a note for a link definition, hides it, and links to it unvetted.
+LIKE_LINK_DEFINITION: Final = re.compile(r"(?:<[^>\n]*>|\S+)(?= *(?:\n|$)|\s+[\"'(].*[\"')] *(?:\n|$))")
+
+
+def write_markdown(blocks: list[Block], presentation: Presentation, budget: Budget) -> str:
+    return MarkdownWriter(presentation, budget).blocks(blocks, False, "\n")
+
+
+@final
+class MarkdownWriter:
+    def __init__(self, presentation: Presentation, budget: Budget) -> None:
+        self.presentation = presentation
+        self.budget = budget
+        self.inlines = InlineWriter(presentation)
+        self.last_marker = ""  # of the list item just written, if nothing has followed it
+
+    def blocks(self, blocks: list[Block], in_item: bool = False, ending: str = "") -> str:
+        output = Output(self.budget)
+        previous_type = ""
+        marker = ""
+        for block in blocks:
+            self.last_marker = marker
+            part = "___" if in_item and block.type == types.RULE else self.block(block)  # "- ---" is no item
+            if not part:
+                continue
+            if previous_type:
+                # Only these markers may interrupt a paragraph.
+                tight = in_item and block.type == types.LIST and part.startswith(("- ", "1. ", "1) "))
+                output.add("\n" if tight and previous_type == types.PARAGRAPH else "\n\n")
+            output.add(part)
+            previous_type = block.type
+            marker = self.last_marker if block.type == types.LIST else ""
+        if previous_type:
+            output.add(ending)
+        return output.join()
+
+    def block(self, block: Block) -> str:
+        kind = block.type
+        if kind == types.PARAGRAPH:
+            return self.paragraph(block.inlines)
+        if kind == types.HEADING:
+            return self.heading(block)
+        if not self.presentation.shows(block):
+            return ""
+        if block.grid is not None:
+            return self.table(block.grid)
+        if kind == types.LIST:
+            return self.items(block.children)
+        if kind == types.CODE_BLOCK:
+            return _fenced(plain_text(block.inlines), block.language)
+        if kind == types.FORMULA and block.language == "latex":
+            latex = inert_latex(plain_text(block.inlines))
+            return f"$${latex}$$" if latex else ""
+        if kind == types.PAGE_BREAK:
+            return "---"
+        if kind == types.RULE:
+            return "***"
+        if kind == types.FOOTNOTE:
+            return self.footnote(block)
+        if kind == types.COMMENT:
+            return _quoted(self.blocks(_led_by(Inline(comment_lead(block), BOLD), _content(block))))
+        if kind == types.QUOTE:
+            return _quoted(self.blocks(_content(block)))
+        return self.blocks(block.children) if block.children else self.paragraph(block.inlines)
+
+    def paragraph(self, inlines: list[Inline]) -> str:
+        markdown = self.inlines.write(inlines).strip()
+        if "\n" not in markdown:
+            return escape_line_start(markdown) if markdown else ""
+        lines = [line.strip() for line in markdown.split("\n")]
+        return "  \n".join([escape_line_start(line) for line in lines if line])
+
+    def heading(self, heading: Block) -> str:
+        text = self.inlines.write(heading.inlines).replace("\n", " ").strip()
+        if text.endswith("#") and not text.rstrip("#")[-1:].strip():
+            text = text[:-1] + "\\#"
+        return f"{'#' * min(max(heading.level, 1), DEEPEST_HEADING)} {text}" if text else ""
+
+    def table(self, grid: Grid) -> str:
+        if not grid.rows or not grid.rows[0]:
+            return ""
+        style = self.presentation.tables
+        if style == "html" or (style == "auto" and (has_merged_cells(grid) or has_nested_table(grid))):
+            return HtmlWriter(self.presentation, self.budget).table(grid)
+        return pipe_table(grid, self.inlines, self.budget)
+
+    def items(self, items: list[Block]) -> str:
+        previous = self.last_marker
+        bullet = "*" if previous == "-" else "-"  # another bullet starts another list
+        output = Output(self.budget)
+        for item in items:
+            label = item.label.strip()
+            marker = label if _is_number(label) else bullet
+            content = _content(item)
+            box = ""
+            if label in TASK_BOXES and content[0].type == types.PARAGRAPH:
+                box = TASK_BOXES[label]
+            elif label and marker != label:
+                content = _led_by(Inline(label), content)
+            body = box + self.blocks(content, True)
+            if not body and marker == bullet:
+                continue
+            if _would_be_renumbered(previous, marker):
+                output.add(f"\n{NOTHING}\n" if output.size else f"{NOTHING}\n")
+            output.add(f"{marker} {_indented(body, len(marker) + 1)}".rstrip())
+            previous = marker
+        self.last_marker = previous
+        return output.join("\n")
+
+    def footnote(self, note: Block) -> str:
+        if note.label not in self.inlines.cited_notes:  # renderers drop a definition that nothing cites
+            return self.blocks(_led_by(Inline(note.label), _content(note)))
+        body = self.blocks(_content(note))
+        if _content(note)[0].type != types.PARAGRAPH or not body:
+            body = f"{NOTHING} {NOTHING}\n\n{body}".rstrip()
+        elif match := LIKE_LINK_DEFINITION.match(body):
+            body = f"{match[0]} {NOTHING}{body[match.end() :]}"
+        return f"[^{note_label(note.label)}]: {_indented(body, 4)}"
+
+
+def _content(container: Block) -> list[Block]:
+    return container.children or [Block(types.PARAGRAPH, container.inlines)]
+
+
+def _led_by(lead: Inline, content: list[Block]) -> list[Block]:
+    if content[0].type != types.PARAGRAPH:
+        return [Block(types.PARAGRAPH, [lead]), *content]
+    inlines = content[0].inlines
+    if len(inlines) == 1 and not (lead.style or inlines[0].style or inlines[0].link):
+        return [Block(types.PARAGRAPH, [Inline(f"{lead.text} {inlines[0].text}")]), *content[1:]]
+    return [Block(types.PARAGRAPH, [lead, Inline(" "), *inlines]), *content[1:]]
+
+
+def _is_number(label: str) -> bool:
+    return 2 <= len(label) <= 10 and label[-1] in ".)" and label.isascii() and label[:-1].isdigit()
+
+
+def _would_be_renumbered(previous: str, marker: str) -> bool:
+    """Renderers count on from a list's first number, whatever the later ones say."""
+    if len(marker) < 2 or len(previous) < 2 or marker[-1] != previous[-1]:
+        return False
+    return int(marker[:-1]) != int(previous[:-1]) + 1
+
+
+def _indented(text: str, width: i64) -> str:
+    if "\n" not in text:
+        return text
+    indent = " " * width
+    first, *rest = text.split("\n")
+    return "\n".join([first, *[indent + line if line else line for line in rest]])
+
+
+def _quoted(text: str) -> str:
+    return "\n".join([f"> {line}" if line else ">" for line in text.split("\n")]) if text else ""
+
+
+def _fenced(code: str, language: str) -> str:
+    code = code.strip("\n").rstrip()
+    if not code:
+        return ""
+    fence = "`" * (longest_run(code, "`") + 1) if "```" in code else "```"
+    return f"{fence}{NOT_IN_LANGUAGE.sub('', language) if language else ''}\n{code}\n{fence}"

@@ -1,0 +1,130 @@
+"""Turns flat, styled inlines into a tree of marks, with white space outside the marks' ends."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.inlines import (
+    BOLD,
+    CODE,
+    IMAGE,
+    ITALIC,
+    MATH,
+    NOTE,
+    STRIKE,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    Inline,
+)
+
+LEAF: Final = 0
+LINK: Final = 1024
+BLANK: Final = 2048  # white space, which continues any mark and starts none
+OUTERMOST_FIRST: Final = (BOLD, ITALIC, STRIKE, LINK, SUPERSCRIPT, SUBSCRIPT)
+MARKS: Final = BOLD | ITALIC | STRIKE | LINK | SUPERSCRIPT | SUBSCRIPT
+TAGS: Final = {BOLD: "strong", ITALIC: "em", STRIKE: "del", SUPERSCRIPT: "sup", SUBSCRIPT: "sub"}
+
+
+@final
+class Node:
+    """A LEAF that holds `inline`, or a mark around `children`, whose first piece is `inline`."""
+
+    def __init__(self, mark: i64, inline: Inline, children: "list[Node] | None") -> None:
+        self.mark = mark
+        self.inline = inline
+        self.children = children
+
+
+def nest(inlines: list[Inline]) -> list[Node]:
+    pieces = _pieces(inlines)
+    return _nest(pieces, 0, len(pieces), 0)
+
+
+def _pieces(inlines: list[Inline]) -> list[Inline]:
+    pieces: list[Inline] = []
+    for inline in inlines:
+        style = inline.style
+        text = inline.text
+        if style & NOTE:
+            pieces.append(Inline(text, NOTE))
+            continue
+        if inline.link:
+            style |= LINK
+        if style & IMAGE:
+            if inline.source or text.strip():
+                pieces.append(Inline(" ".join(text.split()), style, inline.link, inline.source))
+        elif not text or text.isspace():
+            _add_blank(pieces, text)
+        elif not style:
+            _add(pieces, Inline(text))
+        elif style & CODE and "\n" in text:
+            for number, line in enumerate(text.split("\n")):
+                _add_blank(pieces, "\n" if number else "")
+                _add_stripped(pieces, line, style, inline.link)
+        else:
+            _add_stripped(pieces, text, style, inline.link)
+    return pieces
+
+
+def _add_stripped(pieces: list[Inline], text: str, style: i64, link: str) -> None:
+    core = text.strip()
+    if len(core) == len(text) and core:
+        _add(pieces, Inline(text, style, link))
+        return
+    start = len(text) - len(text.lstrip())
+    _add_blank(pieces, text[:start])
+    if core:
+        _add(pieces, Inline(core, style, link))
+        _add_blank(pieces, text[start + len(core) :])
+
+
+def _add_blank(pieces: list[Inline], blank: str) -> None:
+    if blank:
+        pieces.append(Inline(blank, BLANK))
+
+
+def _add(pieces: list[Inline], piece: Inline) -> None:
+    """Like pieces can meet where something between them was dropped, and are then escaped as one."""
+    if (
+        pieces
+        and not piece.style & MATH
+        and pieces[-1].style == piece.style
+        and pieces[-1].link == piece.link
+    ):
+        pieces[-1].text += piece.text
+    else:
+        pieces.append(piece)
+
+
+def _nest(pieces: list[Inline], start: i64, end: i64, open_marks: i64) -> list[Node]:
+    """The mark that reaches furthest goes outside. Each level opens one more mark, which bounds the depth."""
+    nodes: list[Node] = []
+    while start < end:
+        piece = pieces[start]
+        wanted = piece.style & MARKS & ~open_marks
+        if not wanted:
+            nodes.append(Node(LEAF, piece, None))
+            start += 1
+            continue
+        best: i64 = 0
+        best_end = start
+        for mark in OUTERMOST_FIRST:
+            if wanted & mark:
+                reach = _reach(pieces, start, end, mark)
+                if reach > best_end:
+                    best, best_end = mark, reach
+        nodes.append(Node(best, piece, _nest(pieces, start, best_end, open_marks | best)))
+        start = best_end
+    return nodes
+
+
+def _reach(pieces: list[Inline], start: i64, end: i64, mark: i64) -> i64:
+    link = pieces[start].link
+    reach = start + 1
+    for index in range(start + 1, end):
+        piece = pieces[index]
+        if not piece.style & BLANK:
+            if not piece.style & mark or (mark == LINK and piece.link != link):
+                break
+            reach = index + 1
+    return reach

@@ -1,0 +1,39 @@
+"""Content as plain text: a blank line between blocks, and a tab between cells."""
+
+from unpress.model.blocks import COMMENT, FOOTNOTE, LIST, PAGE_BREAK, Block
+from unpress.model.budget import Budget
+from unpress.writers.presentation import Output, Presentation, comment_lead
+
+
+def write_text(blocks: list[Block], presentation: Presentation, budget: Budget) -> str:
+    output = Output(budget)
+    for block in blocks:
+        if text := _block(block, presentation):
+            output.add(text + "\n")
+    return output.join("\n")
+
+
+def _block(block: Block, presentation: Presentation) -> str:
+    if not presentation.shows(block):
+        return ""
+    if block.type == PAGE_BREAK:
+        return "\f"
+    if block.grid is not None:
+        return "\n".join(["\t".join([" ".join(text.split()) for text in row]) for row in block.grid.rows])
+    if block.type == LIST:
+        return "\n".join([_item(item, presentation) for item in block.children])
+    text = _body(block, presentation)
+    if block.type == FOOTNOTE and block.label:
+        return f"[{block.label}] {text}"
+    return f"{comment_lead(block)} {text}" if block.type == COMMENT else text
+
+
+def _body(block: Block, presentation: Presentation) -> str:
+    if not block.children:
+        return block.text.strip("\n").rstrip()
+    return "\n".join([text for child in block.children if (text := _block(child, presentation))])
+
+
+def _item(item: Block, presentation: Presentation) -> str:
+    marker = (item.label or "•") + " "
+    return marker + _body(item, presentation).replace("\n", "\n" + " " * min(len(marker), 8))
