@@ -1,0 +1,1 @@
+"""Pages of positioned runs to blocks. `analysis` works on one page, and `assembly` on the whole document."""

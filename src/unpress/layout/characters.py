@@ -1,0 +1,123 @@
+"""Classes of characters, by code point, so that compiled code makes no string for a character."""
+
+from typing import Final
+
+from librt.strings import isalpha, isdigit, tolower, toupper
+from mypy_extensions import i32, i64
+
+SPACE: Final = 0x20
+HYPHEN: Final = 0x2D
+PERIOD: Final = 0x2E
+COLON: Final = 0x3A
+
+
+def code_at(text: str, index: i64) -> i32:
+    """The code point at `index`, or 0 outside the text."""
+    if index < 0 or index >= len(text):
+        return 0
+    return i32(ord(text[index]))
+
+
+def first_code(text: str) -> i32:
+    return code_at(text, 0)
+
+
+def last_code(text: str) -> i32:
+    length: i64 = len(text)
+    return code_at(text, length - 1)
+
+
+def is_lower(code: i32) -> bool:
+    if code < 0x80:
+        return 0x61 <= code <= 0x7A
+    return code == 0xDF or toupper(code) != code
+
+
+def is_upper(code: i32) -> bool:
+    if code < 0x80:
+        return 0x41 <= code <= 0x5A
+    return tolower(code) != code
+
+
+def is_unspaced(code: i32) -> bool:
+    """Chinese, Japanese and their punctuation, which are written without spaces. Korean has spaces."""
+    if code < 0x2E80:
+        return False
+    return (
+        code <= 0x312F
+        or 0x3190 <= code <= 0x9FFF
+        or 0xF900 <= code <= 0xFAFF
+        or 0xFF00 <= code <= 0xFF9F
+        or 0x20000 <= code <= 0x323AF
+    )
+
+
+def _is_closer(code: i32) -> bool:
+    if code < 0x80:
+        return code == 0x22 or code == 0x27 or code == 0x29 or code == 0x5D
+    return 0x2018 <= code <= 0x201D or code == 0xAB or code == 0xBB or code == 0x300D or code == 0xFF09
+
+
+def final_mark(text: str) -> i32:
+    """The last character, apart from closing quotes and brackets."""
+    index: i64 = len(text) - 1
+    while index > 0 and _is_closer(code_at(text, index)):
+        index -= 1
+    return code_at(text, index)
+
+
+def is_full_stop(code: i32) -> bool:
+    return code == PERIOD or code == 0x3002 or code == 0xFF0E or code == 0x964
+
+
+def ends_sentence(text: str) -> bool:
+    code = final_mark(text)
+    if is_full_stop(code) or code == COLON or code == 0x21 or code == 0x3F:
+        return True
+    return code == 0xFF01 or code == 0xFF1A or code == 0xFF1F or code == 0x61F
+
+
+def count_letters(text: str) -> i64:
+    count: i64 = 0
+    for index in range(i64(len(text))):
+        if isalpha(code_at(text, index)):
+            count += 1
+    return count
+
+
+def is_capitals(text: str) -> bool:
+    capitals: i64 = 0
+    for index in range(i64(len(text))):
+        code = code_at(text, index)
+        if is_lower(code):
+            return False
+        if is_upper(code):
+            capitals += 1
+    return capitals >= 3
+
+
+def skip_digits(text: str, start: i64) -> i64:
+    end = start
+    while isdigit(code_at(text, end)):
+        end += 1
+    return end
+
+
+def word_end(text: str, start: i64) -> i64:
+    length: i64 = len(text)
+    end = start
+    while end < length and code_at(text, end) != SPACE:
+        end += 1
+    return end
+
+
+def last_word_start(text: str) -> i64:
+    start: i64 = len(text)
+    while start > 0 and code_at(text, start - 1) != SPACE:
+        start -= 1
+    return start
+
+
+def comparable(text: str) -> str:
+    """The letters and digits alone, in lower case."""
+    return "".join([character for character in text.casefold() if character.isalnum()])

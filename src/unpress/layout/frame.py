@@ -1,0 +1,69 @@
+"""The way from the coordinates in which lines are laid out back to the page."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from unpress.layout.lines import Line
+from unpress.layout.right_to_left import logical_text
+from unpress.model.geometry import Box, SourceLine, Span
+from unpress.model.page import RIGHT_TO_LEFT, Page, Run, to_frame, to_page
+
+
+@final
+class Frame:
+    """A page turned so that some of its text is upright. If that reads leftward, lines are also `mirrored`."""
+
+    def __init__(self, page: Page, turn: i64, keep_lines: bool) -> None:
+        self.page = page
+        self.turn = turn
+        self.keep_lines = keep_lines
+        self.mirrored = False
+        self.width = page.height if turn & 1 else page.width
+        self.height = page.width if turn & 1 else page.height
+
+    def mirror(self, box: Box) -> Box:
+        """Between the coordinates of runs and those of lines, in either direction."""
+        if self.mirrored:
+            return (self.width - box[2], box[1], self.width - box[0], box[3])
+        return box
+
+    def from_page(self, box: Box) -> Box:
+        return to_frame(box, self.turn, self.page.width, self.page.height)
+
+    def on_page(self, box: Box) -> Box:
+        """A box in the coordinates of runs."""
+        return to_page(box, self.turn, self.page.width, self.page.height)
+
+    def source_lines(self, lines: list[Line]) -> list[SourceLine] | None:
+        if not self.keep_lines:
+            return None
+        return [
+            SourceLine(
+                self.page.number,
+                self.on_page(self.mirror((line.left, line.top, line.right, line.bottom))),
+                [self._span(run) for run in line.runs],
+            )
+            for line in lines
+        ]
+
+    def _span(self, run: Run) -> Span:
+        leftward = run.flags & RIGHT_TO_LEFT != 0
+        words: list[tuple[str, Box]] = []
+        edge: i64 = 0
+        for word in run.text.split(" ", (len(run.edges) >> 1) - 1):
+            box = self.on_page((run.edges[edge], run.top, run.edges[edge + 1], run.bottom))
+            words.append((logical_text(word) if leftward else word, box))
+            edge += 2
+        origin = self.on_page((run.left, run.baseline, run.left, run.baseline))
+        return Span(
+            logical_text(run.text) if leftward else run.text,
+            self.on_page((run.left, run.top, run.right, run.bottom)),
+            origin[0] if self.turn & 1 else origin[1],
+            run.face.name,
+            run.size,
+            words[::-1] if leftward else words,
+            run.form_path,
+            run.operator,
+            run.last_operator,
+        )

@@ -1,0 +1,61 @@
+"""A stable sort on native floats, which costs one pass when the input is already in order."""
+
+from typing import TypeVar
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+T = TypeVar("T")
+
+
+def sort_by(items: list[T], keys: vec[float]) -> list[T]:
+    """`items` by ascending `keys`. It is the same list if nothing moves."""
+    count: i64 = len(keys)
+    index: i64 = 1
+    while index < count and keys[index - 1] <= keys[index]:
+        index += 1
+    if index >= count:
+        return items
+    return [items[position] for position in _ranking(keys)]
+
+
+def _ranking(keys: vec[float]) -> vec[i64]:
+    count: i64 = len(keys)
+    source = vec[i64]([i64(0)] * count)
+    target = vec[i64]([i64(0)] * count)
+    for index in range(count):
+        source[index] = index
+    width: i64 = 1
+    while width < count:
+        start: i64 = 0
+        while start < count:
+            _merge(keys, source, target, start, min(start + width, count), min(start + 2 * width, count))
+            start += 2 * width
+        source, target = target, source
+        width *= 2
+    return source
+
+
+def _merge(keys: vec[float], source: vec[i64], target: vec[i64], start: i64, middle: i64, end: i64) -> None:
+    left = start
+    right = middle
+    for index in range(start, end):
+        if right >= end or (left < middle and keys[source[left]] <= keys[source[right]]):
+            target[index] = source[left]
+            left += 1
+        else:
+            target[index] = source[right]
+            right += 1
+
+
+def first_at_least(keys: vec[float], value: float) -> i64:
+    """The index of the first of the ascending `keys` that reaches `value`, or their number."""
+    low: i64 = 0
+    high: i64 = len(keys)
+    while low < high:
+        middle = (low + high) >> 1
+        if keys[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
