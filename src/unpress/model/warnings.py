@@ -12,6 +12,7 @@ CODES: Final[dict[str, tuple[bool, str]]] = {
     "no_main_content": (False, "No article stood out, so the whole page was converted"),
     "no_match": (False, "An `include` selector matched nothing"),
     "no_text": (False, "The document holds no text"),
+    "doubtful_ocr": (False, "OCR read a page with low confidence, so its text may be wrong"),
     "vision_fallback": (False, "The vision model gave no usable answer, so the page was read locally"),
     "truncated_file": (True, "The file is cut off; what survives was read"),
     "undecodable_text": (True, "Some characters could not be mapped to Unicode"),

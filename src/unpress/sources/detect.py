@@ -46,10 +46,11 @@ TEXT_EXTENSIONS: Final = {
     "csv": "csv",
     "ipynb": "ipynb",
 }
-SHEET_EXTENSIONS: Final = frozenset(["xls", "xlt", "xlsx", "xlsm", "xltx", "xltm", "xlsb", "ods", "ots"])
+SHEET_EXTENSIONS: Final = frozenset("xls xlt xlsx xlsm xltx xltm xlam xlsb ods ots".split())
 BINARY_EXTENSIONS: Final = SHEET_EXTENSIONS | frozenset(
-    ["pdf", "docx", "docm", "dotx", "dotm", "pptx", "pptm", "potx", "potm", "ppsx", "ppsm", "odt", "ott", "odp", "otp", "epub", "png", "jpg", "jpeg", "tif", "tiff"]
+    "pdf docx docm dotx dotm pptx pptm potx potm ppsx ppsm odt ott odm odp otp epub png jpg jpeg tif tiff".split()
 )
+FLAT_OPENDOCUMENT: Final = {"text": "odt", "spreadsheet": "ods", "presentation": "odp"}
 EXTENSIONS: Final = BINARY_EXTENSIONS | frozenset(TEXT_EXTENSIONS)
 WIDE_MARKS: Final = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
 CONTROLS: Final = bytes([*range(8), *range(14, 26), *range(28, 32)])  # not tabs, line ends, Ctrl-Z or escape

@@ -79,9 +79,9 @@ class MarkdownWriter:
         if kind == types.FOOTNOTE:
             return self.footnote(block)
         if kind == types.COMMENT:
-            return _quoted(self.blocks(_led_by(Inline(comment_lead(block), BOLD), _content(block))))
+            return _quoted(self.blocks(led_by(Inline(comment_lead(block), BOLD), content_of(block))))
         if kind == types.QUOTE:
-            return _quoted(self.blocks(_content(block)))
+            return _quoted(self.blocks(content_of(block)))
         return self.blocks(block.children) if block.children else self.paragraph(block.inlines)
 
     def paragraph(self, inlines: list[Inline]) -> str:
@@ -112,12 +112,12 @@ class MarkdownWriter:
         for item in items:
             label = item.label.strip()
             marker = label if _is_number(label) else bullet
-            content = _content(item)
+            content = content_of(item)
             box = ""
             if label in TASK_BOXES and content[0].type == types.PARAGRAPH:
                 box = TASK_BOXES[label]
             elif label and marker != label:
-                content = _led_by(Inline(label), content)
+                content = led_by(Inline(label), content)
             body = box + self.blocks(content, True)
             if not body and marker == bullet:
                 continue
@@ -130,20 +130,20 @@ class MarkdownWriter:
 
     def footnote(self, note: Block) -> str:
         if note.label not in self.inlines.cited_notes:  # renderers drop a definition that nothing cites
-            return self.blocks(_led_by(Inline(note.label), _content(note)))
-        body = self.blocks(_content(note))
-        if _content(note)[0].type != types.PARAGRAPH or not body:
+            return self.blocks(led_by(Inline(note.label), content_of(note)))
+        body = self.blocks(content_of(note))
+        if content_of(note)[0].type != types.PARAGRAPH or not body:
             body = f"{NOTHING} {NOTHING}\n\n{body}".rstrip()
         elif match := LIKE_LINK_DEFINITION.match(body):
             body = f"{match[0]} {NOTHING}{body[match.end() :]}"
         return f"[^{note_label(note.label)}]: {_indented(body, 4)}"
 
 
-def _content(container: Block) -> list[Block]:
+def content_of(container: Block) -> list[Block]:
     return container.children or [Block(types.PARAGRAPH, container.inlines)]
 
 
-def _led_by(lead: Inline, content: list[Block]) -> list[Block]:
+def led_by(lead: Inline, content: list[Block]) -> list[Block]:
     if content[0].type != types.PARAGRAPH:
         return [Block(types.PARAGRAPH, [lead]), *content]
     inlines = content[0].inlines

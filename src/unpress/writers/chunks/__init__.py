@@ -1,0 +1,1 @@
+"""Content as chunks of Markdown, each within a budget of tokens."""
