@@ -1,0 +1,121 @@
+"""Converts entries on Dask distributed. Only names and records pass through the scheduler.
+
+Each Dask thread hands its group to a process of its own, so that a bad file cannot take a Dask worker down with it,
+and so that threads run side by side although the engine holds the GIL.
+"""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Final
+
+from unpress.batch.entry_conversion import failure_record
+from unpress.batch.listing import Entry
+from unpress.batch.locations import CLUSTER_EXTRA, failing_as
+from unpress.batch.machine import Machine
+from unpress.batch.records import Record
+from unpress.batch.settings import Settings
+from unpress.model.errors import WorkerError
+from unpress.version import VERSION
+
+SECONDS_TO_CONNECT: Final = 10
+SECONDS_PER_CHECK: Final = 2.0  # for workers that have joined
+LARGEST_GROUP: Final = 64
+GROUPS_PER_THREAD: Final = 4  # in flight, and also the least that a small job is cut into
+
+# On a Dask worker: its threads' processes, between groups.
+_idle_machines: list[Machine] = []
+_idle_lock = threading.Lock()
+
+
+class Cluster:
+    def __init__(self, address: str, settings: Settings) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise WorkerError(f"--cluster needs Dask; {CLUSTER_EXTRA}") from None
+        self._address = address
+        self._dask: Any = distributed
+        self._settings = replace(settings, options=replace(settings.options, workers=1, progress=None))
+        with failing_as(WorkerError, "cannot reach the scheduler at", address):
+            self._client = self._dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def thread_count(self) -> int:
+        return int(sum(self._client.nthreads().values()))
+
+    def group_size(self, count: int) -> int:
+        return max(1, min(LARGEST_GROUP, count // (GROUPS_PER_THREAD * max(1, self.thread_count()))))
+
+    def convert(
+        self, groups: Iterable[list[Entry]], advance: Callable[[int], object]
+    ) -> Iterator[list[Record]]:
+        """The records of each group as it ends. Dask runs a group again if its worker is lost."""
+        groups = iter(groups)
+        running: dict[Any, list[Entry]] = {}
+        with failing_as(WorkerError, "the job failed on", self._address):
+            while True:
+                room = GROUPS_PER_THREAD * max(1, self.thread_count()) - len(running)
+                for group in islice(groups, max(0, room)):
+                    future = self._client.submit(
+                        convert_group, VERSION, self._settings, _Group(group), pure=False
+                    )
+                    running[future] = group
+                if not running:
+                    break
+                with suppress(TimeoutError):
+                    self._dask.wait(list(running), SECONDS_PER_CHECK, return_when="FIRST_COMPLETED")
+                for future in [future for future in running if future.done()]:
+                    records = self._records(future, running.pop(future))
+                    advance(len(records))
+                    yield records
+            self._client.run(close_idle_machines, on_error="ignore")
+
+    def _records(self, future: Any, group: list[Entry]) -> list[Record]:
+        try:
+            records: list[Record] = future.result()
+        except self._dask.KilledWorker:
+            error = WorkerError("several Dask workers died while they held this file")
+            return [failure_record(entry, self._settings, error) for entry in group]
+        return records
+
+
+class _Group:
+    """Keeps Dask from searching the list for tasks."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+
+
+def convert_group(version: str, settings: Settings, group: _Group) -> list[Record]:
+    if version != VERSION:
+        raise WorkerError(f"a worker has unpress {VERSION}, not {version}; install one version everywhere")
+    machine = _take_machine(settings)
+    try:
+        records = [record for part in machine.convert([group.entries], lambda _: None) for record in part]
+    except BaseException:
+        machine.close()
+        raise
+    with _idle_lock:
+        _idle_machines.append(machine)
+    return records
+
+
+def close_idle_machines() -> None:
+    with _idle_lock:
+        while _idle_machines:
+            _idle_machines.pop().close()
+
+
+def _take_machine(settings: Settings) -> Machine:
+    with _idle_lock:
+        while _idle_machines:
+            machine = _idle_machines.pop()
+            if machine.settings == settings:
+                return machine
+            machine.close()  # from another run
+    return Machine(settings)

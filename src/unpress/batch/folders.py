@@ -1,0 +1,224 @@
+"""The folder that a batch writes to, on disk or in a store. A file appears in it whole or not at all.
+
+While a run lasts, the folder holds a work folder: unfinished files, the journal, and a marker by which
+a worker on another machine knows that it sees the same folder.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import cached_property
+from typing import IO, Any, Final
+
+from unpress.batch.locations import failing_as, is_url, open_store, without_passwords
+from unpress.model.errors import OutputError
+
+WORK_FOLDER: Final = ".unpress-work"
+MARKER: Final = "running"
+
+
+class Folder(ABC):
+    """Names are relative, with forward slashes."""
+
+    def __init__(self, root: str, work: str) -> None:
+        self.root = root
+        self.work = work
+
+    @abstractmethod
+    def location(self, name: str) -> str: ...
+
+    @abstractmethod
+    def size(self, name: str) -> int | None:
+        """None if there is no such file."""
+
+    @abstractmethod
+    def names(self, subfolder: str = "") -> list[str]: ...
+
+    @abstractmethod
+    def reading(self, name: str) -> AbstractContextManager[IO[bytes]]: ...
+
+    @abstractmethod
+    def writing(self, name: str) -> AbstractContextManager[IO[bytes]]: ...
+
+    @abstractmethod
+    def remove(self, name: str) -> None: ...
+
+    @abstractmethod
+    def has_marker(self) -> bool: ...
+
+    @abstractmethod
+    def remove_work(self) -> None: ...
+
+    def write(self, name: str, data: bytes) -> None:
+        with self.writing(name) as file:
+            file.write(data)
+
+    def ignores_case(self) -> bool:
+        return False
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Hold the folder for a run."""
+        self.write(f"{self.work}/{MARKER}", b"")
+        yield
+
+    def require_shared(self) -> None:
+        if not self.has_marker():
+            raise OutputError(
+                f"the worker does not see {without_passwords(self.root)}; "
+                "give a folder or a URL that all machines share"
+            )
+
+
+def open_folder(root: str, work: str = WORK_FOLDER) -> Folder:
+    return (StoreFolder if is_url(root) else DiskFolder)(root, work)
+
+
+class DiskFolder(Folder):
+    def location(self, name: str) -> str:
+        return os.path.join(self.root, *name.split("/"))
+
+    def size(self, name: str) -> int | None:
+        try:
+            return os.path.getsize(self.location(name))
+        except OSError:
+            return None
+
+    def names(self, subfolder: str = "") -> list[str]:
+        with failing_as(OutputError, "cannot list", self.root):
+            return sorted(os.listdir(self.location(subfolder)))
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[IO[bytes]]:
+        path = self.location(name)
+        with failing_as(OutputError, "cannot read", path), open(path, "rb") as file:
+            yield file
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        path = self.location(name)
+        unfinished = self.location(f"{self.work}/{os.urandom(8).hex()}.part")
+        with failing_as(OutputError, "cannot write", path):
+            try:
+                with open(unfinished, "xb") as file:
+                    yield file
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+                os.replace(unfinished, path)
+            except BaseException:
+                with suppress(OSError):
+                    os.remove(unfinished)
+                raise
+
+    def append(self, name: str, data: bytes) -> None:
+        path = self.location(name)
+        with failing_as(OutputError, "cannot write", path), open(path, "ab") as file:
+            file.write(data)
+
+    def remove(self, name: str) -> None:
+        with failing_as(OutputError, "cannot remove", self.location(name)):
+            os.remove(self.location(name))
+
+    def has_marker(self) -> bool:
+        return self.size(f"{self.work}/{MARKER}") is not None
+
+    def remove_work(self) -> None:
+        shutil.rmtree(self.location(self.work), ignore_errors=True)
+
+    def ignores_case(self) -> bool:
+        return self.size(f"{self.work}/{MARKER.upper()}") is not None
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """On POSIX a second run is refused. The lock ends with this process, however it ends."""
+        with ExitStack() as stack:
+            with failing_as(OutputError, "cannot write to the folder", self.root):
+                os.makedirs(self.location(self.work), exist_ok=True)
+                if sys.platform != "win32":
+                    descriptor = os.open(self.location(self.work), os.O_RDONLY)
+                    stack.callback(os.close, descriptor)
+                    _lock(descriptor, self.root)
+            stack.enter_context(super().in_use())
+            yield
+
+
+def _lock(descriptor: int, root: str) -> None:
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise OutputError(
+            f"another run is writing to {root}; wait for it, or choose another folder"
+        ) from None
+    except OSError:  # NFS cannot lock a folder
+        return
+
+
+class StoreFolder(Folder):
+    def location(self, name: str) -> str:
+        return f"{self.root.rstrip('/')}/{name}"
+
+    def size(self, name: str) -> int | None:
+        """From one listing, made at the first call: a request for each file would be a thousand times as many."""
+        return self._sizes.get(self._path(name))
+
+    def names(self, subfolder: str = "") -> list[str]:
+        with failing_as(OutputError, "cannot list", self.root):
+            paths = self._store.ls(self._path(subfolder), detail=False)
+        return sorted(path.rpartition("/")[2] for path in paths)
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[IO[bytes]]:
+        with (
+            failing_as(OutputError, "cannot read", self.location(name)),
+            self._store.open(self._path(name), "rb") as file,
+        ):
+            yield file
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        """Through a local file, because closing one of fsspec's publishes it even after an error."""
+        with failing_as(OutputError, "cannot write", self.location(name)), tempfile.TemporaryFile() as file:
+            yield file
+            file.seek(0)
+            self.write(name, file.read())
+
+    def write(self, name: str, data: bytes) -> None:
+        with failing_as(OutputError, "cannot write", self.location(name)):
+            try:
+                self._store.pipe_file(self._path(name), data)
+            except FileNotFoundError:  # a store with real folders, such as SFTP
+                if not self._store.exists(self._path("").partition("/")[0] or "/"):
+                    raise  # a missing bucket is more likely a typing mistake than a wish for one
+                self._store.makedirs(self._path(name).rpartition("/")[0], exist_ok=True)
+                self._store.pipe_file(self._path(name), data)
+
+    def remove(self, name: str) -> None:
+        with failing_as(OutputError, "cannot remove", self.location(name)):
+            self._store.rm_file(self._path(name))
+
+    def has_marker(self) -> bool:
+        with failing_as(OutputError, "cannot read", self.root):
+            return bool(self._store.exists(self._path(f"{self.work}/{MARKER}")))
+
+    def remove_work(self) -> None:
+        for name in self.names(self.work):
+            self.remove(f"{self.work}/{name}")
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        with failing_as(OutputError, "cannot list", self.root):
+            return {
+                path: info["size"] for path, info in self._store.find(self._path(""), detail=True).items()
+            }
+
+    @property
+    def _store(self) -> Any:
+        return open_store(self.root)[0]
+
+    def _path(self, name: str) -> str:
+        return f"{open_store(self.root)[1].rstrip('/')}/{name}"

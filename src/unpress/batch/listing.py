@@ -1,0 +1,186 @@
+"""From the command's inputs to the files in them, in a fixed order, each with the name that it has in the output.
+
+The files of a lone folder are named from that folder. With several inputs each keeps its own name, as `cp -r` would
+have it, and inputs of one name are told apart by the folders above them.
+"""
+
+import hashlib
+import os
+import re
+import stat
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, Final
+from urllib.parse import unquote
+
+from unpress.batch.folders import WORK_FOLDER
+from unpress.batch.locations import (
+    failing_as,
+    is_url,
+    is_web_url,
+    is_within,
+    open_store,
+    real,
+    without_passwords,
+)
+from unpress.model.errors import InputError, UnpressError, UnsupportedFormatError
+
+HIDDEN_PREFIXES: Final = (".", "~$")  # the second is that of Microsoft Office's lock files
+WILDCARD_TAIL: Final = re.compile(r"[^/]*[*?\[].*")
+UNSAFE_IN_NAME: Final = re.compile(r'[\0\\:*?"<>|]' if os.name == "nt" else r"\0")
+# What stores call the parts of a listing that change with a file's content.
+STAMP_KEYS: Final = ("ETag", "etag", "generation", "CRC", "mtime", "last_modified", "modify", "time")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`source` may be shown and recorded. `address` is what is opened, and may hold a password."""
+
+    name: str
+    source: str
+    address: str
+    key: str = ""  # the path within the store at `address`
+    size: int = 0
+    stamp: str = ""  # changes when the file does; empty if that cannot be known
+    problem: UnpressError | None = None
+
+
+def list_entries(inputs: Sequence[str], excluded: Sequence[str]) -> Iterator[Entry]:
+    """All locations are absolute. The `excluded` folders are not entered, though an input may lie in one."""
+    real_excluded = list(map(real, excluded))
+    inputs = list(dict.fromkeys(inputs))
+    for location, name in zip(inputs, _input_names(inputs), strict=True):
+        prefix = f"{name}/" if len(inputs) > 1 else ""
+        if is_web_url(location):
+            yield _web_entry(location)
+        elif real(location) in real_excluded:
+            continue
+        elif is_url(location):
+            yield from _list_store(location, name, prefix, real_excluded)
+        elif not os.path.isdir(location):
+            yield _disk_entry(location, name)
+        else:
+            yield from _walk(location, prefix, real_excluded)
+
+
+def _input_names(inputs: Sequence[str]) -> list[str]:
+    paths = [_parts(_without_wildcards(location).replace(os.sep, "/")) or ["root"] for location in inputs]
+    namesakes = defaultdict(list)
+    for path in paths:
+        namesakes[path[-1]].append(path[:-1])
+    shared = {name: _shared_depth(folders) for name, folders in namesakes.items()}
+    return ["/".join(path[shared[path[-1]] :]) for path in paths]
+
+
+def _shared_depth(folders: list[list[str]]) -> int:
+    return len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders))))
+
+
+def _without_wildcards(location: str) -> str:
+    return WILDCARD_TAIL.sub("", without_passwords(location)) if is_url(location) else location
+
+
+def _parts(path: str) -> list[str]:
+    """A key or a URL may hold anything, but a name stays inside the output folder."""
+    parts = path.split("://", 1)[-1].split("/")
+    return [UNSAFE_IN_NAME.sub("_", part) if part.strip(".") else "_" * len(part) for part in parts if part]
+
+
+def _hidden(name: str, source: str) -> Entry:
+    return _skipped(name, source, "a hidden file or folder; name it as an input to convert it")
+
+
+def _skipped(name: str, source: str, reason: str) -> Entry:
+    return Entry(name, source, source, problem=UnsupportedFormatError(reason))
+
+
+def _walk(root: str, prefix: str, excluded: list[str]) -> Iterator[Entry]:
+    folders = [(root, real(root), prefix)]
+    while folders:
+        folder, real_folder, prefix = folders.pop()
+        try:
+            names = sorted(os.listdir(folder))
+        except OSError as error:
+            yield _unreadable(folder, prefix.rstrip("/") or os.path.basename(folder), error)
+            continue
+        subfolders = []
+        for name in names:
+            path = os.path.join(folder, name)
+            if os.path.join(real_folder, name) in excluded or name.startswith(WORK_FOLDER):
+                continue
+            if name.startswith(HIDDEN_PREFIXES):
+                yield _hidden(prefix + name, path)
+            elif not os.path.isdir(path):
+                yield _disk_entry(path, prefix + name)
+            elif not os.path.islink(path):
+                subfolders.append((path, os.path.join(real_folder, name), f"{prefix}{name}/"))
+            else:
+                yield _skipped(prefix + name, path, "a link to a folder; name it as an input to convert it")
+        folders.extend(reversed(subfolders))
+
+
+def _disk_entry(path: str, name: str) -> Entry:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        return _unreadable(path, name, error)
+    if not stat.S_ISREG(status.st_mode):
+        return _skipped(name, path, "not a regular file")
+    # The time of change moves even when a program puts the time of modification back.
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return Entry(name, path, path, size=status.st_size, stamp=stamp)
+
+
+def _unreadable(path: str, name: str, error: OSError) -> Entry:
+    return Entry(name, path, path, problem=InputError(f"cannot be read: {error.strerror}"))
+
+
+def _web_entry(url: str) -> Entry:
+    """A query may hold a token, so only its digest is shown."""
+    source, _, query = without_passwords(url).partition("#")[0].partition("?")
+    name = "/".join(_parts(unquote(source + "index" * source.endswith("/")))) or "index"
+    if query:
+        digest = hashlib.sha256(os.fsencode(query)).hexdigest()[:8]
+        name, source = f"{name}-{digest}", f"{source}?[{digest}]"
+    return Entry(name, source, url)
+
+
+def _list_store(url: str, name: str, prefix: str, excluded: list[str]) -> Iterator[Entry]:
+    shown = without_passwords(url)
+    try:
+        store, root = open_store(url)
+        with failing_as(InputError, "cannot list", url):
+            found = store.find(root, detail=True)
+            if root in found and len(found) == 1 and not url.endswith("/"):
+                yield _store_entry(
+                    name if shown.endswith(name) else _parts(root)[-1], shown, url, root, found[root]
+                )
+                return
+            if not found and WILDCARD_TAIL.search(root):
+                found = store.glob(root, detail=True)
+                root, shown = WILDCARD_TAIL.sub("", root), _without_wildcards(url)
+            if not found and not store.isdir(root):
+                raise FileNotFoundError
+    except InputError as error:
+        yield Entry(name, shown, url, problem=error)
+        return
+    base = shown.rstrip("/")
+    inner = [folder for folder in map(without_passwords, excluded) if is_within(folder, base)]
+    for key in sorted(found):
+        relative = key.removeprefix(root).lstrip("/")
+        source, parts = f"{base}/{relative}", _parts(relative)
+        is_file = parts and found[key]["type"] == "file" and not key.endswith("/")
+        if not is_file or any(is_within(source, folder) for folder in inner):
+            continue
+        if any(part.startswith(HIDDEN_PREFIXES) for part in parts):
+            yield _hidden(prefix + "/".join(parts), source)
+        else:
+            yield _store_entry(prefix + "/".join(parts), source, url, key, found[key])
+
+
+def _store_entry(name: str, source: str, url: str, key: str, info: dict[str, Any]) -> Entry:
+    marks = [str(info[mark]).strip('"') for mark in STAMP_KEYS if mark in info]
+    size = info["size"] or 0
+    return Entry(name, source, url, key, size, f"{size} {marks[0]}" if marks else "")

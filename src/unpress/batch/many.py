@@ -1,0 +1,73 @@
+"""`convert_many` and `iter_convert`: Documents from many sources, in the order of the sources."""
+
+import os
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Final, Literal
+
+from unpress.batch.workers import DOCUMENTS_AHEAD, as_failure, for_workers, start_pool
+from unpress.conversion import convert_source
+from unpress.document import Document
+from unpress.model.errors import UnpressError
+from unpress.model.options import Options, PathName, option, takes
+
+Source = PathName | bytes | bytearray | memoryview
+
+STREAMED_AHEAD: Final = 16  # sources for each worker; they may be whole files
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManyOptions(Options):
+    on_error: Literal["raise", "return"] = option(
+        "raise", "raise the first failure, or give each failure in its document's place", flag=None
+    )
+
+
+@takes(ManyOptions)
+def convert_many(sources: Iterable[Source], options: ManyOptions) -> list[Document | UnpressError]:
+    """Convert paths or bytes on `workers` processes, by default one for each usable CPU.
+
+    The first failure in the order of the sources is raised, or with `on_error="return"` takes its document's place.
+    """
+    return list(_convert(_checked(sources), options, DOCUMENTS_AHEAD))
+
+
+@takes(ManyOptions)
+def iter_convert(
+    sources: Iterable[Source], options: ManyOptions
+) -> Generator[Document | UnpressError, None, None]:
+    """Like `convert_many`, in bounded memory: sources are taken only a little ahead of the results.
+
+    The workers end when the iterator is exhausted, closed or dropped.
+    """
+    return _convert(_checked(sources), options, STREAMED_AHEAD)
+
+
+def _convert(
+    sources: Iterable[str | bytes], options: ManyOptions, ahead: int
+) -> Generator[Document | UnpressError, None, None]:
+    with start_pool(partial(convert_source, options=for_workers(options)), options) as pool:
+        for position, (source, result) in enumerate(pool.map(sources, ahead * pool.size)):
+            if not isinstance(result, Exception):
+                yield result
+                continue
+            failure = as_failure(result)
+            failure.source = source if isinstance(source, str) else f"sources[{position}]"
+            if options.on_error == "raise":
+                raise failure
+            yield failure
+
+
+def _checked(sources: Iterable[Source]) -> Iterable[str | bytes]:
+    if isinstance(sources, str | bytes | bytearray | memoryview | os.PathLike) or hasattr(sources, "read"):
+        raise TypeError("sources must be a list or other iterable of paths or bytes; for one, use convert")
+    return map(_portable, sources)
+
+
+def _portable(source: Source) -> str | bytes:
+    if isinstance(source, str | os.PathLike):
+        return os.fsdecode(source)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    raise TypeError(f"a source must be a path or bytes, not {type(source).__name__}")

@@ -1,0 +1,105 @@
+"""One run over an output folder: what is left to do, and the keeping of its records."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from typing import Final
+
+from unpress.batch.folders import Folder, open_folder
+from unpress.batch.ledger import FRESH, RETRY, Ledger
+from unpress.batch.listing import Entry, list_entries
+from unpress.batch.machine import in_groups
+from unpress.batch.records import CONVERTED, FAILED, SKIPPED, Journal, Record
+from unpress.batch.settings import Settings
+from unpress.batch.shards import SHARD_NAME, keep_rows
+from unpress.model.errors import OutputError
+from unpress.version import VERSION
+
+UNCHANGED: Final = "unchanged"
+
+
+class Run:
+    """`counts` has the number of files of each status, with UNCHANGED for those that an earlier run converted."""
+
+    def __init__(self, settings: Settings, folder: Folder, ledger: Ledger) -> None:
+        self.counts: Counter[str] = Counter()
+        self.pending_count = 0
+        self._settings = settings
+        self._folder = folder
+        self._ledger = ledger
+        self._journal = Journal(folder, sharded=settings.shards is not None)
+
+    def plan(self, entries: Iterator[Entry]) -> None:
+        """Stale records go before any output changes, so that none can come to describe the wrong output."""
+        for record in self._journal.read():
+            self._ledger.put_record(record)
+        self._ledger.add_entries(entries)
+        stale_shards = set()
+        for position, entry, earlier in self._ledger.entries():
+            is_current = earlier is not None and self._is_current(earlier, entry)
+            if earlier is not None and is_current and earlier.status != FAILED:
+                self.counts[UNCHANGED if earlier.status == CONVERTED else SKIPPED] += 1
+                continue
+            self._ledger.schedule(position, RETRY if is_current else FRESH)
+            self.pending_count += 1
+            if earlier is not None and not is_current:
+                self._ledger.drop_record(entry.name)
+                if earlier.output is not None and SHARD_NAME.fullmatch(earlier.output):
+                    stale_shards.add(earlier.output)
+        if self._settings.shards or stale_shards:
+            self._prune_shards(stale_shards)
+        self.save()
+
+    def groups(self, size: int) -> Iterator[list[Entry]]:
+        for turn in (FRESH, RETRY):
+            yield from in_groups(map(self._guarded, self._ledger.pending(turn)), size)
+
+    def add(self, records: list[Record]) -> None:
+        self._journal.add(b"".join(map(self._ledger.put_record, records)))
+        self.counts.update(record.status for record in records)
+
+    def save(self) -> None:
+        self._journal.replace(self._ledger.record_lines())
+
+    def _is_current(self, record: Record, entry: Entry) -> bool:
+        now = (entry.source, entry.stamp, self._settings.digest, VERSION)
+        if (record.source, record.stamp, record.options, record.unpress) != now:
+            return False
+        if record.output is None:
+            return record.status == FAILED or bool(entry.stamp or entry.problem)
+        size = self._folder.size(record.output)
+        # A power cut can leave a renamed file empty.
+        return bool(entry.stamp) and size is not None and (size > 0 or record.output_size == 0)
+
+    def _prune_shards(self, stale: set[str]) -> None:
+        """Leave no row without a record: a killed run may have written a shard and not yet its records."""
+        for name in filter(SHARD_NAME.fullmatch, self._folder.names()):
+            kept = self._ledger.names_in(name)
+            if name in stale or not kept:
+                keep_rows(self._folder, name, kept)
+
+    def _guarded(self, entry: Entry) -> Entry:
+        output = self._folder.location(entry.name + self._settings.extension)
+        if self._settings.shards or not self._ledger.is_input(output):
+            return entry
+        return replace(entry, problem=OutputError(f"{output} is an input; choose another output folder"))
+
+
+@contextmanager
+def open_run(inputs: Sequence[str], settings: Settings) -> Iterator[Run]:
+    """Plan a run, and save its records however it ends. Workers must be stopped before it does."""
+    output = open_folder(settings.output)
+    folders = [folder for folder in (output, settings.image_folder()) if folder is not None]
+    with ExitStack() as stack:
+        for folder in folders:
+            stack.enter_context(folder.in_use())
+        ledger = stack.enter_context(closing(Ledger(settings.extension, ignore_case=output.ignores_case())))
+        run = Run(settings, output, ledger)
+        run.plan(list_entries(inputs, [folder.root for folder in folders]))
+        try:
+            yield run
+        finally:
+            run.save()
+            for folder in folders:
+                folder.remove_work()

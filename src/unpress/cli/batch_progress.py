@@ -1,0 +1,97 @@
+"""Drives a batch from the command: the bar, a line for each failure and warning, and the closing summary."""
+
+import sys
+import time
+from contextlib import ExitStack, closing
+
+from unpress.batch.cluster import Cluster
+from unpress.batch.folders import open_folder
+from unpress.batch.locations import without_passwords
+from unpress.batch.machine import Machine
+from unpress.batch.records import CONVERTED, FAILED, RECORDS_NAME, SKIPPED, Record
+from unpress.batch.run import UNCHANGED, Run, open_run
+from unpress.batch.settings import Settings
+from unpress.cli.console import report
+from unpress.model.warnings import ConversionWarning
+from unpress.processes.cpus import usable_cpus
+
+
+def run_batch(
+    inputs: list[str], settings: Settings, address: str | None, shard_size: int, quiet: bool
+) -> int:
+    started = time.monotonic()
+    with ExitStack() as stack:
+        cluster = (
+            None if address is None else stack.enter_context(closing(_connect(address, settings, quiet)))
+        )
+        run = stack.enter_context(open_run(inputs, settings))
+        try:
+            _convert(run, settings, cluster, shard_size, quiet)
+        except KeyboardInterrupt:
+            report("interrupted; run the same command again to resume")
+            raise
+    if not quiet:
+        report(_summary(run, settings, time.monotonic() - started))
+    return 1 if run.counts[FAILED] else 0
+
+
+def _connect(address: str, settings: Settings, quiet: bool) -> Cluster:
+    import logging
+
+    logging.disable(logging.ERROR)  # Dask logs a traceback of each failure that it also raises
+    cluster = Cluster(address, settings)
+    if not quiet and not cluster.thread_count():
+        report(f"waiting for a worker to join {address}")
+    return cluster
+
+
+def _convert(run: Run, settings: Settings, cluster: Cluster | None, shard_size: int, quiet: bool) -> None:
+    size = shard_size if settings.shards else cluster.group_size(run.pending_count) if cluster else 1
+    workers_per_document = settings.options.workers or usable_cpus() if run.pending_count == 1 else 1
+    with ExitStack() as stack:
+        executor = cluster or stack.enter_context(closing(Machine(settings, workers_per_document)))
+        bar = stack.enter_context(closing(_Bar(run.pending_count, quiet)))
+        for records in executor.convert(run.groups(size), bar.advance):
+            run.add(records)
+            for record in records:
+                for line in _lines(record, quiet):
+                    bar.clear()
+                    report(line)
+
+
+class _Bar:
+    """Drawn only on a terminal. tqdm is slow to import, so elsewhere it is left alone."""
+
+    def __init__(self, total: int, quiet: bool) -> None:
+        self._bar = None
+        if not quiet and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(total=total, unit="file", leave=False, miniters=1, smoothing=0.05)
+
+    def advance(self, count: int) -> None:
+        if self._bar is not None:
+            self._bar.update(count)
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def _lines(record: Record, quiet: bool) -> list[str]:
+    if record.status == FAILED and record.error is not None:
+        return [f"error[{record.error['code']}]: {record.source}: {record.error['detail']}"]
+    warnings = [] if quiet else [ConversionWarning(**warning) for warning in record.warnings]
+    return [f"warning[{warning.code}]: {record.source}: {warning}" for warning in warnings]
+
+
+def _summary(run: Run, settings: Settings, seconds: float) -> str:
+    counts = ", ".join(
+        f"{run.counts[status]:,} {status}" for status in (CONVERTED, UNCHANGED, SKIPPED, FAILED)
+    )
+    records = without_passwords(open_folder(settings.output).location(RECORDS_NAME))
+    return f"{counts} in {seconds:.1f} s; records in {records}"
