@@ -1,6 +1,7 @@
 """One conversion from end to end: source, detection, reader, tidying, Document."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +20,8 @@ from unpress.sources.detect import charset_of, detect
 from unpress.sources.files import Source, read_source, source_name
 from unpress.writers.presentation import Presentation
 
+CALLER_FRAMES = 1000
+FRAMES_PER_LEVEL = 8
 DEEPEST_ATTACHMENT = 16  # each level costs many Python frames, so it counts for more than a level of markup
 
 
@@ -72,6 +75,7 @@ def convert_bytes(
     data: bytes, name: str | None, options: Options, budget: Budget, known_format: str = ""
 ) -> Document:
     context = Context(options, budget, _convert_attachment)
+    _allow_recursion(options.limits.max_nesting_depth)
     try:
         content = _read(data, name, options.content_type, context, known_format)
         tidy(content, context)
@@ -93,6 +97,13 @@ def convert_bytes(
             if warning.lost:
                 raise StrictError(f"{warning} [{warning.code}]")
     return document
+
+
+def _allow_recursion(depth: int) -> None:
+    """Interpreted walks must reach the depth that compiled ones do. Python's own frames use no C stack."""
+    frames = CALLER_FRAMES + FRAMES_PER_LEVEL * depth
+    if sys.getrecursionlimit() < frames:
+        sys.setrecursionlimit(frames)
 
 
 def _read(

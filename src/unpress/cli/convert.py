@@ -12,6 +12,7 @@ from unpress.conversion import convert_address, convert_source, naming_errors
 from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
 from unpress.model import budget
 from unpress.model.options import Options
+from unpress.processes.cpus import usable_cpus
 from unpress.sources.files import seen_from
 from unpress.version import VERSION
 
@@ -91,7 +92,7 @@ def _convert_one(arguments: argparse.Namespace, options: Options) -> None:
 
 def convert_input(source: str, options: Options, quiet: bool) -> Document:
     progress = None if quiet else PageProgress()
-    options = replace(options, workers=options.workers or _usable_cores(), progress=progress)
+    options = replace(options, workers=options.workers or usable_cpus(), progress=progress)
     if source == "-":
         return convert_source(sys.stdin.buffer, options)
     if source.lower().startswith(("http://", "https://")):
@@ -99,5 +100,3 @@ def convert_input(source: str, options: Options, quiet: bool) -> Document:
     return convert_source(source, options)
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

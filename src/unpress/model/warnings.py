@@ -10,6 +10,7 @@ CODES: Final[dict[str, tuple[bool, str]]] = {
     "repaired_file": (False, "The file is damaged, and was read after a repair"),
     "flattened_nesting": (False, "Structure past the nesting limit was flattened; its text stays"),
     "no_main_content": (False, "No article stood out, so the whole page was converted"),
+    "guessed_encoding": (False, "The text declares no encoding and several fit; `encoding` settles it"),
     "no_match": (False, "An `include` selector matched nothing"),
     "no_text": (False, "The document holds no text"),
     "doubtful_ocr": (False, "OCR read a page with low confidence, so its text may be wrong"),

@@ -18,6 +18,8 @@ SIGNATURES: Final = {
     b"\xff\xd8\xff": "jpg",
     b"II*\x00": "tiff",
     b"MM\x00*": "tiff",
+    # Excel 2 to 5 could save its records with no container around them.
+    **dict.fromkeys(map(bytes.fromhex, ("09000400", "09020600", "09040600", "09080800", "09081000")), "xls"),
 }
 REFUSALS: Final = {
     b"{\\rtf": "RTF is not supported; save it as DOCX, for example with `soffice --convert-to docx`",
@@ -51,7 +53,7 @@ BINARY_EXTENSIONS: Final = SHEET_EXTENSIONS | frozenset(
     "pdf docx docm dotx dotm pptx pptm potx potm ppsx ppsm odt ott odm odp otp epub png jpg jpeg tif tiff".split()
 )
 FLAT_OPENDOCUMENT: Final = {"text": "odt", "spreadsheet": "ods", "presentation": "odp"}
-EXTENSIONS: Final = BINARY_EXTENSIONS | frozenset(TEXT_EXTENSIONS)
+EXTENSIONS: Final = BINARY_EXTENSIONS | frozenset(TEXT_EXTENSIONS) | {"fodt", "fods", "fodp"}
 WIDE_MARKS: Final = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
 CONTROLS: Final = bytes([*range(8), *range(14, 26), *range(28, 32)])  # not tabs, line ends, Ctrl-Z or escape
 
@@ -61,6 +63,7 @@ HTML_START: Final = (
     r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--(?>.*?-->)\s*+)*+"
     r"<(?:!doctype\s+html|html|head|body|meta|title|script|style|div|table|section|article|main|h[1-6]|p|ul|ol)[\s>]"
 )
+OPENDOCUMENT_ROOT: Final = r'<office:document\s[^>]*office:mimetype="application/vnd.oasis.opendocument.([a-z]+)'
 MAIL_HEADERS: Final = r"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+"
 MAIL_FIELDS: Final = r"(?im)^(from|to|subject|date|received|message-id|mime-version|return-path):"
 
@@ -142,6 +145,8 @@ def _sniff(head: bytes, data: bytes) -> str | None:
     text = head.decode("utf-16" if head.startswith(WIDE_MARKS) else "utf-8-sig", "replace")
     if re.match(HTML_START, text):
         return "html"
+    if text.startswith("<?xml") and (root := re.search(OPENDOCUMENT_ROOT, text)):
+        return FLAT_OPENDOCUMENT.get(root[1])
     if (
         text.lstrip().startswith("{")
         and b'"nbformat"' in data

@@ -35,9 +35,8 @@ def rejoin(pieces: list[list[Inline]]) -> list[Inline]:
     for (style, link), alike in groupby(
         (each for piece in pieces for each in piece), lambda i: (i.style, i.link)
     ):
-        inlines.extend(
-            alike if style & ATOMS else [Inline("".join(each.text for each in alike), style, link)]
-        )
+        group = list(alike)
+        inlines.extend(group if style & ATOMS else [Inline("".join(each.text for each in group), style, link)])
     return inlines
 
 
