@@ -98,5 +98,3 @@ def convert_input(source: str, options: Options, quiet: bool) -> Document:
     if source.lower().startswith(("http://", "https://")):
         return convert_address(source, options)
     return convert_source(source, options)
-
-

@@ -35,11 +35,11 @@ def flag_of(option: Field[Any]) -> str | None:
     return "--" + option.name.replace("_", "-") if flag == "" else flag
 
 
-def add_option_flags(parser: Parser, only: Collection[str] | None = None) -> None:
+def add_option_flags(parser: Parser, without: Collection[str] = ()) -> None:
     group = parser.add_argument_group("conversion")
     for option in fields(Options):
         flag = flag_of(option)
-        if flag is not None and (only is None or option.name in only):
+        if flag is not None and option.name not in without:
             group.add_argument(flag, dest=option.name, default=None, **_argument(option))
     group = parser.add_argument_group("limits (a size may end in K, M or G)")
     for limit in fields(Limits):

@@ -19,7 +19,7 @@ def normalize_pages(pages: Pages) -> str:
         if min(numbers, default=0) < 1:
             raise ValueError("pages are counted from 1")
         pages = ",".join(map(str, numbers))
-    _parse(pages)
+    parse_pages(pages)
     return pages
 
 
@@ -28,14 +28,14 @@ def select_pages(pages: Pages | None, count: int) -> list[int]:
     if pages is None:
         return list(range(1, count + 1))
     chosen: set[int] = set()
-    for first, last in _parse(normalize_pages(pages)):
+    for first, last in parse_pages(normalize_pages(pages)):
         if first > count:
             raise PageRangeError(f"there is no page {first}: the document ends at page {count}")
         chosen.update(range(first, min(last, count) + 1))
     return sorted(chosen)
 
 
-def _parse(pages: str) -> list[tuple[int, int]]:
+def parse_pages(pages: str) -> list[tuple[int, int]]:
     ranges = []
     for piece in pages.replace("–", "-").split(","):
         start, dash, end = (part.strip() for part in piece.partition("-"))

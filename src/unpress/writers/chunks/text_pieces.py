@@ -36,7 +36,9 @@ def rejoin(pieces: list[list[Inline]]) -> list[Inline]:
         (each for piece in pieces for each in piece), lambda i: (i.style, i.link)
     ):
         group = list(alike)
-        inlines.extend(group if style & ATOMS else [Inline("".join(each.text for each in group), style, link)])
+        inlines.extend(
+            group if style & ATOMS else [Inline("".join(each.text for each in group), style, link)]
+        )
     return inlines
 
 
