@@ -9,7 +9,7 @@ from unpress.layout.characters import PERIOD, code_at, first_code, last_code
 from unpress.layout.lines import Line, measure
 from unpress.layout.markers import is_equation_number, is_label, is_page_number
 from unpress.layout.sorting import sort_by
-from unpress.model.page import FIELD, OBLIQUE, RUN_GAP, Run
+from unpress.model.page import FIELD, RUN_GAP, Run
 
 # All in em.
 ROW_TOLERANCE: Final = 0.55  # how far apart the baselines of one row may be
@@ -53,7 +53,7 @@ def _continues(line: Line, run: Run, runs: list[Run], index: i64) -> bool:
     previous = runs[index - 1]
     size = max(line.size, run.size)
     shift = abs(run.baseline - line.baseline)
-    if shift > OPERATOR_SHIFT * size or (run.flags | previous.flags) & OBLIQUE:
+    if shift > OPERATOR_SHIFT * size:
         return False
     gap = run.left - line.right
     if shift > ROW_TOLERANCE * size:

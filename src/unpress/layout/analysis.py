@@ -1,0 +1,182 @@
+"""One page to passages in reading order. It sees no other page, and keeps no run."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.drafting import count_hyphenated, draft, draft_column
+from unpress.layout.fields import place_fields
+from unpress.layout.figures import add_figures
+from unpress.layout.frame import Frame
+from unpress.layout.line_building import build_lines, close_rivers, is_drawn_by_rows, merge_rows
+from unpress.layout.line_roles import assign_roles, is_typewritten
+from unpress.layout.lines import ALL_STYLES, Line, measure
+from unpress.layout.ornaments import attach_drop_capitals, mark_drawn_bullets
+from unpress.layout.paragraphs import Column, usual_leading
+from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, PageLayout, Passage
+from unpress.layout.reading_order import Flow, ReadingOrder
+from unpress.layout.regions import Region, stack_lines
+from unpress.layout.tags import has_sound_tags, in_tag_order
+from unpress.model.blocks import PARAGRAPH, Block
+from unpress.model.budget import Budget
+from unpress.model.inlines import CODE
+from unpress.model.page import FIELD, OBLIQUE, RIGHT_TO_LEFT, UPRIGHT, Page, Run, Shape
+
+LARGEST_BODY: Final = 64  # points
+TANGLED_LINES: Final = 12
+SLANTED: Final = 4  # beside the four quarter turns
+
+
+def analyze_page(page: Page, budget: Budget, keep_lines: bool) -> PageLayout:
+    turns = _runs_by_turn(page.runs)
+    main = _main_turn(turns)
+    frame = Frame(page, main, keep_lines)
+    layout = PageLayout(page.number, frame.width, frame.height)
+    layout.passages = _analyze_frame(turns[main], frame, True, layout, budget)
+    for turn in range(i64(4)):
+        if turn != main and turns[turn]:
+            _add_asides(_analyze_frame(turns[turn], Frame(page, turn, keep_lines), False, layout, budget), layout)
+    for run in turns[SLANTED]:
+        line = Line(run, 0)
+        measure(line)
+        _add_asides([draft([line], ALL_STYLES, Frame(page, run.turn, keep_lines))], layout)
+    return layout
+
+
+def layout_of_blocks(number: int, width: float, height: float, blocks: list[Block]) -> PageLayout:
+    """A page whose blocks are finished, which assembly passes through."""
+    layout = PageLayout(number, float(width), float(height))
+    for block in blocks:
+        passage = Passage(block, FINISHED)
+        passage.page = number
+        layout.passages.append(passage)
+    return layout
+
+
+def _runs_by_turn(runs: list[Run]) -> list[list[Run]]:
+    """The runs of each quarter turn, and last those that are slanted across the page, as watermarks are."""
+    turns: list[list[Run]] = [[], [], [], [], []]
+    for run in runs:
+        if run.size > 0.0 and run.text:
+            turns[SLANTED if run.flags & OBLIQUE else run.turn].append(run)
+    return turns
+
+
+def _main_turn(turns: list[list[Run]]) -> i64:
+    main: i64 = UPRIGHT
+    if turns[1] or turns[2] or turns[3]:
+        most: i64 = 0
+        for turn in range(i64(4)):
+            length: i64 = sum([len(run.text) for run in turns[turn]])
+            if length > most:
+                main = turn
+                most = length
+    return main
+
+
+def _add_asides(passages: list[Passage], layout: PageLayout) -> None:
+    for passage in passages:
+        if passage.line_count <= 2:
+            passage.traits |= ASIDE
+        passage.column += 1000
+    layout.passages.extend(passages)
+
+
+def _body_size(lines: list[Line]) -> float:
+    """The size that most of the text has."""
+    widths = vec[float]([0.0] * (2 * LARGEST_BODY + 1))
+    best = 0.0
+    size = 10.0
+    for line in lines:
+        slot = i64(2.0 * min(line.size, float(LARGEST_BODY)) + 0.5)
+        widths[slot] += line.width() / line.size
+        if widths[slot] > best:
+            best = widths[slot]
+            size = line.size
+    return size
+
+
+def _shapes_in(frame: Frame) -> list[Shape]:
+    if frame.turn == UPRIGHT:
+        return frame.page.shapes
+    turned: list[Shape] = []
+    for shape in frame.page.shapes:
+        left, top, right, bottom = frame.from_page((shape.left, shape.top, shape.right, shape.bottom))
+        turned.append(Shape(shape.kind, left, top, right, bottom, shape.color, shape.order))
+    return turned
+
+
+def _mirror_if_leftward(lines: list[Line], frame: Frame) -> None:
+    balance = 0.0
+    for line in lines:
+        balance += line.width() if line.flags & RIGHT_TO_LEFT else -line.width()
+    if balance > 0.0:
+        frame.mirrored = True
+        for line in lines:
+            line.left, line.right = frame.width - line.right, frame.width - line.left
+
+
+def _analyze_frame(runs: list[Run], frame: Frame, is_main: bool, layout: PageLayout, budget: Budget) -> list[Passage]:
+    shapes = _shapes_in(frame)
+    tables: list[Region] = []
+    if runs and runs[-1].flags & FIELD:
+        runs = place_fields(runs, budget)
+    lines = build_lines(runs)
+    if shapes:
+        mark_drawn_bullets(lines, shapes)
+    _mirror_if_leftward(lines, frame)
+    by_rows = is_drawn_by_rows(lines)
+    if not by_rows:
+        lines = close_rivers(lines)
+    for line in lines:
+        budget.tick()
+        measure(line)
+    body_size = _body_size(lines)
+    lines = attach_drop_capitals(lines, body_size)
+    stacks = stack_lines(lines, budget)
+    regions = add_figures(stacks, tables, shapes, frame, budget) if is_main else stacks + tables
+    tagged = has_sound_tags(lines)
+    order = ReadingOrder(body_size, by_rows, budget)
+    sequence = in_tag_order(regions, frame.height) if tagged else None
+    if sequence is None:
+        order.read_page(regions, frame.height)
+    else:
+        order.read_in_sequence(sequence)
+    if order.tangled >= TANGLED_LINES and 3 * order.tangled > len(lines) and not layout.doubt:
+        layout.doubt = "blocks of text overlap"
+    return _draft_flows(order.flows, body_size, tagged, frame, layout)
+
+
+def _draft_flows(flows: list[Flow], body_size: float, tagged: bool, frame: Frame, layout: PageLayout) -> list[Passage]:
+    lines: list[Line] = []
+    for flow in flows:
+        lines.extend(flow.lines)
+    leading = usual_leading(lines, body_size)
+    styles: i64 = ALL_STYLES & ~CODE if is_typewritten(lines) else ALL_STYLES
+    passages: list[Passage] = []
+    for flow in flows:
+        if flow.floating is not None:
+            _draft_float(flow.floating, frame, passages)
+            continue
+        column = Column(flow.lines, body_size, leading, tagged)
+        assign_roles(flow.lines, column.left, column.right, styles & CODE != 0)
+        drafted = draft_column(column, flow.column, styles, frame)
+        layout.wrapped_lines += len(flow.lines) - len(drafted)
+        layout.hyphenated_lines += count_hyphenated(flow.lines)
+        passages.extend(drafted)
+    return passages
+
+
+def _draft_float(region: Region, frame: Frame, passages: list[Passage]) -> None:
+    passage = Passage(region.block, FINISHED)
+    passage.page = frame.page.number
+    passage.left, passage.top, passage.right, passage.bottom = region.left, region.top, region.right, region.bottom
+    passage.start = region.left
+    passages.append(passage)
+    if region.lines:
+        labels = draft(merge_rows(region.lines), 0, frame)
+        labels.block.type = PARAGRAPH
+        labels.traits |= FIGURE_TEXT
+        labels.marker = 0
+        passages.append(labels)

@@ -1,0 +1,186 @@
+"""Paragraphs of lines to passages: the text of each, and a record of how it looks."""
+
+from typing import Final
+
+from librt.strings import isdigit
+from mypy_extensions import i64
+
+from unpress.layout.captions import is_caption_start
+from unpress.layout.characters import HYPHEN, SPACE, code_at, first_code, last_code, skip_digits
+from unpress.layout.frame import Frame
+from unpress.layout.inline_text import SOFT_HYPHEN, styled_text
+from unpress.layout.line_roles import leader_start, page_reference_start
+from unpress.layout.lines import CODE_LINE, CONTENTS_LINE, FORMULA_LINE, Line, script, second_word_offset
+from unpress.layout.listings import listing_text
+from unpress.layout.markers import BULLET, NO_MARKER
+from unpress.layout.paragraphs import INDENT, Column, line_marker, paragraph_end, stops_short
+from unpress.layout.passages import (
+    CENTERED,
+    CONTENTS_ENTRY,
+    DRAWN_BULLET,
+    ENDS_FULL,
+    FROM_FIELD,
+    FROM_OCR,
+    INDENTED,
+    MARKED_ARTIFACT,
+    ONE_STYLE,
+    OPENS_COLUMN,
+    SHORT_PASSAGE,
+    Passage,
+)
+from unpress.layout.tags import block_role
+from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, Block
+from unpress.model.geometry import Location
+from unpress.model.inlines import SUBSCRIPT, SUPERSCRIPT, Inline
+from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED
+
+LONG_WORD: Final = 3.0  # em
+
+
+def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list[Passage]:
+    """`styles` are those that inlines may have."""
+    passages: list[Passage] = []
+    lines = column.lines
+    start: i64 = 0
+    while start < len(lines):
+        end = paragraph_end(column, start)
+        passage = draft(lines[start:end], styles, frame)
+        passage.column = number
+        passage.column_left = column.left
+        passage.traits |= _placement(column, start, end)
+        if column.tagged:
+            passage.role = block_role(lines[start].main.tag)
+        if start > 0:
+            passage.space_above = column.extra_space(lines[start - 1], lines[start])
+            passages[-1].space_below = passage.space_above
+        passages.append(passage)
+        start = end
+    return passages
+
+
+def draft(lines: list[Line], styles: i64, frame: Frame) -> Passage:
+    first = lines[0]
+    passage = Passage(_block(lines, styles))
+    _measure(passage, lines)
+    box = frame.mirror((passage.left, passage.top, passage.right, passage.bottom))
+    passage.block.locations.append(Location(frame.page.number, frame.on_page(box)))
+    passage.block.lines = frame.source_lines(lines)
+    passage.page = frame.page.number
+    passage.first_line = first.text
+    passage.last_line = lines[-1].text
+    if len(lines) <= SHORT_PASSAGE:
+        passage.text = first.text if len(lines) == 1 else " ".join([line.text for line in lines])
+    passage.start = passage.text_start = first.left
+    if passage.block.type == PARAGRAPH:
+        passage.note_label = _note_label(first)
+        passage.marker = line_marker(first)
+        if passage.marker != NO_MARKER:
+            passage.text_start += second_word_offset(first)
+        elif first.drawn_bullet:
+            passage.marker = BULLET
+            passage.traits |= DRAWN_BULLET
+            passage.start -= first.size
+    return passage
+
+
+def _block(lines: list[Line], styles: i64) -> Block:
+    role = lines[-1].role
+    if role == CODE_LINE:
+        return Block(CODE_BLOCK, [Inline(listing_text(lines))])
+    if role == FORMULA_LINE:
+        return Block(FORMULA, styled_text(lines, SUPERSCRIPT | SUBSCRIPT))
+    inlines = styled_text(lines, styles)
+    if role == CONTENTS_LINE:
+        return Block(PARAGRAPH, _without_leader(inlines))
+    return Block(CAPTION if is_caption_start(lines[0].text) else PARAGRAPH, inlines)
+
+
+def _without_leader(inlines: list[Inline]) -> list[Inline]:
+    text = "".join([inline.text for inline in inlines])
+    end = page_reference_start(text)
+    start = leader_start(text, end) if end > 0 else end
+    if start == end:
+        return inlines
+    kept: list[Inline] = []
+    offset: i64 = 0
+    for inline in inlines:
+        if offset < start:
+            kept.append(Inline(inline.text[: start - offset], inline.style, inline.link))
+        offset += len(inline.text)
+    kept.append(Inline(" " + text[end:]))
+    return kept
+
+
+def _measure(passage: Passage, lines: list[Line]) -> None:
+    first = lines[0]
+    main = first
+    left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    style = first.style
+    flags: i64 = 0
+    words: i64 = 0
+    one_style = True
+    sizes = 0.0
+    for line in lines:
+        left = min(left, line.left)
+        top = min(top, line.top)
+        right = max(right, line.right)
+        bottom = max(bottom, line.bottom)
+        style &= line.style
+        flags |= line.flags
+        words += line.words
+        sizes += line.size
+        one_style = one_style and line.style == first.style and line.runs[-1].color == line.main.color
+        if line.main.right - line.main.left > main.main.right - main.main.left:
+            main = line
+    passage.left, passage.top, passage.right, passage.bottom = left, top, right, bottom
+    passage.line_count = len(lines)
+    passage.words = words
+    passage.size = sizes / len(lines) if flags & RECOGNIZED else main.size
+    passage.font = main.main.face.name
+    passage.color = 0 if main.main.link else main.main.color
+    passage.style = style
+    passage.traits = (
+        (ONE_STYLE if one_style else 0)
+        | (MARKED_ARTIFACT if first.main.flags & ARTIFACT else 0)
+        | (FROM_OCR if flags & RECOGNIZED else 0)
+        | (FROM_FIELD if flags & FIELD else 0)
+        | (CONTENTS_ENTRY if lines[-1].role == CONTENTS_LINE else 0)
+    )
+
+
+def _placement(column: Column, start: i64, end: i64) -> i64:
+    first = column.lines[start]
+    last = column.lines[end - 1]
+    traits: i64 = OPENS_COLUMN if start == 0 else 0
+    margin = column.lines[start + 1].left if end - start > 1 else column.left
+    if first.left - margin > INDENT * first.size:
+        traits |= INDENTED
+    inset = first.left - column.left
+    if inset > first.size and abs(column.right - first.right - inset) < 1.5 * first.size:
+        traits |= CENTERED
+    if last.words > 2 and not stops_short(column, start, end - 1, LONG_WORD * last.size):
+        traits |= ENDS_FULL
+    return traits
+
+
+def _note_label(line: Line) -> str:
+    if line.words < 2 and len(line.runs) < 2:
+        return ""
+    first = line.runs[0]
+    if len(first.text) <= 3 and script(first, line) == SUPERSCRIPT:
+        return first.text
+    if isdigit(first_code(line.text)):
+        end = skip_digits(line.text, 0)
+        following = code_at(line.text, end)
+        stands_alone = following == SPACE or (following == 0x2E and code_at(line.text, end + 1) == SPACE)
+        return line.text[:end] if end <= 3 and stands_alone else ""
+    return line.text[0] if first_code(line.text) in (0x2A, 0x2217, 0x2020, 0x2021) else ""
+
+
+def count_hyphenated(lines: list[Line]) -> i64:
+    count: i64 = 0
+    for line in lines:
+        code = last_code(line.text)
+        if code == HYPHEN or code == SOFT_HYPHEN or code == 0x2010:
+            count += 1
+    return count

@@ -1,0 +1,71 @@
+"""What the analysis of a page keeps for the decisions about the whole document. It all pickles."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import Block
+
+# Passage.traits
+OPENS_COLUMN: Final = 1  # nothing but a float or the top of the column lies above it
+INDENTED: Final = 2  # its first line starts further in than its second, or than the text around it
+ENDS_FULL: Final = 4  # its last line reaches the margin
+CENTERED: Final = 8
+ONE_STYLE: Final = 16  # its words share one weight, slant and colour
+FIGURE_TEXT: Final = 32  # the labels of a chart or diagram
+ASIDE: Final = 64  # turned against the page's text, as a margin stamp is
+CONTENTS_ENTRY: Final = 128
+MARKED_ARTIFACT: Final = 256
+FROM_OCR: Final = 512
+FROM_FIELD: Final = 1024
+DRAWN_BULLET: Final = 2048  # `marker` is a shape, and no part of the text
+FINISHED: Final = 4096  # a table, a figure, or a vision model's block
+
+NO_NEIGHBOUR: Final = 1000.0
+SHORT_PASSAGE: Final = 4  # lines
+
+
+@final
+class Passage:
+    """A block that may yet be joined or retyped, with how it looks. Lengths are in the frame of its lines."""
+
+    def __init__(self, block: Block | None = None, traits: i64 = 0) -> None:
+        self.block = block if block is not None else Block()
+        self.traits = traits
+        self.page: i64 = 0
+        self.text = ""  # only that of a short passage
+        self.first_line = ""
+        self.last_line = ""
+        self.line_count: i64 = 0
+        self.words: i64 = 0
+        self.size = 0.0
+        self.font = ""
+        self.style: i64 = 0
+        self.color: i64 = 0
+        self.left = 0.0
+        self.top = 0.0
+        self.right = 0.0
+        self.bottom = 0.0
+        self.column: i64 = 0  # which of the page's columns it is in
+        self.column_left = 0.0
+        self.space_above = NO_NEIGHBOUR  # beyond the usual space between lines
+        self.space_below = NO_NEIGHBOUR
+        self.marker: i64 = 0  # the kind of list marker that it begins with
+        self.start = 0.0  # the left of its first line
+        self.text_start = 0.0  # the left of what follows the marker
+        self.note_label = ""  # the raised or leading number that a footnote would begin with
+        self.role = ""  # of its element in a tagged file
+
+
+@final
+class PageLayout:
+    """`doubt` is empty, or says why the layout may be wrong. `height` is that of the frame of the main text."""
+
+    def __init__(self, number: i64 = 0, width: float = 0.0, height: float = 0.0) -> None:
+        self.number = number
+        self.width = width
+        self.height = height
+        self.passages: list[Passage] = []
+        self.doubt = ""
+        self.wrapped_lines: i64 = 0
+        self.hyphenated_lines: i64 = 0

@@ -1,0 +1,111 @@
+"""What a tagged file says of a page's structure, and whether to believe it."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.characters import ends_sentence, first_code, is_lower
+from unpress.layout.lines import Line
+from unpress.layout.regions import Region
+from unpress.layout.sorting import sort_by
+from unpress.model.page import ARTIFACT, Tag
+
+BLOCK_ROLES: Final = frozenset(
+    "P H H1 H2 H3 H4 H5 H6 Title LI LBody Caption TOCI BlockQuote TD TH Div Sect Art Part Document".split()
+)
+DEEPEST_SPAN: Final = 16
+TAGGED_SHARE: Final = 0.9
+
+
+def block_element(tag: Tag | None) -> Tag | None:
+    """The nearest element that is a block, and not a span or link within one."""
+    for _ in range(DEEPEST_SPAN):
+        if tag is None or tag.role in BLOCK_ROLES:
+            break
+        tag = tag.parent
+    return tag
+
+
+def block_role(tag: Tag | None) -> str:
+    element = block_element(tag)
+    if element is None:
+        return ""
+    parent = element.parent
+    if parent is not None and element.role == "P" and parent.role in ("Caption", "TOCI", "BlockQuote"):
+        return parent.role
+    return element.role
+
+
+def alt_text(tag: Tag | None) -> str:
+    for _ in range(DEEPEST_SPAN):
+        if tag is None:
+            break
+        if tag.role == "Figure":
+            return " ".join(tag.alt.split())
+        tag = tag.parent
+    return ""
+
+
+def has_sound_tags(lines: list[Line]) -> bool:
+    """Whether nearly all the text is tagged, and elements do not end within sentences, as when each line has one."""
+    tagged: i64 = 0
+    content: i64 = 0
+    for line in lines:
+        if not line.main.flags & ARTIFACT:
+            content += 1
+            if line.main.tag is not None:
+                tagged += 1
+    if tagged == 0 or float(tagged) < TAGGED_SHARE * float(content):
+        return False
+    wrapped: i64 = 0
+    cut: i64 = 0
+    for index in range(1, i64(len(lines))):
+        above = lines[index - 1]
+        line = lines[index]
+        if above.words > 5 and is_lower(first_code(line.text)) and not ends_sentence(above.text):
+            wrapped += 1
+            if block_element(above.runs[-1].tag) is not block_element(line.runs[0].tag):
+                cut += 1
+    return 4 * cut <= wrapped
+
+
+def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
+    """The regions as the tags order them, or None if that goes back up or leftward within a column."""
+    tagged: list[Region] = []
+    keys: list[float] = []
+    others: list[Region] = []
+    for region in regions:
+        tag = region.lines[0].main.tag if region.block is None else None
+        if tag is None:
+            others.append(region)
+        else:
+            tagged.append(region)
+            keys.append(float(tag.order))
+    if not tagged or len(others) > 32:
+        return None
+    ordered = sort_by(tagged, vec[float](keys))
+    for index in range(1, i64(len(ordered))):
+        before = ordered[index - 1]
+        region = ordered[index]
+        if region.top < before.bottom - before.size and region.left < before.right:
+            return None
+    for region in sort_by(others, vec[float]([other.top for other in others])):
+        ordered.insert(_place(ordered, region, height), region)
+    return ordered
+
+
+def _place(ordered: list[Region], region: Region, height: float) -> i64:
+    """After the nearest region above it, if it has no tag to place it."""
+    if region.top > 0.9 * height:
+        return len(ordered)
+    place: i64 = 0
+    nearest = -height
+    for index in range(i64(len(ordered))):
+        other = ordered[index]
+        overlaps = other.left < region.right and other.right > region.left
+        closeness = other.top if overlaps else other.top - 0.2 * height
+        if other.top <= region.top and closeness >= nearest:
+            place = index + 1
+            nearest = closeness
+    return place
