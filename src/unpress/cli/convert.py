@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from typing import Final
 
+from unpress.cli import batch
 from unpress.cli.console import PageProgress, emit, refuse_to_overwrite, report_warnings
 from unpress.cli.flags import Parser, UsageError, add_option_flags, options_from
 from unpress.conversion import convert_address, convert_source, naming_errors
@@ -58,6 +59,7 @@ def build_parser() -> Parser:
     )
     parser.add_argument("-q", "--quiet", action="store_true", help="print no warnings and no progress")
     add_option_flags(parser)
+    batch.add_arguments(parser)
     return parser
 
 
@@ -69,6 +71,8 @@ def run(words: list[str]) -> int:
     if arguments.max_tokens < 1:
         raise UsageError("--max-tokens must be at least 1")
     options = options_from(arguments)
+    if batch.is_wanted(arguments):
+        return batch.run(arguments, options)
     _convert_one(arguments, options)
     return 0
 
