@@ -18,7 +18,7 @@ UNKNOWN: Final = 0x2E  # a neighbour outside the piece: taken for punctuation, t
 SPACE: Final = 0x20
 LONGEST_ENTITY: Final = 34
 
-BLOCK_START: Final = re.compile(r"(?:#{1,6}|[-+*]|\[[ xX]\])(?:[ \t]|$)|>|[-=_*|: \t]+$")
+BLOCK_START: Final = re.compile(r"(?:#{1,6}|[-+*]|\[[ xX]\])(?:[ \t]|$)|>|[-=_|: \t]+$|[* \t]+$")
 ENTITY: Final = re.compile(r"&(?=#?\w+;)")
 UNSAFE_IN_TARGET: Final = re.compile(r'[\s<>\\`|"$]')
 ACTIVE_LATEX: Final = re.compile(r"\\(?=(?:href|url|includegraphics|require|html[A-Z]\w*)\b)")
