@@ -1,0 +1,197 @@
+"""Where a region's columns part, from its plumb rules and white channels, and which columns each piece covers."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.channels import Channel, find_channels
+from unpress.layout.tables.phrases import Line, Phrase
+from unpress.layout.tables.rules import RuleSet
+from unpress.layout.tables.sheet import FRAMED, Region
+from unpress.layout.tables.wording import NUMBER, is_list_marker
+
+SAME_WALL: Final = 3.5  # points between the strokes of a double rule
+WALL_COVER: Final = 0.3  # the share of the height that a wall covers
+OVERHANG: Final = 0.3  # em by which a piece may pass the edge of its column
+
+
+@final
+class Columns:
+    """`channels[i]` parts column i from the next. `lefts` and `rights` bound the text that is in one column."""
+
+    def __init__(self, channels: list[Channel], lines: list[Line], left: float, right: float) -> None:
+        self.channels = channels
+        self.count: i64 = len(channels) + 1
+        self.places = vec[float]([channel.x for channel in channels])
+        self.edges = vec[float]([left] + [channel.x for channel in channels] + [right])
+        self.lefts = self.edges[1:]
+        self.rights = self.edges[: self.count]
+        self.filled = vec[i64]([0] * self.count)  # pieces in that column alone
+        self.paired = vec[i64]([0] * self.count)  # lines with such pieces in it and in the next
+        for line in lines:
+            previous: i64 = -2
+            for piece in line.phrases:
+                self._place(piece)
+                if piece.first == piece.last:
+                    self._count(piece, previous)
+                    previous = piece.first
+
+    def _place(self, piece: Phrase) -> None:
+        first = last = first_at_least(self.places, piece.centre())
+        slack = OVERHANG * piece.size
+        while first > 0 and piece.left < self.channels[first - 1].left - slack:
+            first -= 1
+        while last < self.count - 1 and piece.right > self.channels[last].right + slack:
+            last += 1
+        piece.first = first
+        piece.last = last
+
+    def _count(self, piece: Phrase, previous: i64) -> None:
+        column = piece.first
+        if self.filled[column] == 0:
+            self.lefts[column] = piece.left
+            self.rights[column] = piece.right
+        self.lefts[column] = min(self.lefts[column], piece.left)
+        self.rights[column] = max(self.rights[column], piece.right)
+        if previous != column:
+            self.filled[column] += 1
+        if previous == column - 1:
+            self.paired[previous] += 1
+
+    def centre(self, column: i64) -> float:
+        return (self.lefts[column] + self.rights[column]) / 2
+
+
+def find_columns(lines: list[Line], region: Region, plumbs: RuleSet) -> Columns:
+    """Also sets each piece's `first` and `last`."""
+    walls = _find_walls(lines, region, plumbs)
+    channels = _with_walls(find_channels(lines), walls)
+    columns = Columns(channels, lines, region.left, region.right)
+    walled = region.evidence == FRAMED and len(walls) > 0
+    for _ in range(3):
+        kept = _supported_channels(columns, lines, walled, plumbs)
+        if len(kept) == len(columns.channels):
+            break
+        columns = Columns(kept, lines, region.left, region.right)
+    return columns
+
+
+def _find_walls(lines: list[Line], region: Region, plumbs: RuleSet) -> list[Channel]:
+    """Plumb rules that run through much of the region, with text on both sides."""
+    walls: list[Channel] = []
+    rules = plumbs.between(region.left + SAME_WALL, region.right - SAME_WALL)
+    if not rules:
+        return walls
+    start: i64 = 0
+    length = 0.0
+    for index in range(len(rules)):
+        length += min(rules[index].end, region.bottom) - max(rules[index].start, region.top)
+        if index + 1 == len(rules) or rules[index + 1].at - rules[index].at > SAME_WALL:
+            if length >= WALL_COVER * (region.bottom - region.top):
+                walls.append(Channel(rules[start].at, rules[index].at, 0))
+                walls[-1].ruled = True
+            start = index + 1
+            length = 0.0
+    places = vec[float]([wall.x for wall in walls])
+    used = vec[i64]([0] * (len(walls) + 1))
+    for line in lines:
+        for piece in line.phrases:
+            used[first_at_least(places, piece.centre())] = 1
+    kept: list[Channel] = []
+    seen = False
+    for index in range(len(walls)):
+        if used[index]:
+            kept.append(walls[index])
+            seen = True
+        elif seen:
+            kept[-1].right = walls[index].right
+    return kept if used[len(walls)] else kept[:-1]
+
+
+def _with_walls(channels: list[Channel], walls: list[Channel]) -> list[Channel]:
+    if not walls:
+        return channels
+    places = vec[float]([wall.x for wall in walls])
+    merged = list(walls)
+    for channel in channels:
+        index = first_at_least(places, channel.left - SAME_WALL)
+        if index == len(walls) or walls[index].left > channel.right + SAME_WALL:
+            merged.append(channel)
+    return sort_by(merged, vec[float]([channel.x for channel in merged]))
+
+
+def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumbs: RuleSet) -> list[Channel]:
+    """Without the channels inside a cell, and those beside a stray piece such as an off-centre heading."""
+    wide = vec[i64]([0] * columns.count)  # lines with a gap there that no space could be
+    marked = vec[i64]([0] * columns.count)
+    for line in lines:
+        for index in range(1, len(line.phrases)):
+            before = line.phrases[index - 1]
+            after = line.phrases[index]
+            if before.last + 1 == after.first:
+                gap = (after.left - before.right) / after.size
+                if plumbs.crossing(before.right, after.left, after.middle()) is not None:
+                    wide[before.last] += 2
+                elif gap > 0.6 or (gap > 0.4 and before.kind() == NUMBER):
+                    wide[before.last] += 1
+                if walled and before.words == 1 and is_list_marker(before.text()):
+                    marked[before.last] += 1
+    kept: list[Channel] = []
+    dropped = vec[i64]()
+    for index in range(columns.count - 1):
+        channel = columns.channels[index]
+        paired = columns.paired[index]
+        fewer = min(columns.filled[index], columns.filled[index + 1])
+        more = max(columns.filled[index], columns.filled[index + 1])
+        if channel.ruled:
+            holds = True
+        elif paired == 0 or fewer <= channel.crossings:
+            holds = not _is_stray(columns, index, dropped)
+        elif walled:
+            holds = wide[index] >= 2 and 5 * wide[index] >= 3 * more and 2 * marked[index] < paired
+        else:
+            holds = wide[index] > 0 and (wide[index] > channel.crossings or paired > 1)
+        if holds and not (walled and paired == 0 and not channel.ruled):
+            kept.append(channel)
+        else:
+            dropped = append(dropped, index)
+    return kept
+
+
+def _is_stray(columns: Columns, index: i64, dropped: vec[i64]) -> bool:
+    """Whether the channel only parts a column from a piece or two that belong to it."""
+    left = columns.filled[index]
+    right = columns.filled[index + 1]
+    if columns.paired[index] > 0:
+        return columns.paired[index] == 1 and max(left, right) > 2 and columns.channels[index].crossings > 1
+    if min(left, right) > 3:
+        return columns.channels[index].right - columns.channels[index].left < SAME_WALL
+    if left < right and len(dropped) > 0 and dropped[len(dropped) - 1] == index - 1:
+        return False
+    if right < left and index + 2 < columns.count and columns.paired[index + 1] == 0:
+        here = columns.channels[index]
+        beyond = columns.channels[index + 1]
+        return here.right - here.left <= beyond.right - beyond.left
+    return True
+
+
+def join_neighbours(line: Line) -> Line:
+    """One piece for each cell of the line."""
+    pieces: list[Phrase] = []
+    for piece in line.phrases:
+        if pieces and piece.first <= pieces[-1].last:
+            before = pieces[-1]
+            if piece.left - before.right > 0.8 * piece.size and before.first < piece.first:
+                before.last = piece.first - 1
+            elif piece.left - before.right > 0.8 * piece.size and piece.last > before.last:
+                piece.first = before.last + 1
+            else:
+                for run in piece.runs:
+                    before.add(run)
+                before.last = max(before.last, piece.last)
+                continue
+        pieces.append(piece)
+    line.phrases = pieces
+    return line

@@ -1,0 +1,56 @@
+"""Finds the tables in one frame of a page.
+
+Regions are tried from the best marked to the least: tags, crossing rules, level rules, alignment. Each takes
+its text out of the later searches, once `structure` has made a grid of it and `verdict` has no objection.
+"""
+
+from unpress.layout.tables.blocks import aligned_regions
+from unpress.layout.tables.frames import find_frames, framed_region
+from unpress.layout.tables.phrases import form_lines, form_phrases
+from unpress.layout.tables.sheet import Region, Sheet
+from unpress.layout.tables.stacks import find_stacks, stacked_regions
+from unpress.layout.tables.structure import build_table
+from unpress.layout.tables.table import FoundTable
+from unpress.layout.tables.tagged import tagged_tables
+from unpress.layout.tables.verdict import objection
+from unpress.layout.tables.zones import cut_zones
+from unpress.model.budget import Budget
+from unpress.model.page import Run, Shape
+
+__all__ = ["FoundTable", "find_tables"]
+
+
+def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
+    """The tables, and the runs that are in none of them, in paint order."""
+    tables, runs = tagged_tables(runs, budget)
+    if len(runs) < 2:
+        return tables, runs
+    phrases = form_phrases(runs, budget)
+    sheet = Sheet(phrases, shapes, budget)
+    for frame in find_frames(sheet):
+        framed = framed_region(frame, sheet)
+        if framed is not None:
+            _try_region(framed, sheet, tables)
+    for stack in find_stacks(sheet):
+        for region in stacked_regions(stack, sheet):
+            _try_region(region, sheet, tables)
+    for zone in cut_zones(sheet.free_phrases() if tables else sheet.phrases, budget):
+        for region in aligned_regions(form_lines(zone), sheet):
+            _try_region(region, sheet, tables)
+    if not tables:
+        return tables, runs
+    return tables, [run for phrase in phrases if not phrase.taken for run in phrase.runs]
+
+
+def _try_region(region: Region, sheet: Sheet, tables: list[FoundTable]) -> None:
+    table = build_table(region, sheet)
+    if table is None or objection(table, region, sheet):
+        return
+    sheet.budget.charge_cells(table.rows * table.columns)
+    tables.append(table)
+    for line in region.lines:
+        for phrase in line.phrases:
+            phrase.taken = True
+    for phrase in sheet.typed_rules:
+        if region.top - phrase.size < phrase.middle() < region.bottom + phrase.size:
+            phrase.taken = phrase.taken or region.left < phrase.centre() < region.right

@@ -1,0 +1,155 @@
+"""Regions that crossing rules enclose."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.phrases import Line, form_lines
+from unpress.layout.tables.rules import Rule
+from unpress.layout.tables.sheet import FRAMED, Region, Sheet
+from unpress.layout.tables.wording import opens_caption, opens_note
+
+REACH: Final = 3.2  # points by which a rule may stop short of the one that it meets
+NARROWEST_COLUMN: Final = 6.0
+SIDE_COVER: Final = 0.8  # the share of its height that a frame's side covers
+
+
+@final
+class Frame:
+    """Rules that touch one another."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.left = rule.start
+        self.right = rule.end
+        self.top = rule.at
+        self.bottom = rule.at
+        self.levels = [rule]
+        self.plumbs: list[Rule] = []
+
+    def add_level(self, rule: Rule) -> None:
+        self.levels.append(rule)
+        self.left = min(self.left, rule.start)
+        self.right = max(self.right, rule.end)
+        self.bottom = max(self.bottom, rule.at)
+
+    def add_plumb(self, rule: Rule) -> None:
+        self.plumbs.append(rule)
+        self.top = min(self.top, rule.start)
+        self.bottom = max(self.bottom, rule.end)
+
+    def is_inner(self, rule: Rule) -> bool:
+        return self.left + NARROWEST_COLUMN < rule.at < self.right - NARROWEST_COLUMN
+
+    def is_grid(self) -> bool:
+        """Whether it is divided both ways, and closed at the sides or ruled throughout."""
+        inner = 0.0
+        sides = 0.0
+        for rule in self.plumbs:
+            if self.is_inner(rule):
+                inner += rule.end - rule.start
+            elif rule.drawn:
+                sides += rule.end - rule.start
+        rows: i64 = 0
+        place = self.top
+        for rule in self.levels:
+            if rule.at - place > NARROWEST_COLUMN:
+                rows += 1
+                place = rule.at
+        if self.bottom - place > NARROWEST_COLUMN:
+            rows += 1
+        height = self.bottom - self.top
+        if sides >= 2 * SIDE_COVER * height:
+            return rows >= 1 and inner >= 0.3 * height
+        return rows >= 4 and inner >= 0.6 * height
+
+
+def find_frames(sheet: Sheet) -> list[Frame]:
+    """The largest first, so that a table takes in what is drawn inside its cells."""
+    levels = sheet.rulings.level
+    plumbs = sheet.rulings.plumb.rules
+    frames: list[Frame] = []
+    if len(levels.rules) < 2 or not plumbs:
+        return frames
+    parents = vec[i64]([0] * len(levels.rules))
+    for index in range(len(parents)):
+        parents[index] = index
+    anchors = vec[i64]([_connect(plumb, sheet, parents) for plumb in plumbs])
+    by_root: dict[int, Frame] = {}
+    for index in range(len(parents)):
+        root = _root(parents, index)
+        if root in by_root:
+            by_root[root].add_level(levels.rules[index])
+        else:
+            by_root[root] = Frame(levels.rules[index])
+    for index in range(len(anchors)):
+        if anchors[index] >= 0:
+            by_root[_root(parents, anchors[index])].add_plumb(plumbs[index])
+    frames = [frame for frame in by_root.values() if frame.plumbs and frame.is_grid()]
+    return sort_by(frames, vec[float]([frame.left - frame.right for frame in frames]))
+
+
+def _connect(plumb: Rule, sheet: Sheet, parents: vec[i64]) -> i64:
+    """Unite the level rules that `plumb` meets, and return one of them, or -1."""
+    sheet.budget.tick()
+    levels = sheet.rulings.level
+    anchor: i64 = -1
+    first = first_at_least(levels.places, plumb.start - REACH)
+    for index in range(first, first_at_least(levels.places, plumb.end + REACH)):
+        level = levels.rules[index]
+        if level.start - REACH <= plumb.at <= level.end + REACH:
+            if anchor < 0:
+                anchor = _root(parents, index)
+            else:
+                parents[_root(parents, index)] = anchor
+    return anchor
+
+
+def _root(parents: vec[i64], index: i64) -> i64:
+    while parents[index] != index:
+        parents[index] = parents[parents[index]]
+        index = parents[index]
+    return index
+
+
+def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
+    """The text in the frame, without a caption or notes that share it."""
+    inside = sheet.touching(frame.left, frame.top, frame.right, frame.bottom)
+    lines = form_lines([phrase for phrase in inside if frame.left < phrase.centre() < frame.right])
+    if not lines:
+        return None
+    top = frame.bottom
+    bottom = frame.top
+    for rule in frame.plumbs:
+        if frame.is_inner(rule):
+            top = min(top, rule.start)
+            bottom = max(bottom, rule.end)
+    start: i64 = 0
+    end: i64 = len(lines)
+    while start < end and lines[start].middle < top:
+        start += 1
+    while end > start and lines[end - 1].middle > bottom:
+        end -= 1
+    if start == 0 or not _is_title(lines[:start]):
+        start = 0
+        top = frame.top
+    if end == len(lines) or not _is_note(lines[end:]):
+        end = len(lines)
+        bottom = frame.bottom
+    if start >= end:
+        return None
+    region = Region(lines[start:end], FRAMED)
+    region.include(frame.left, top, frame.right, bottom)
+    return region
+
+
+def _is_title(lines: list[Line]) -> bool:
+    if opens_caption(lines[0].opening()):
+        return True
+    return len(lines) > 2 and all(line.gaps == 0 for line in lines)
+
+
+def _is_note(lines: list[Line]) -> bool:
+    opening = lines[0].opening()
+    return opens_note(opening) or opens_caption(opening)

@@ -1,0 +1,166 @@
+"""Cuts a region's phrases into pieces that each belong to one cell.
+
+A cut falls at a rule, at a gap wider than a space, and between two numbers. Dot leaders go. A currency
+sign, a bullet or a percent sign that stands apart joins what it belongs to.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.layout.tables.phrases import TOUCHING, Line, Phrase
+from unpress.layout.tables.rules import RuleSet
+from unpress.layout.tables.wording import NUMBER, TEXT, is_bullet, is_currency, is_leader, kind_of
+from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER, SPACE_BEFORE, Run
+
+# In em
+WIDEST_SPACE: Final = 0.62
+WIDEST_TYPED_SPACE: Final = 0.8  # in a monospace font
+DIGIT_GROUP_SPACE: Final = 0.36
+BULLET_GAP: Final = 2.5
+FEWEST_DOTS: Final = 4  # of a leader; three are an ellipsis
+
+
+def cut_line(line: Line, plumbs: RuleSet) -> Line | None:
+    """None if the line is all leaders."""
+    pieces: list[Phrase] = []
+    for phrase in line.phrases:
+        for run in phrase.runs:
+            if len(run.edges) == 2 and ".." not in run.text:
+                _append(pieces, run, plumbs)
+            else:
+                for part in _cut_run(run, plumbs):
+                    _append(pieces, part, plumbs)
+    pieces = _with_signs_attached(pieces, plumbs)
+    return Line(pieces) if pieces else None
+
+
+def _append(pieces: list[Phrase], run: Run, plumbs: RuleSet) -> None:
+    if pieces and not _is_cut_before(run, pieces[-1], plumbs):
+        pieces[-1].add(run)
+    else:
+        pieces.append(Phrase(run))
+
+
+def _is_cut_before(run: Run, piece: Phrase, plumbs: RuleSet) -> bool:
+    size = max(run.size, piece.size)
+    if run.left - piece.right > WIDEST_TYPED_SPACE * size:
+        return True
+    before = piece.runs[-1].text
+    before = before[before.rfind(" ") + 1 :]
+    return _is_cut(before, run.text.split(" ", 1)[0], piece.right, run.left, size, run, plumbs)
+
+
+def _is_cut(
+    before: str, after: str, left: float, right: float, size: float, run: Run, plumbs: RuleSet
+) -> bool:
+    """Whether the gap from `left` to `right`, between these two words, may part two cells."""
+    gap = (right - left) / size
+    if gap > (WIDEST_TYPED_SPACE if run.face.monospace else WIDEST_SPACE):
+        return True
+    wall = plumbs.crossing(left - 0.1 * size, right + 0.1 * size, run.baseline - 0.3 * size)
+    if wall is not None and wall.end - wall.start > 0.9 * size and (wall.drawn or gap > 0.4):
+        return True
+    if gap < TOUCHING or kind_of(after) != NUMBER or kind_of(before) != NUMBER:
+        return False
+    if after[0] in "([±" or before[-1] in ",;:-–":
+        return False
+    grouped = len(after) >= 3 and after[:3].isdigit() and not after[3:4].isdigit() and before[-1].isdigit()
+    if grouped and len(before.lstrip("-−+(<>$€£")) <= 3 and "." not in before:
+        return gap > DIGIT_GROUP_SPACE and not run.face.monospace
+    return True
+
+
+def _cut_run(run: Run, plumbs: RuleSet) -> list[Run]:
+    words = run.text.split(" ")
+    count: i64 = len(words)
+    if 2 * count != len(run.edges):
+        return [run]
+    has_leader = ".." in run.text or ". . ." in run.text or "…" in run.text
+    parts: list[Run] = []
+    start: i64 = 0
+    index: i64 = 0
+    while index < count:
+        end = _leader_end(words, index) if has_leader else index
+        if end > index:
+            if index > start:
+                parts.append(part_of(run, words, start, index))
+            start = index = end
+            continue
+        if has_leader and words[index].endswith("." * FEWEST_DOTS):
+            parts.append(_without_dots(part_of(run, words, start, index + 1)))
+            start = index + 1
+        elif index > start:
+            left = run.edges[2 * index - 1]
+            if _is_cut(
+                words[index - 1], words[index], left, run.edges[2 * index], max(run.size, 0.1), run, plumbs
+            ):
+                parts.append(part_of(run, words, start, index))
+                start = index
+        index += 1
+    if start < count:
+        parts.append(run if start == 0 else part_of(run, words, start, count))
+    return parts
+
+
+def _leader_end(words: list[str], start: i64) -> i64:
+    end = start
+    dots: i64 = 0
+    while end < len(words) and is_leader(words[end]):
+        dots += len(words[end]) * (3 if "…" in words[end] else 1)
+        end += 1
+    return end if dots >= FEWEST_DOTS else start
+
+
+def _without_dots(run: Run) -> Run:
+    """A leader that touches its label is part of the label's last word. A dot is about half a letter wide."""
+    word = run.text[run.text.rfind(" ") + 1 :]
+    letters = len(word.rstrip("."))
+    dots = (len(word) - letters) * (1.0 if run.face.monospace else 0.5)
+    last = len(run.edges) - 1
+    run.right = run.edges[last - 1] + (run.right - run.edges[last - 1]) * letters / (letters + dots)
+    run.edges[last] = run.right
+    run.text = run.text.rstrip(".")
+    return run
+
+
+def part_of(run: Run, words: list[str], start: i64, end: i64) -> Run:
+    """A run of the words from `start` to `end`."""
+    part = Run(" ".join(words[start:end]), run.edges[2 * start : 2 * end], run.baseline, run.size, run.face)
+    part.turn = run.turn
+    part.flags = run.flags | (SPACE_BEFORE if start > 0 else 0) | (SPACE_AFTER if end < len(words) else 0)
+    part.color = run.color
+    part.link = run.link
+    part.hidden = run.hidden
+    part.order = run.order
+    part.tag = run.tag
+    part.mcid = run.mcid
+    part.form_path = run.form_path
+    part.operator = run.operator
+    part.last_operator = run.last_operator
+    return part
+
+
+def _with_signs_attached(pieces: list[Phrase], plumbs: RuleSet) -> list[Phrase]:
+    joined: list[Phrase] = []
+    for piece in pieces:
+        if joined and _belong_together(joined[-1], piece):
+            wall = plumbs.crossing(joined[-1].right, piece.left, piece.middle())
+            if wall is None or not wall.drawn:
+                for run in piece.runs:
+                    joined[-1].add(run)
+                continue
+        joined.append(piece)
+    return joined
+
+
+def _belong_together(left: Phrase, right: Phrase) -> bool:
+    if left.words == 1 and left.kind() != NUMBER:
+        sign = left.text()
+        if is_currency(sign):
+            return right.kind() == NUMBER or right.text() in ("-", "–", "—")
+        if is_bullet(sign) and not right.runs[0].flags & RIGHT_TO_LEFT:
+            return right.kind() == TEXT and right.left - left.right < BULLET_GAP * right.size
+    if right.words == 1 and right.left - left.right < 1.5 * left.size and left.kind() == NUMBER:
+        return right.text() in ("%", ")", ")%", "%)")
+    return False

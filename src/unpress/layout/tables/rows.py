@@ -1,0 +1,231 @@
+"""Which lines of a table's body start a row, and which carry on its wrapped cells.
+
+The evidence, from strong to weak: a rule, a figure under a figure, the spacing of the lines, and whether the
+text reads on from a line that was full.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.tables.columns import Columns
+from unpress.layout.tables.dividers import Divider
+from unpress.layout.tables.phrases import Line, Phrase
+from unpress.layout.tables.wording import NUMBER, TEXT, ends_open, is_bullet, starts_small
+
+# In em
+INTERLEAVED: Final = 0.8  # lines this close are beside each other, as cells centred in a row are
+WIDEST_LEADING: Final = 1.6
+SAME_PITCH: Final = 0.1
+
+# How a piece follows the one above it
+APART: Final = 0
+MAY_CONTINUE: Final = 1
+CONTINUES: Final = 2
+
+
+@final
+class Row:
+    """The row being gathered, with the last piece of each column."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.pieces: list[Phrase | None] = [None] * columns.count
+        self.marks = vec[i64]([-1] * columns.count)
+        self.number: i64 = 0
+        self.filled: i64 = 0
+
+    def restart(self) -> None:
+        self.number += 1
+        self.filled = 0
+
+    def add(self, line: Line) -> None:
+        for piece in line.phrases:
+            for column in range(piece.first, piece.last + 1):
+                if self.marks[column] != self.number:
+                    self.filled += 1
+                self.marks[column] = self.number
+                self.pieces[column] = piece
+
+    def above(self, column: i64) -> Phrase | None:
+        return self.pieces[column] if self.marks[column] == self.number else None
+
+    def count_stacked_figures(self, line: Line) -> i64:
+        count: i64 = 0
+        for piece in line.phrases:
+            upper = self.above(piece.first)
+            if upper is not None and upper.kind() != TEXT and piece.kind() != TEXT:
+                if piece.kind() == NUMBER or upper.kind() == NUMBER:
+                    count += 0 if ends_open(upper.text()) else 1
+        return count
+
+
+def relation(upper: Phrase, lower: Phrase, columns: Columns) -> i64:
+    if upper.is_bold() != lower.is_bold() and upper.runs[-1].face is not lower.runs[0].face:
+        return APART
+    above = upper.text()
+    below = lower.text()
+    if ends_open(above):
+        return CONTINUES
+    if upper.kind() != TEXT or lower.last != upper.last or above[-1] == ":":
+        return APART
+    first_word = lower.runs[0].edges[1] - lower.left
+    room = columns.rights[upper.last] - columns.lefts[upper.first] - (upper.right - upper.left)
+    if room > first_word + (1.5 if starts_small(below) else 0.4) * lower.size:
+        return MAY_CONTINUE if below[0] == "(" or (below[0].islower() and above[0].isupper()) else APART
+    if starts_small(below) and (upper.words > 2 or not above[0].islower()):
+        return CONTINUES
+    return MAY_CONTINUE if upper.words > 1 or starts_small(below) else APART
+
+
+def _find_leading(lines: list[Line], start: i64, dividers: list[Divider | None], columns: Columns) -> float:
+    """The pitch in em of the lines within a cell, where rows are set further apart than that; otherwise 0."""
+    pitches = vec[float]([9.0] * len(lines))
+    breaks = vec[i64]([0] * len(lines))
+    row = Row(columns)
+    leading = 9.0
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if dividers[index] is not None:
+            row.restart()
+        for piece in line.phrases:
+            upper = row.above(piece.first)
+            if upper is not None:
+                pitch = (piece.baseline - upper.baseline) / max(piece.size, upper.size)
+                if INTERLEAVED < pitch < pitches[index] + SAME_PITCH:
+                    pitches[index] = min(pitch, pitches[index])
+                    if len(line.phrases) > 1 and _is_plainly_new(upper, piece, columns):
+                        breaks[index] = 1
+        leading = min(leading, pitches[index])
+        row.add(line)
+    tight: i64 = 0
+    tight_breaks: i64 = 0
+    loose: i64 = 0
+    for index in range(start + 1, len(lines)):
+        if pitches[index] <= leading + SAME_PITCH:
+            tight += 1
+            tight_breaks += breaks[index]
+        elif lines[index].baseline - lines[index - 1].baseline > (leading + SAME_PITCH) * lines[index].size:
+            loose += 1
+    return leading if leading < WIDEST_LEADING and loose > 0 and 4 * tight_breaks <= tight else 0.0
+
+
+def _is_plainly_new(upper: Phrase, lower: Phrase, columns: Columns) -> bool:
+    if upper.kind() == NUMBER and lower.kind() == NUMBER:
+        return True
+    return lower.first == 0 and relation(upper, lower, columns) == APART
+
+
+def _starts_row(row: Row, lines: list[Line], index: i64, leading: float) -> bool:
+    line = lines[index]
+    if row.count_stacked_figures(line) > 0:
+        return True
+    pitch = (line.baseline - lines[index - 1].baseline) / max(line.size, lines[index - 1].size)
+    if pitch < INTERLEAVED or pitch <= leading + SAME_PITCH:
+        return False
+    labelled = line.phrases[0].first == 0
+    if leading > 0.0 and (labelled or len(line.phrases) > 1 or pitch > leading + 0.3):
+        return labelled or len(line.phrases) > 1 or not is_bullet(line.phrases[0].text()[0])
+    shared: i64 = 0
+    weakest: i64 = CONTINUES
+    strongest: i64 = APART
+    for piece in line.phrases:
+        upper = row.above(piece.first)
+        if upper is not None:
+            shared += 1
+            found = relation(upper, piece, row.columns)
+            weakest = min(weakest, found)
+            strongest = max(strongest, found)
+    if pitch > WIDEST_LEADING:
+        return shared == 0 or weakest < CONTINUES or pitch > 2.0 or len(line.phrases) >= row.filled
+    if shared == 0:
+        return labelled or row.filled > 1
+    if not labelled:
+        if shared < len(line.phrases) and strongest < CONTINUES:
+            return True
+        return (
+            weakest == APART
+            and strongest < CONTINUES
+            and (len(line.phrases) > 1 or line.phrases[0].last > line.phrases[0].first)
+        )
+    if weakest == APART:
+        return True
+    if len(line.phrases) >= row.filled:
+        return weakest < CONTINUES
+    return strongest < CONTINUES and _heads_section(row, lines, index)
+
+
+def _heads_section(row: Row, lines: list[Line], index: i64) -> bool:
+    """Whether a label that could be the rest of the one above stands out from it, or leads into the next."""
+    label = lines[index].phrases[0]
+    upper = row.above(0)
+    if upper is None or label.left < upper.left - 1.0 or label.text().endswith(":"):
+        return True
+    if index + 1 == len(lines) or lines[index + 1].phrases[0].first > 0:
+        return False
+    following = lines[index + 1].phrases[0]
+    if starts_small(label.text()):
+        return False
+    return following.left > label.left + 1.0 or relation(label, following, row.columns) == CONTINUES
+
+
+def mark_body_rows(
+    lines: list[Line],
+    start: i64,
+    dividers: list[Divider | None],
+    columns: Columns,
+    walled: bool,
+    starts: vec[i64],
+) -> None:
+    """Set `starts` for the lines from `start` on."""
+    leading = _find_leading(lines, start, dividers, columns)
+    row = Row(columns)
+    bands: list[Band] = []
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if index == start or dividers[index] is not None:
+            bands.append(Band(index))
+            starts[index] = 1
+        elif _starts_row(row, lines, index, leading):
+            starts[index] = 1
+            bands[-1].count_row(line, row)
+        if starts[index]:
+            row.restart()
+        row.add(line)
+        bands[-1].end = index + 1
+    divided = len([band for band in bands if band.complete > 0])
+    ruled_rows = len(bands) > 2 and 2 * divided < len(bands)
+    for band in bands:
+        if not band.has_rows(ruled_rows, walled):
+            for index in range(band.start + 1, band.end):
+                starts[index] = 0
+
+
+@final
+class Band:
+    """The lines between two rules, and what speaks for the rows found among them after the first."""
+
+    def __init__(self, start: i64) -> None:
+        self.start = start
+        self.end = start
+        self.rows: i64 = 0
+        self.complete: i64 = 0  # rows with a label and more
+        self.figured: i64 = 0  # rows with figures under figures
+
+    def count_row(self, line: Line, previous: Row) -> None:
+        self.rows += 1
+        figures = previous.count_stacked_figures(line)
+        labelled = line.phrases[0].first == 0
+        if len(line.phrases) > 1 and (labelled or figures > 0):
+            self.complete += 1
+            upper = previous.above(line.phrases[0].first)
+            if figures > 0 and (upper is None or relation(upper, line.phrases[0], previous.columns) == APART):
+                self.figured += 0 if line.phrases[-1].text()[0] in "([" else 1
+
+    def has_rows(self, ruled_rows: bool, walled: bool) -> bool:
+        if self.figured > (1 if ruled_rows and walled else 0):
+            return True
+        if ruled_rows:
+            return False
+        return not walled or (self.complete >= 2 and 7 * self.complete >= 6 * self.rows)

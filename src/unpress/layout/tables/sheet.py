@@ -1,0 +1,73 @@
+"""One frame of a page, indexed from top to bottom, and the regions of it that may be tables."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.sorting import first_at_least
+from unpress.layout.tables.phrases import Line, Phrase, by_baseline
+from unpress.layout.tables.rules import Rule, find_rulings
+from unpress.layout.tables.wording import is_typed_rule
+from unpress.model.budget import Budget
+from unpress.model.page import Shape
+
+# Region.evidence: what marks it out
+ALIGNED: Final = 0  # only white space
+RULED: Final = 1  # level rules or shaded rows
+FRAMED: Final = 2  # rules that cross
+
+
+@final
+class Region:
+    def __init__(self, lines: list[Line], evidence: i64) -> None:
+        self.lines = lines
+        self.evidence = evidence
+        self.left = lines[0].left
+        self.right = lines[0].right
+        self.top = lines[0].top
+        self.bottom = lines[-1].bottom
+        for line in lines:
+            self.left = min(self.left, line.left)
+            self.right = max(self.right, line.right)
+
+    def include(self, left: float, top: float, right: float, bottom: float) -> None:
+        self.left = min(self.left, left)
+        self.top = min(self.top, top)
+        self.right = max(self.right, right)
+        self.bottom = max(self.bottom, bottom)
+
+
+@final
+class Sheet:
+    """`phrases` is sorted by baseline. Lines of dashes are in `typed_rules` instead, and among the rulings."""
+
+    def __init__(self, phrases: list[Phrase], shapes: list[Shape], budget: Budget) -> None:
+        self.shapes = shapes
+        self.budget = budget
+        self.phrases: list[Phrase] = []
+        self.typed_rules: list[Phrase] = []
+        for phrase in by_baseline(phrases):
+            if phrase.words <= 12 and len(phrase.runs) == 1 and is_typed_rule(phrase.runs[0].text):
+                self.typed_rules.append(phrase)
+            else:
+                self.phrases.append(phrase)
+        self.baselines = vec[float]([phrase.baseline for phrase in self.phrases])
+        typed = [Rule(phrase.middle(), phrase.left, phrase.right, True) for phrase in self.typed_rules]
+        self.rulings = find_rulings(shapes, typed, budget)
+
+    def free_phrases(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if not phrase.taken]
+
+    def touching(self, left: float, top: float, right: float, bottom: float) -> list[Phrase]:
+        """The free phrases at this height that overlap the stretch from `left` to `right`."""
+        found: list[Phrase] = []
+        for index in range(first_at_least(self.baselines, top), len(self.baselines)):
+            self.budget.tick()
+            phrase = self.phrases[index]
+            if phrase.top > bottom:
+                break
+            if not phrase.taken and phrase.right > left and phrase.left < right:
+                if top <= phrase.middle() < bottom:
+                    found.append(phrase)
+        return found

@@ -1,0 +1,184 @@
+"""Regions between level rules of one length, as in papers and accounts, or between shaded rows."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.sorting import sort_by
+from unpress.layout.tables.channels import find_channels
+from unpress.layout.tables.growth import grown
+from unpress.layout.tables.phrases import Line, Phrase, form_lines
+from unpress.layout.tables.rules import Rule, by_place, by_start
+from unpress.layout.tables.sheet import RULED, Region, Sheet
+from unpress.layout.tables.wording import opens_caption, opens_note
+from unpress.layout.tables.zones import find_gutter
+
+# In points
+SAME_END: Final = 4.0
+SHORTEST_STACK: Final = 50.0
+DOUBLED: Final = 6.0  # the two strokes of a double rule
+FAR: Final = 1e9
+# In em
+LARGEST_BLANK: Final = 4.5
+MOST_STACKS: Final = 100
+LONGEST_CELL: Final = 16  # lines; more prose than this between two rules is the page's text
+
+# What lies between two rules
+FOREIGN: Final = 0
+NEUTRAL: Final = 1  # nothing, or one cell
+CELLS: Final = 2
+
+
+@final
+class Stack:
+    """Level rules with the same ends, from top to bottom."""
+
+    def __init__(self, rules: list[Rule]) -> None:
+        self.rules = by_place(rules)
+        self.left = rules[0].start
+        self.right = rules[-1].end
+
+
+def find_stacks(sheet: Sheet) -> list[Stack]:
+    """The widest first, so that a table takes in the shorter rules under its headings."""
+    stacks: list[Stack] = []
+    rules = by_start([rule for rule in sheet.rulings.level.rules if rule.end - rule.start >= SHORTEST_STACK])
+    for group in _clusters(rules, vec[float]([rule.start for rule in rules])):
+        ordered = sort_by(group, vec[float]([rule.end for rule in group]))
+        for members in _clusters(ordered, vec[float]([rule.end for rule in ordered])):
+            stacks.append(Stack(members))
+    return sort_by(stacks, vec[float]([stack.left - stack.right for stack in stacks]))[:MOST_STACKS]
+
+
+def _clusters(rules: list[Rule], keys: vec[float]) -> list[list[Rule]]:
+    clusters: list[list[Rule]] = []
+    start: i64 = 0
+    count: i64 = len(keys)
+    for index in range(1, count + 1):
+        if index == count or keys[index] - keys[index - 1] > SAME_END:
+            if index - start > 1:
+                clusters.append(rules[start:index])
+            start = index
+    return clusters
+
+
+def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
+    """Each stretch of bands that hold cells."""
+    regions: list[Region] = []
+    lines: list[Line] = []
+    kept: i64 = 0  # lines up to the last band of cells
+    top = stack.rules[0].at
+    bottom = top
+    height = 0.0
+    for index in range(1, len(stack.rules)):
+        upper = stack.rules[index - 1].at
+        lower = stack.rules[index].at
+        if lower - upper < DOUBLED:
+            continue
+        phrases = sheet.touching(stack.left, upper, stack.right, lower)
+        band = form_lines(phrases)
+        content = _judge_band(band, phrases, upper, lower, stack, sheet)
+        if not band and abs(lower - upper - height) > 0.25 * height:
+            content = FOREIGN
+        height = lower - upper
+        if content == FOREIGN:
+            _add_region(regions, lines[:kept], top, bottom, stack, sheet)
+            lines = []
+            kept = 0
+            continue
+        if not lines:
+            top = upper
+        lines.extend(band)
+        if content == CELLS or (band and kept > 0 and band[0].left > (stack.left + stack.right) / 2):
+            kept = len(lines)
+            bottom = lower
+    _add_region(regions, lines[:kept], top, bottom, stack, sheet)
+    return regions
+
+
+def _judge_band(
+    lines: list[Line], phrases: list[Phrase], top: float, bottom: float, stack: Stack, sheet: Sheet
+) -> i64:
+    if not lines:
+        return NEUTRAL
+    width = stack.right - stack.left
+    walled = (
+        sheet.rulings.plumb.crossing(stack.left + DOUBLED, stack.right - DOUBLED, lines[0].middle) is not None
+    )
+    wide: i64 = 0
+    divided: i64 = 0
+    edge = top
+    for line in lines:
+        if line.left < stack.left - 1.5 * line.size or line.right > stack.right + 1.5 * line.size:
+            return FOREIGN
+        if not walled and line.top - edge > LARGEST_BLANK * line.size:
+            return FOREIGN
+        if line.gaps > 0:
+            divided += 1
+        elif line.right - line.left > 0.7 * width:
+            wide += 1
+        if line.gaps <= 1 and opens_caption(line.opening()):
+            return FOREIGN
+        edge = line.bottom
+    size = lines[-1].size
+    if (not walled and bottom - edge > LARGEST_BLANK * size) or (wide > 1 and 3 * wide > divided):
+        return FOREIGN
+    if len(lines) > LONGEST_CELL and find_gutter(phrases, sheet.budget) is not None:
+        return FOREIGN
+    if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and find_channels(lines)):
+        return CELLS
+    if len(lines) > 3 or bottom - top > (1.3 * len(lines) + 1.7) * size or opens_note(lines[0].opening()):
+        return FOREIGN
+    return NEUTRAL
+
+
+def _add_region(
+    regions: list[Region], lines: list[Line], top: float, bottom: float, stack: Stack, sheet: Sheet
+) -> None:
+    if not lines or _is_part_of_wider(lines, top, stack, sheet):
+        return
+    if regions and lines[0].baseline <= regions[-1].lines[-1].baseline:
+        return
+    region = Region(lines, RULED)
+    region.include(stack.left, top, stack.right, bottom)
+    regions.append(with_outskirts(region, regions[-1].bottom if regions else -FAR, sheet))
+
+
+def _is_part_of_wider(lines: list[Line], top: float, stack: Stack, sheet: Sheet) -> bool:
+    """Accounts rule only their figures, and the labels stand outside on the same baselines."""
+    matched: i64 = 0
+    for line in lines:
+        for phrase in sheet.touching(-FAR, line.top, FAR, line.bottom):
+            outside = phrase.right <= stack.left or phrase.left >= stack.right
+            if outside and abs(phrase.baseline - line.baseline) < 0.1 * line.size:
+                if not (phrase.is_long() and phrase.runs[0].text[0].islower()):
+                    if not _has_own_rule(phrase, top, sheet):
+                        matched += 1
+                        break
+    return 5 * matched >= 3 * len(lines)
+
+
+def _has_own_rule(phrase: Phrase, top: float, sheet: Sheet) -> bool:
+    """Whether the phrase is in another table, which stands beside this one."""
+    rule = sheet.rulings.level.crossing(top - 3 * phrase.size, phrase.middle(), phrase.centre())
+    return rule is not None and rule.end - rule.start > max(
+        2 * SHORTEST_STACK, 1.5 * (phrase.right - phrase.left)
+    )
+
+
+def with_outskirts(region: Region, ceiling: float, sheet: Sheet) -> Region:
+    """The region with the headings above its first rule and the rows below its last."""
+    reach = 12 * region.lines[0].size
+    above = form_lines(
+        sheet.touching(region.left, max(ceiling, region.top - reach), region.right, region.top)
+    )
+    channels = find_channels(region.lines)
+    while True:
+        below = form_lines(sheet.touching(region.left, region.bottom, region.right, region.bottom + reach))
+        larger = grown(region, above, below, channels, sheet)
+        if larger.bottom < region.bottom + reach / 2:
+            return larger
+        region = larger
+        above = []
+        reach *= 2

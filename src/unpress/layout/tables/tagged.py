@@ -1,0 +1,177 @@
+"""Tables that a tagged PDF declares. Tags give the rows and cells; a cell with no text leaves no run, so where
+some are missing, alignment gives the columns. A table whose tags make no sense is left to geometry.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.layout.sorting import sort_by
+from unpress.layout.tables.channels import find_channels
+from unpress.layout.tables.columns import Columns
+from unpress.layout.tables.phrases import Line, Phrase
+from unpress.layout.tables.structure import SPARSEST, settle_header
+from unpress.layout.tables.table import FoundCell, FoundTable
+from unpress.model.budget import Budget
+from unpress.model.page import Run, Tag
+
+DEEPEST_CONTENT: Final = 12  # tags between a run and its cell
+TALLEST_CELL: Final = 30.0  # em; a table with taller cells and few rows only lays out the page
+
+
+@final
+class TaggedCell:
+    def __init__(self, tag: Tag, run: Run) -> None:
+        self.tag = tag
+        self.piece = Phrase(run)
+
+
+def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
+    """The tables, and the runs that are in none of them."""
+    tables: list[FoundTable] = []
+    cells: dict[Tag, TaggedCell] = {}
+    for run in runs:
+        tag = _cell_tag(run.tag)
+        if tag is not None:
+            budget.tick()
+            if tag in cells:
+                cells[tag].piece.add(run)
+            else:
+                cells[tag] = TaggedCell(tag, run)
+    if not cells:
+        return tables, runs
+    for rows in _gather_tables(list(cells.values())):
+        table = _build(rows, budget)
+        if table is not None:
+            tables.append(table)
+            for row in rows:
+                for cell in row:
+                    cell.piece.taken = True
+    rest: list[Run] = []
+    for run in runs:
+        tag = _cell_tag(run.tag)
+        if tag is None or not cells[tag].piece.taken:
+            rest.append(run)
+    return tables, rest
+
+
+def _cell_tag(tag: Tag | None) -> Tag | None:
+    for _ in range(DEEPEST_CONTENT):
+        if tag is None or tag.role == "TD" or tag.role == "TH":
+            return tag
+        tag = tag.parent
+    return None
+
+
+def _gather_tables(cells: list[TaggedCell]) -> list[list[list[TaggedCell]]]:
+    tables: dict[Tag, list[list[TaggedCell]]] = {}
+    for cell in sort_by(cells, vec[float]([float(cell.tag.order) for cell in cells])):
+        row = cell.tag.parent
+        table = row.parent if row is not None and row.role == "TR" else None
+        if table is not None and table.role != "Table":
+            table = table.parent  # past THead, TBody or TFoot
+        if table is not None:
+            rows = tables.setdefault(table, [])
+            if not rows or rows[-1][0].tag.parent is not row:
+                rows.append([])
+            rows[-1].append(cell)
+    return list(tables.values())
+
+
+def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
+    lines = [Line([cell.piece for cell in row]) for row in rows]
+    pieces = [cell.piece for row in rows for cell in row]
+    if len(rows) < 2 or len(pieces) == len(rows):
+        return None
+    if len(rows) < 3 and any(piece.bottom - piece.top > TALLEST_CELL * piece.size for piece in pieces):
+        return None
+    left = min([line.left for line in lines])
+    right = max([line.right for line in lines])
+    xs = _place_by_order(rows, left, right)
+    if len(xs) == 0:
+        xs = Columns(find_channels(lines), lines, left, right).edges
+    if len(xs) < 3 or len(rows) * (len(xs) - 1) > SPARSEST * len(pieces):
+        return None
+    ys = _row_edges(rows)
+    if len(ys) == 0:
+        return None
+    table = FoundTable(xs, ys)
+    for index in range(len(rows)):
+        budget.tick()
+        if not _put_row(table, index, rows[index]):
+            return None
+    while table.header_rows < len(rows) - 1 and _is_header(rows[table.header_rows]):
+        table.header_rows += 1
+    settle_header(table, table.header_rows > 0)
+    budget.charge_cells(table.rows * table.columns)
+    return table
+
+
+def _place_by_order(rows: list[list[TaggedCell]], left: float, right: float) -> vec[float]:
+    """Set the columns and return their edges, if no cell is missing and the rows run from left to right."""
+    width: i64 = 0
+    for cell in rows[0]:
+        width += max(1, min(cell.tag.col_span, SPARSEST))
+    busy_until = vec[i64]([0] * width)
+    starts = vec[float]([right] * width + [right])
+    for index in range(len(rows)):
+        column: i64 = 0
+        edge = left - 1.0
+        for cell in rows[index]:
+            while column < width and busy_until[column] > index:
+                column += 1
+            end = column + max(1, cell.tag.col_span)
+            if end > width or cell.piece.left < edge:
+                return vec[float]()
+            edge = cell.piece.left
+            cell.piece.first = column
+            cell.piece.last = end - 1
+            starts[column] = min(starts[column], edge)
+            while column < end:
+                busy_until[column] = index + max(1, cell.tag.row_span)
+                column += 1
+        for column in range(width):
+            if busy_until[column] <= index:
+                return vec[float]()
+    for column in range(width - 1, -1, -1):
+        starts[column] = min(starts[column], starts[column + 1])
+    return starts
+
+
+def _row_edges(rows: list[list[TaggedCell]]) -> vec[float]:
+    """Empty unless the rows run down the page."""
+    edges = vec[float]([0.0] * (len(rows) + 1))
+    bottom = rows[0][0].piece.bottom
+    for index in range(len(rows)):
+        edges[index] = min([cell.piece.top for cell in rows[index]])
+        bottom = max([cell.piece.bottom for cell in rows[index]] + [bottom])
+        if index > 0 and edges[index] < edges[index - 1]:
+            return vec[float]()
+    edges[len(rows)] = bottom
+    return edges
+
+
+def _put_row(table: FoundTable, index: i64, row: list[TaggedCell]) -> bool:
+    """False if two cells claim one place."""
+    for tagged in row:
+        piece = tagged.piece
+        cell = FoundCell(index, piece.first, piece.last)
+        cell.last_row = min(index + max(1, tagged.tag.row_span), table.rows) - 1
+        while cell.last - cell.first + 1 < tagged.tag.col_span and cell.last + 1 < table.columns:
+            cell.last += 1
+        cell.pieces.append(piece)
+        cell.header = tagged.tag.role == "TH"
+        for column in range(cell.first, cell.last + 1):
+            if table.at(index, column) is not None:
+                return False
+        table.put(cell)
+    return True
+
+
+def _is_header(row: list[TaggedCell]) -> bool:
+    parent = row[0].tag.parent
+    group = parent.parent if parent is not None else None
+    if group is not None and group.role == "THead":
+        return True
+    return all(cell.tag.role == "TH" for cell in row) and (len(row) > 1 or row[0].piece.last > 0)
