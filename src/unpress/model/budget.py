@@ -96,6 +96,9 @@ class Budget:
     def charge_pdf_stream(self, size: int) -> None:
         if size > self.limits.max_pdf_stream_size:
             raise LimitError("max_pdf_stream_size", self.limits.max_pdf_stream_size)
+        self.charge_pdf_decoded(size)
+
+    def charge_pdf_decoded(self, size: int) -> None:
         self.pdf_decoded_size += size
         if self.pdf_decoded_size > self.limits.max_pdf_decoded_size:
             raise LimitError("max_pdf_decoded_size", self.limits.max_pdf_decoded_size)

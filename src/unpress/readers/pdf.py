@@ -1,28 +1,24 @@
 """PDF: joins the engine (bytes to pages), layout (pages to blocks) and vision (pages that need pixels)."""
 
-from unpress.layout.analysis import PageLayout, analyze_page
 from unpress.layout.assembly import assemble
-from unpress.model.content import Content, Omission, PageInfo, Stats
+from unpress.model.content import Content, Stats
 from unpress.model.context import Context
-from unpress.model.page import Page, to_page
 from unpress.model.page_ranges import select_pages
-from unpress.pdf.document import PdfDocument, open_pdf
-from unpress.vision.triage import judge_page
+from unpress.pdf.document import open_pdf
+from unpress.readers.pdf_pages import read_pages
 
 
 def read(data: bytes, context: Context) -> Content:
     options = context.options
     document = open_pdf(data, context)
-    layouts, infos = _read_pages(document, _chosen_pages(document.page_count, context), context)
+    layouts, infos = read_pages(data, document, _chosen_pages(document.page_count, context), context)
     if options.ocr == "force" or options.hybrid != "off" or any(info.reason for info in infos):
         from unpress.vision.rereading import reread_pdf
 
         reread_pdf(data, document.read_page, layouts, infos, context)
     metadata = document.metadata()
     declared_title = metadata.get("title", "")
-    blocks, title = assemble(
-        layouts, document.bookmarks(), declared_title, options.page_breaks, context.budget
-    )
+    blocks, title = assemble(layouts, document.bookmarks(), declared_title, options.page_breaks, context.budget)
     return Content(blocks, title, metadata, Stats(pages=document.page_count), infos)
 
 
@@ -33,28 +29,3 @@ def _chosen_pages(count: int, context: Context) -> list[int]:
         context.warn("truncated_pages", f"read {most} of {len(numbers)} pages, as max_pdf_pages asks")
         del numbers[most:]
     return numbers
-
-
-def _read_pages(
-    document: PdfDocument, numbers: list[int], context: Context
-) -> tuple[list[PageLayout], list[PageInfo]]:
-    keep_lines = context.options.layout
-    layouts, infos = [], []
-    for number in numbers:
-        context.budget.check()
-        page = document.read_page(number)
-        omissions = _omissions(page) if keep_lines else []
-        infos.append(PageInfo(number, page.width, page.height, "text", judge_page(page), omissions))
-        layouts.append(analyze_page(page, context.budget, keep_lines))
-    return layouts, infos
-
-
-def _omissions(page: Page) -> list[Omission]:
-    return [
-        Omission(
-            run.hidden,
-            run.text,
-            to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height),
-        )
-        for run in page.hidden_runs
-    ]

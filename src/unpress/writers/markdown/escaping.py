@@ -72,7 +72,7 @@ def _is_syntax(text: str, start: i64, end: i64, place: i64) -> bool:
     if _comes_in_runs(code):
         if (code == ord("`") or code == ord("~")) and end - start >= 3:
             return True  # a fence
-        if code != ord("`") and isspace(before) and isspace(after):
+        if code != ord("`") and before == SPACE and after == SPACE:  # a newline may become <br>
             return False
         if code == ord("_") and isalnum(before) and isalnum(after):
             return False
@@ -128,7 +128,7 @@ def escape_line_start(line: str) -> str:
 
 def code_span(code: str) -> str:
     if "]:" in code:  # after a bracket at the start of a line this would end a link definition
-        return f"<code>{escape(code, 0)}</code>"
+        return f"<code>{escape(code, IN_BRACKETS)}</code>"
     if "`" not in code:
         return f"`{code}`"
     fence = "`" * (longest_run(code, "`") + 1)

@@ -116,5 +116,5 @@ def _class_of(character: str) -> i64:
     if character.isalnum():
         return LETTER
     if character.isspace():
-        return SPACE
+        return PUNCTUATION if character == "\n" else SPACE  # in a table it becomes <br>
     return PUNCTUATION if unicodedata.category(character)[0] in "PS" else LETTER

@@ -1,0 +1,1 @@
+"""The inspection page: each rendered page with its blocks, beside their Markdown."""

@@ -1,0 +1,149 @@
+"""Builds the page. It is one file: images are inline, and a content policy lets only our own script run."""
+
+import base64
+import hashlib
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import Final
+
+from unpress.conversion import convert_bytes
+from unpress.document import Document
+from unpress.model.blocks import COMMENT, FIGURE, HEADING, PAGE_BREAK
+from unpress.model.budget import Budget
+from unpress.model.characters import visible
+from unpress.model.content import PageInfo
+from unpress.model.errors import DamagedFileError, UnsupportedFormatError
+from unpress.model.geometry import Box
+from unpress.model.options import Options
+from unpress.model.warnings import ConversionWarning
+from unpress.vision.rendering import PdfPixels
+from unpress.writers.html import escape
+from unpress.writers.markdown.blocks import MarkdownWriter
+from unpress.writers.presentation import Output
+
+LONGER_SIDE: Final = 1400  # pixels
+JPEG_QUALITY: Final = 70
+
+
+@dataclass
+class Entry:
+    """A block or an omission, with its boxes by page."""
+
+    key: str
+    classes: str
+    tag: str
+    note: str
+    text: str
+    boxes: list[tuple[int, Box]]
+
+
+def inspect_pdf(data: bytes, name: str, options: Options) -> str:
+    budget = Budget(options.limits)
+    document = convert_bytes(data, name, replace(options, layout=True), budget)
+    if document.format != "pdf":
+        raise UnsupportedFormatError(f"inspect shows the pages of a PDF, and this is {document.format}; try -f json")
+    entries: defaultdict[int, list[Entry]] = defaultdict(list)
+    for entry in _entries(document, budget):
+        for number in dict.fromkeys(number for number, _ in entry.boxes):
+            entries[number].append(entry)
+    warnings: defaultdict[int | None, list[ConversionWarning]] = defaultdict(list)
+    for warning in document.warnings:
+        warnings[warning.page].append(warning)
+    script = _asset("view.js")
+    output = Output(budget)
+    output.add(_head(document.title or name, script))
+    output.add(f"{_warnings(warnings[None])}</header>")
+    with PdfPixels(data, options.password, budget) as pixels:
+        for page in document.pages:
+            budget.restart_clock()
+            output.add(_section(page, _picture(pixels, page), entries[page.number], warnings[page.number]))
+    output.add(f"<script>{script}</script>\n</body>\n</html>\n")
+    return output.join("\n")
+
+
+def _entries(document: Document, budget: Budget) -> Iterator[Entry]:
+    writer = MarkdownWriter(document.presentation, budget)
+    blocks = [block for block in document.blocks if block.type != PAGE_BREAK]
+    for number, block in enumerate(blocks, 1):
+        boxes = [(place.page, place.bbox) for place in block.locations if place.page and place.bbox]
+        tag = f"{number} {block.type.replace('_', ' ')}" + (f" {block.level}" if block.type == HEADING else "")
+        markdown = writer.blocks([block])
+        if document.presentation.shows(block):
+            note = "no description, and not extracted" if block.type == FIGURE and not markdown else ""
+            yield Entry(str(number), block.type, tag, note, markdown, boxes)
+        else:
+            reason = "a comment (--keep-comments)" if block.type == COMMENT else "it runs on each page (--keep-headers)"
+            yield Entry(str(number), "left-out", tag, f"left out: {reason}", block.text, boxes)
+    for page in document.pages:
+        for index, omission in enumerate(page.omissions):
+            note = f"left out: {omission.reason} (--keep-hidden)"
+            key = f"hidden-{page.number}-{index}"
+            yield Entry(key, "left-out", "hidden text", note, omission.text, [(page.number, omission.bbox)])
+
+
+def _head(title: str, script: str) -> str:
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    return (
+        '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{_text(title)}</title>\n<style>{_asset('view.css')}</style>\n</head>\n<body>\n"
+        f"<header><h1>{_text(title)}</h1>Point at a box or at its Markdown to mark both. Dashed boxes were left out."
+    )
+
+
+def _section(page: PageInfo, picture: str, entries: list[Entry], warnings: list[ConversionWarning]) -> str:
+    method = {"text": "read from its text", "ocr": "read by OCR", "vision": "read by a model", "none": "not read"}
+    how = method[page.method] + (f": {page.reason}" if page.reason else "")
+    boxes = [_box(entry, box, page) for entry in entries for number, box in entry.boxes if number == page.number]
+    return (
+        f'<section id="page-{page.number}"><h2>Page {page.number} <small>{_text(how)}</small></h2>\n'
+        f'<div class="sheet" style="aspect-ratio:{page.width:.1f}/{page.height:.1f}">{picture}\n{"".join(boxes)}</div>\n'
+        f"<div>{_warnings(warnings)}{''.join(_entry(entry, page.number) for entry in entries)}</div></section>"
+    )
+
+
+def _picture(pixels: PdfPixels, page: PageInfo) -> str:
+    try:
+        image = pixels.render(page.number, lambda width, height, native: LONGER_SIDE / max(width, height), "RGB")
+    except DamagedFileError:
+        return "This page cannot be drawn."
+    encoded = io.BytesIO()
+    image.save(encoded, "JPEG", quality=JPEG_QUALITY)
+    source = base64.b64encode(encoded.getvalue()).decode()
+    return f'<img alt="Page {page.number}" loading="lazy" src="data:image/jpeg;base64,{source}">'
+
+
+def _box(entry: Entry, box: Box, page: PageInfo) -> str:
+    left, top, right, bottom = box
+    place = (
+        f"left:{left / page.width:.2%};top:{top / page.height:.2%};"
+        f"width:{(right - left) / page.width:.2%};height:{(bottom - top) / page.height:.2%}"
+    )
+    return f'<div class="box {entry.classes}" data-block="{entry.key}" style="{place}"><span>{entry.tag}</span></div>\n'
+
+
+def _entry(entry: Entry, page_number: int) -> str:
+    first_page = entry.boxes[0][0]
+    note, text = (entry.note, entry.text) if first_page == page_number else (f"joined to page {first_page}", "")
+    label = _text(f"{entry.tag} · {note}" if note else entry.tag)
+    return (
+        f'<div class="entry {entry.classes}" data-block="{entry.key}" tabindex="0">'
+        f"<span>{label}</span><pre>{_text(text)}</pre></div>\n"
+    )
+
+
+def _warnings(warnings: list[ConversionWarning]) -> str:
+    return "".join(f'<p class="warning">{warning.code}: {_text(warning.detail)}</p>' for warning in warnings)
+
+
+def _text(text: str) -> str:
+    return escape(visible(text))
+
+
+def _asset(name: str) -> str:
+    return files("unpress.inspection").joinpath(name).read_text("utf-8")
