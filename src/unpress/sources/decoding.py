@@ -32,7 +32,6 @@ GUESSES: Final = (
     *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "cp950", "euc_jp", "cp1254", "cp1253"),
     *("cp1255", "cp1256", "cp1257", "cp874", "koi8_r", "mac_roman", "utf_16_le", "utf_16_be", "utf_8"),
 )
-GUESS_SAMPLE_SIZE: Final = 1 << 16
 
 
 def decode_text(data: bytes, context: Context, declared: str | None = None) -> str:
@@ -48,7 +47,7 @@ def decode_labelled(data: bytes, context: Context, label: str | None) -> str:
             return data.decode()  # servers call UTF-8 Latin-1 by default, and Latin-1 is never valid UTF-8
         except UnicodeDecodeError:
             pass
-    codec = codec or context.options.encoding or _guess(data)
+    codec = codec or context.options.encoding or _guess(data, context)
     try:
         return data.decode(codec)
     except UnicodeError:
@@ -68,8 +67,17 @@ def codec_for(label: str | None) -> str | None:
     return SUPERSETS.get(name, name) if CHARSETS.match(name) else None
 
 
-def _guess(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _guess(data: bytes, context: Context) -> str:
+    from charset_normalizer import CharsetMatch, from_bytes
 
-    best = from_bytes(data, cp_isolation=list(GUESSES)).best()
-    return best.encoding if best else "cp1252"
+    def likeliest(match: CharsetMatch) -> str:
+        return min(match.could_be_from_charset, key=GUESSES.index)
+
+    def doubt(match: CharsetMatch) -> float:
+        return match.chaos - match.coherence / 10 + GUESSES.index(likeliest(match)) / 500
+
+    matches = sorted(from_bytes(data, cp_isolation=list(GUESSES), preemptive_behaviour=False), key=doubt)
+    codec = likeliest(matches[0]) if matches else GUESSES[0]
+    if len(matches) != 1 and not codec.startswith("utf"):
+        context.warn("guessed_encoding", f"read as {codec}; if letters are wrong, give --encoding")
+    return codec

@@ -1,0 +1,98 @@
+"""A page's metadata, from its meta tags, Open Graph and JSON-LD."""
+
+import json
+import re
+from typing import Final
+
+from selectolax.lexbor import LexborNode
+
+from unpress.model.links import is_safe_link
+from unpress.readers.html.origin import Origin
+
+# For each key, its sources, best first. "ld:" is JSON-LD.
+SOURCES: Final = {
+    "title": ("<title>", "og:title", "ld:headline", "twitter:title"),
+    "description": ("description", "og:description", "twitter:description", "ld:description"),
+    "author": ("author", "ld:author", "citation_author", "dc.creator", "article:author"),
+    "published": (
+        *("article:published_time", "ld:datePublished", "datepublished", "citation_publication_date"),
+        *("date", "dc.date", "dcterms.date", "pubdate"),
+    ),
+    "modified": ("article:modified_time", "ld:dateModified", "datemodified", "og:updated_time"),
+    "keywords": ("keywords",),
+    "language": ("lang", "content-language", "og:locale", "ld:inLanguage"),
+    "canonical_url": ("canonical", "og:url"),
+    "site_name": ("og:site_name", "application-name", "ld:publisher"),
+    "image": ("og:image", "twitter:image", "ld:image"),
+}
+LINKED_FIELDS: Final = [name[3:] for names in SOURCES.values() for name in names if name.startswith("ld:")]
+ADDRESSES: Final = ("canonical_url", "image")
+WORK_TYPES: Final = re.compile(r"Article|Posting|Report|Review|Recipe|QAPage")
+SELECTOR: Final = "html, title, meta, base, link[rel=canonical], script[type*=json], style"
+
+
+class Head:
+    """Reads the nodes that SELECTOR matches. A <base> changes the origin."""
+
+    def __init__(self, nodes: list[LexborNode], origin: Origin) -> None:
+        self.origin = origin
+        self.found: dict[str, str] = {}
+        self.styles: list[LexborNode] = []
+        for node in nodes:
+            origin.context.budget.tick()
+            self._read(node)
+        base = origin.resolve(self.found.get("base", ""))
+        if base.startswith(("http://", "https://")) and not origin.part:
+            origin.base = base
+
+    def _read(self, node: LexborNode) -> None:
+        tag, attributes = node.tag, node.attributes
+        if tag == "meta":
+            for kind in ("name", "property", "itemprop", "http-equiv"):
+                if name := attributes.get(kind):
+                    self._add(name.lower(), attributes.get("content"))
+        elif tag == "style":
+            self.styles.append(node)
+        elif tag == "script":
+            self._read_linked_data(node.text().replace("&lt;", "<"))
+        elif tag == "html":
+            self._add("lang", attributes.get("lang") or attributes.get("xml:lang"))
+        elif tag == "title":
+            self._add("<title>", node.text())
+        else:
+            self._add("base" if tag == "base" else "canonical", attributes.get("href"))
+
+    def _add(self, name: str, value: str | None) -> None:
+        if value and not value.isspace():
+            self.found.setdefault(name, value.strip())
+
+    def _read_linked_data(self, text: str) -> None:
+        try:
+            data = json.loads(text, strict=False)
+        except (ValueError, RecursionError):
+            return
+        if isinstance(data, dict):
+            data = data.get("@graph", data)
+        for entity in data if isinstance(data, list) else [data]:
+            if isinstance(entity, dict) and WORK_TYPES.search(kind := _name(entity.get("@type"), "")):
+                self._add("ld:type", kind)
+                for field in LINKED_FIELDS:
+                    self._add("ld:" + field, _name(entity.get(field), "url" if field == "image" else "name"))
+
+    def metadata(self) -> dict[str, str]:
+        metadata = {}
+        for key, names in SOURCES.items():
+            value = next((self.found[name] for name in names if name in self.found), "")
+            if key in ADDRESSES and value:
+                value = self.origin.resolve(value)
+                value = value if is_safe_link(value) else ""
+            if value and not (key == "author" and value.startswith(("http://", "https://"))):
+                metadata[key] = value
+        return metadata
+
+
+def _name(value: object, key: str) -> str:
+    """JSON-LD gives a text, an object or a list of either."""
+    values = value if isinstance(value, list) else [value]
+    names = [entry.get(key) if isinstance(entry, dict) else entry for entry in values]
+    return ", ".join([name for name in names if isinstance(name, str)][: 1 if key == "url" else None])

@@ -1,0 +1,91 @@
+"""Where markup comes from, which decides what its links and images mean. Nothing is ever fetched."""
+
+import binascii
+from collections.abc import Callable
+from typing import Final, final
+from urllib.parse import unquote, unquote_to_bytes, urljoin
+
+from unpress.model.context import Context
+from unpress.model.inlines import EXTRACTED, IMAGE, Inline
+from unpress.readers.html.notes import Notes
+
+# Given an image's address: its bytes and extension, if the container holds it.
+ImageFinder = Callable[[str], tuple[bytes, str] | None]
+EMBEDDED: Final = ("data:", "cid:", "attachment:", "blob:")
+
+
+@final
+class Origin:
+    """A web page has navigation and footers around its content. A chapter, mail or note has none.
+
+    `part` is a chapter's path in its book: links between chapters lead nowhere once they are one document.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        is_page: bool = False,
+        part: str = "",
+        notes: Notes | None = None,
+        find_image: ImageFinder | None = None,
+    ) -> None:
+        self.context = context
+        self.is_page = is_page
+        self.part = part
+        self.notes = notes if notes is not None else Notes()
+        self.find_image = find_image
+        self.base = "" if part else context.options.base_url or ""
+
+    def link(self, href: str) -> str:
+        if self.part and not _is_absolute(href):
+            return ""
+        return self.resolve(href)
+
+    def resolve(self, href: str) -> str:
+        if "\n" in href or "\t" in href:
+            href = href.replace("\n", "").replace("\t", "")
+        if not self.base or href.startswith(("https://", "http://")):
+            return href
+        self.context.budget.charge_text(len(self.base))
+        return _join(self.base, href)
+
+    def anchor(self, href: str) -> str:
+        """One name for a place in the document, from wherever it is linked."""
+        return unquote(_join("/" + self.part, href) if self.part else href)
+
+    def image(self, address: str, description: str) -> Inline:
+        is_embedded = address[:11].lower().startswith(EMBEDDED) or (
+            bool(self.part) and not _is_absolute(address)
+        )
+        if self.context.wants_images:
+            found = self.find_image(address) if self.find_image is not None else None
+            if found is None and address.startswith("data:"):
+                found = decode_data_uri(address)
+            if found is not None:
+                return Inline(description, IMAGE | EXTRACTED, source=self.context.add_image(*found))
+            if is_embedded:
+                self.context.warn(
+                    "unreadable_image", "an image is missing or damaged", part=self.part or None
+                )
+        return Inline(description, IMAGE, source="" if is_embedded or not address else self.resolve(address))
+
+
+def _is_absolute(href: str) -> bool:
+    return ":" in href.partition("/")[0].partition("#")[0]
+
+
+def _join(base: str, href: str) -> str:
+    try:
+        return urljoin(base, href)
+    except ValueError:
+        return href
+
+
+def decode_data_uri(uri: str) -> tuple[bytes, str] | None:
+    header, _, payload = uri.partition(",")
+    try:
+        data = unquote_to_bytes(payload)
+        data = binascii.a2b_base64(data + b"==") if header.endswith(";base64") else data
+    except ValueError:
+        return None
+    return (data, header.partition("/")[2].partition(";")[0]) if data else None

@@ -1,0 +1,126 @@
+"""Reads HTML: a web page, or markup that a book, a mail, a notebook or a Markdown file holds."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
+
+from unpress.model.blocks import HEADING, PAGE_FOOTER, Block
+from unpress.model.content import Content
+from unpress.model.context import Context
+from unpress.model.errors import OptionError
+from unpress.readers.html import tags
+from unpress.readers.html.element import NO_ATTRIBUTES, Element
+from unpress.readers.html.main_content import main_content
+from unpress.readers.html.markup import bounded_markup
+from unpress.readers.html.metadata import SELECTOR, Head
+from unpress.readers.html.origin import Origin
+from unpress.readers.html.stylesheet import Stylesheet, applies_to_screen
+from unpress.readers.html.tree import TreeBuilder
+from unpress.readers.html.walk import Walker
+from unpress.sources.decoding import decode_text
+
+DECLARED_CHARSET: Final = re.compile(
+    rb"""<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,40}?encoding)\s*=\s*["']?\s*([\w:.-]+)""",
+    re.IGNORECASE,
+)
+DECLARATION_SPAN: Final = 1 << 14  # the standard says 1,024 bytes, and pages do not keep to it
+XHTML_START: Final = re.compile(r"\s*<\?xml\s")
+
+
+def read(data: bytes, context: Context) -> Content:
+    text = decode_markup(data, context)
+    return read_markup(text, Origin(context, is_page=True), is_xml=XHTML_START.match(text) is not None)
+
+
+def decode_markup(data: bytes, context: Context) -> str:
+    found = DECLARED_CHARSET.search(data, 0, DECLARATION_SPAN)
+    declared = found[1].decode() if found else ""
+    # A declaration that could be read as ASCII is not in UTF-16.
+    return decode_text(data, context, "utf-8" if declared.lower().startswith("utf") else declared)
+
+
+def read_markup(text: str, origin: Origin, is_xml: bool = False, css: Sequence[str] = ()) -> Content:
+    """`css` holds style sheets from outside the markup. Selectors and `main_content` apply only to a page."""
+    context = origin.context
+    markup = bounded_markup(text.encode("utf-8", "replace"), context.budget, is_xml)
+    parser = LexborHTMLParser(markup.data, options=LexborDocumentOptions.WO_EVENTS)
+    context.budget.check()
+    head = Head(parser.css(SELECTOR), origin)
+    builder = TreeBuilder(
+        context,
+        _stylesheet(head, css, context),
+        _matches(parser, context.options.exclude if origin.is_page else ()),
+        _matches(parser, context.options.include if origin.is_page else ()),
+    )
+    root = builder.build(parser.root)
+    metadata = head.metadata()
+    blocks = _page_blocks(root, builder, head) if origin.is_page else Walker(origin, False).blocks_in(root)
+    context.budget.release_nodes(markup.nodes // 2)  # lexbor's tree and ours go, and the blocks stay
+    part = origin.part or None
+    if builder.hidden_count:
+        detail = f"left out {builder.hidden_count} hidden pieces of text; --keep-hidden keeps them"
+        context.warn("hidden_text", detail, part=part)
+    if markup.flattened or builder.flattened:
+        context.warn("flattened_nesting", "elements past the nesting limit were flattened", part=part)
+    heading = next((block.text for block in blocks if block.type == HEADING and block.level == 1), None)
+    return Content(blocks, metadata.get("title") or heading, metadata)
+
+
+def _stylesheet(head: Head, css: Sequence[str], context: Context) -> Stylesheet:
+    sheet = Stylesheet(context.budget)
+    if not context.options.keep_hidden:
+        for text in css:
+            sheet.add(text)
+        for style in head.styles:
+            is_fallback = style.parent is not None and style.parent.tag == "noscript"
+            if not is_fallback and applies_to_screen(style.attributes.get("media") or ""):
+                sheet.add(style.text().replace("&lt;![CDATA[", "").replace("&lt;!--", ""))
+    return sheet
+
+
+def _matches(parser: LexborHTMLParser, selectors: str | Sequence[str]) -> set[int]:
+    found: set[int] = set()
+    for selector in [selectors] if isinstance(selectors, str) else selectors:
+        try:
+            found.update([node.mem_id for node in parser.css(selector)])
+        except SelectolaxError:
+            raise OptionError(f"{selector!r} is not a valid CSS selector") from None
+    return found
+
+
+def _page_blocks(root: Element, builder: TreeBuilder, head: Head) -> list[Block]:
+    origin = head.origin
+    context = origin.context
+    if context.options.include:
+        if not builder.selected:
+            context.warn("no_match", "no visible element matches --include")
+        root = _gathered(builder.selected)
+    if context.options.main_content:
+        article = main_content(root, head.found, context.budget)
+        if article is not None:
+            return Walker(origin, False).blocks_in(article)
+        context.warn("no_main_content", "no article stands out, so the whole page was converted")
+    if not context.options.include:
+        blocks = Walker(origin, True).blocks_in(root)
+        if any(block.type != PAGE_FOOTER for block in blocks):
+            return blocks
+    return Walker(origin, False).blocks_in(root)
+
+
+def _gathered(selected: list[Element]) -> Element:
+    """Each match is a block of its own, and neighbouring list items or table rows stay together."""
+    wrappers = {tags.ITEM: (tags.LIST, "ul"), tags.ROW: (tags.BLOCK, "tbody")}
+    root = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
+    groups: list[Element] = []
+    for element in selected:
+        kind, name = wrappers.get(element.kind, (tags.BLOCK, "div"))
+        if not groups or name == "div" or groups[-1].name != name:
+            groups.append(Element(kind, name, NO_ATTRIBUTES, [], ""))
+        groups[-1].append(element)
+    for group in groups:
+        table = Element(tags.TABLE, "table", NO_ATTRIBUTES, [], "")
+        table.append(group)
+        root.append(table if group.name == "tbody" else group)
+    return root

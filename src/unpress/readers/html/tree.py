@@ -1,0 +1,252 @@
+"""Reduces lexbor's tree to Elements: what a person sees, no deeper than the nesting limit."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+from selectolax.lexbor import LexborNode
+
+from unpress.model.context import Context
+from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
+from unpress.readers.html import tags
+from unpress.readers.html.declarations import INHERITED, NOT_DISPLAYED, TINY, Declarations
+from unpress.readers.html.element import NO_ATTRIBUTES, NO_CHILDREN, Element, text_element
+from unpress.readers.html.languages import code_language
+from unpress.readers.html.markup import PLAIN_SUFFIX
+from unpress.readers.html.notes import is_note
+from unpress.readers.html.stylesheet import Stylesheet
+
+STYLES: Final = {
+    **dict.fromkeys(("b", "strong"), BOLD),
+    **dict.fromkeys(("i", "em", "cite", "dfn", "var"), ITALIC),
+    **dict.fromkeys(("s", "strike", "del"), STRIKE),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), CODE),
+    "sup": SUPERSCRIPT,
+    "sub": SUBSCRIPT,
+}
+# What a class does, by the convention of frameworks whose style sheets are not in the page.
+FOR_SCREEN_READERS: Final = 1
+DECORATION: Final = 2
+FORMULA: Final = 3
+CLASS_MEANINGS: Final = {
+    name: meaning
+    for meaning, names in {
+        FOR_SCREEN_READERS: """sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only
+            element-invisible show-for-sr skip-link""",
+        DECORATION: """linenos lineno line-numbers-rows rouge-gutter headerlink mw-editsection MathJax_Preview
+            katex-html material-icons material-symbols-outlined""",
+        FORMULA: "math katex mwe-math-element MathJax",
+    }.items()
+    for name in names.split()
+}
+LONGEST_DECORATION: Final = 200
+SHORTEST_FALLBACK: Final = 150  # more than a plea to turn on JavaScript
+LINE_BREAK: Final = Element(tags.BREAK, "br", NO_ATTRIBUTES, NO_CHILDREN, "")
+ONE_SPACE: Final = text_element(" ")
+
+
+@final
+class Kind:
+    def __init__(self, tag: str) -> None:
+        self.name = tag.lower().removesuffix(PLAIN_SUFFIX)
+        self.kind: i64 = tags.KINDS.get(self.name, tags.INLINE)
+        self.style: i64 = STYLES.get(self.name, 0)
+        if self.name in ("-comment", "-doctype", "epub:case"):
+            self.kind = tags.SKIPPED
+        elif self.name == "-text":
+            self.kind = tags.TEXT
+
+
+@final
+class Level:
+    """An element that is being filled."""
+
+    def __init__(self, element: Element, unseen: i64) -> None:
+        self.element = element
+        self.unseen = unseen  # the inherited ways in which its text is hidden
+        self.next: LexborNode | None = None
+        self.has_hidden_child = False
+        self.decorations: list[Element] = []
+
+
+@final
+class TreeBuilder:
+    """`excluded` and `included` hold lexbor's ids of nodes. `selected` gathers the outermost included ones."""
+
+    def __init__(self, context: Context, sheet: Stylesheet, excluded: set[int], included: set[int]) -> None:
+        self.budget = context.budget
+        self.keep_hidden = context.options.keep_hidden
+        self.sheet = sheet
+        self.excluded = excluded
+        self.included = included
+        self.selected: list[Element] = []
+        self.selection: Element | None = None  # the open one
+        self.kinds: dict[int, Kind] = {}
+        self.inline_styles: dict[str, Declarations] = {}
+        self.meanings: dict[str, int] = {}
+        self.levels: list[Level] = []
+        self.ancestors: list[Element] = []
+        self.fallback: Element | None = None  # the longest <noscript>
+        self.hidden_count: i64 = 0
+        self.flattened = False
+
+    def build(self, node: LexborNode | None) -> Element:
+        root = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
+        self._descend(root, 0, node)
+        while self.levels:
+            self.budget.tick()
+            level = self.levels[-1]
+            child = level.next
+            if child is None:
+                self._close()
+            else:
+                level.next = child.next
+                self._visit(child, level)
+        if self.fallback is not None and self.fallback.length > root.length + SHORTEST_FALLBACK:
+            root.append(self.fallback)  # scripts would have built the page, so this is all there is
+        return root
+
+    def _descend(self, element: Element, unseen: i64, first: LexborNode | None) -> None:
+        level = Level(element, unseen)
+        level.next = first
+        self.levels.append(level)
+        self.ancestors.append(element)
+
+    def _visit(self, node: LexborNode, parent: Level) -> None:
+        tag_id: int = node.tag_id
+        kind = self.kinds.get(tag_id)
+        if kind is None:
+            kind = self.kinds[tag_id] = Kind(node.tag or "-comment")
+        if kind.kind == tags.TEXT:
+            text = text_element(node.text_content or "")
+            if parent.unseen and text.length:
+                self.hidden_count += 1
+                text = ONE_SPACE
+            parent.element.append(text)
+        elif kind.kind != tags.SKIPPED and not (self.excluded and node.mem_id in self.excluded):
+            element = Element(kind.kind, kind.name, node.attributes, [], "")
+            element.style = kind.style
+            self._open(node, element, parent)
+
+    def _open(self, node: LexborNode, element: Element, parent: Level) -> None:
+        meaning: i64 = 0
+        inline: Declarations | None = None
+        if element.attributes:
+            element.classes = element.get("class")
+            meaning = self._meaning(element.classes) if element.classes else 0
+            inline = self._inline_style(element)
+        if meaning == DECORATION or (element.name == "script" and "math/tex" not in element.get("type")):
+            return
+        unseen = 0 if self.keep_hidden else self._unseen(element, inline, meaning, parent.unseen)
+        if unseen & ~INHERITED:
+            parent.has_hidden_child = True
+            if meaning != FOR_SCREEN_READERS and node.text(strip=True):
+                self.hidden_count += 1
+            return
+        is_selected = bool(self.included) and self.selection is None and node.mem_id in self.included
+        if (element.kind == tags.MATH or meaning == FORMULA) and not unseen:
+            from unpress.readers.html.formulas import formula_in
+
+            formula = formula_in(node, element, self.budget)
+            if formula is not None:
+                parent.element.append(formula)
+                if is_selected:
+                    self.selected.append(formula)
+                return
+        if is_selected:
+            self.selection = element
+            self.selected.append(element)
+        if element.kind == tags.MATH:
+            element.kind = tags.INLINE
+        elif element.kind == tags.PICTURE:
+            element.has_media = not unseen
+        elif element.kind == tags.PREFORMATTED:
+            element.attributes["data-language"] = code_language(element, node, self.ancestors)
+        if self._is_too_deep():
+            element.children = parent.element.children
+            self._part(element)
+        self._descend(element, unseen, node.first_child)
+
+    def _is_too_deep(self) -> bool:
+        return len(self.levels) > self.budget.max_depth + 2  # <html> and <body> do not count
+
+    def _part(self, flattened: Element) -> None:
+        self.flattened = True
+        if flattened.kind >= tags.BLOCK or flattened.kind == tags.BREAK:
+            flattened.children.append(LINE_BREAK)
+
+    def _close(self) -> None:
+        level = self.levels.pop()
+        element = self.ancestors.pop()
+        if level.decorations and not level.has_hidden_child:
+            self._drop_decorations(level)
+        if element is self.selection:
+            self.selection = None
+        if not self.levels:
+            return
+        parent = self.levels[-1]
+        if self._is_too_deep():
+            self._part(element)
+            parent.element.length += element.length
+            return
+        if element.kind == tags.LINK and "href" in element.attributes:
+            element.link_length = element.length
+        if element.name == "noscript":
+            if self.fallback is None or element.length > self.fallback.length:
+                self.fallback = element
+            return
+        if 0 < element.length <= LONGEST_DECORATION and element.get("aria-hidden") == "true":
+            if not self.keep_hidden and not element.has_media:
+                parent.decorations.append(element)
+        parent.element.append(element)
+
+    def _drop_decorations(self, level: Level) -> None:
+        """aria-hidden marks icons and repeats, unless the text for screen readers beside it is the repeat."""
+        for decoration in level.decorations:
+            level.element.length -= decoration.length
+            level.element.link_length -= decoration.link_length
+            decoration.length = decoration.link_length = 0
+            decoration.children = []
+            self.hidden_count += 1
+
+    def _meaning(self, classes: str) -> i64:
+        meaning = self.meanings.get(classes)
+        if meaning is None:
+            meaning = 0
+            for name in classes.split():
+                meaning = meaning or CLASS_MEANINGS.get(name, 0)
+            self.meanings[classes] = meaning
+        return meaning
+
+    def _inline_style(self, element: Element) -> Declarations | None:
+        text = element.get("style")
+        if not text:
+            return None
+        style = self.inline_styles.get(text)
+        if style is None:
+            style = self.inline_styles[text] = Declarations(text)
+        element.style = (element.style | style.style) & ~style.unstyle
+        element.keeps_lines = style.keeps_lines
+        if style.is_block and element.kind == tags.INLINE:
+            element.kind = tags.BLOCK
+        return style
+
+    def _unseen(self, element: Element, inline: Declarations | None, meaning: i64, inherited: i64) -> i64:
+        """The ways in which an element is hidden."""
+        if len(self.levels) <= 2:  # pages hide their body until a script has run
+            return 0
+        ways = inherited
+        if ways and element.classes:  # the size is zero to close gaps, and an unseen sheet restores it
+            ways &= ~TINY
+        if inline is not None:
+            ways = (ways & ~inline.shows) | inline.hides
+        if self.sheet.hiding:
+            ways |= self.sheet.hides(element, self.ancestors, inline)
+        if meaning == FOR_SCREEN_READERS or _is_hidden_by_attribute(element):
+            ways |= NOT_DISPLAYED
+        return 0 if ways and "epub:type" in element.attributes and is_note(element) else ways  # it pops up
+
+
+def _is_hidden_by_attribute(element: Element) -> bool:
+    if "hidden" in element.attributes:
+        return element.get("hidden") != "until-found"
+    return element.name == "dialog" and "open" not in element.attributes

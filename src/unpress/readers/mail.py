@@ -1,0 +1,202 @@
+"""Mail (RFC 5322 and MIME): the headers, one body of the alternatives, and the attachments, converted."""
+
+import re
+from email.utils import parsedate_to_datetime
+from itertools import groupby
+from typing import Final
+from urllib.parse import unquote
+
+from unpress.model.blocks import FIGURE, HEADING, LIST, LIST_ITEM, PARAGRAPH, QUOTE, Block, text_block
+from unpress.model.budget import Budget
+from unpress.model.content import Content, Stats
+from unpress.model.context import Context
+from unpress.model.errors import FATAL, InternalError, UnpressError
+from unpress.model.geometry import Location
+from unpress.model.inlines import BOLD, EXTRACTED, IMAGE, Inline
+from unpress.readers.mail_parts import Part
+from unpress.readers.text import literal_blocks, unix_lines
+from unpress.sources.decoding import decode_labelled
+
+SHOWN_HEADERS: Final = ("From", "To", "Cc", "Bcc", "Date")
+# Delivery reports are lines of text.
+PLAIN_TYPES: Final = (
+    "text/plain",
+    "message/delivery-status",
+    "message/disposition-notification",
+    "text/rfc822-headers",
+)
+SIGNATURES: Final = (
+    "application/pgp-signature",
+    "application/pkcs7-signature",
+    "application/x-pkcs7-signature",
+)
+REPEATS: Final = ("text/x-amp-html", "text/watch-html", "text/enriched")  # further forms of the same body
+DEEPEST_QUOTE: Final = 12
+ATTACHMENT_LEVEL: Final = 2
+
+
+def read(data: bytes, context: Context) -> Content:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved by an editor, whatever its parts declare
+        data = re.sub(rb"(?i)charset=", b"was=", decode_labelled(data, context, None).encode())
+    root = Part(memoryview(data.removeprefix(b"\xef\xbb\xbf").lstrip()), context, 0)
+    message = Message(root, context)
+    body = message.body(root)
+    subject = root.header("subject")
+    blocks = [text_block(HEADING, subject, 1)] if subject else []
+    blocks += _header_lines(root) + body + message.attachment_blocks()
+    metadata = {name.lower(): root.header(name) for name in ("Subject", *SHOWN_HEADERS, "Message-ID")}
+    metadata["message_id"] = metadata.pop("message-id")
+    metadata |= {"author": metadata["from"], "created": _iso_date(metadata["date"])}
+    return Content(blocks, subject, metadata, Stats(attachments=len(message.attachments)))
+
+
+def _header_lines(root: Part) -> list[Block]:
+    inlines: list[Inline] = []
+    for name in SHOWN_HEADERS:
+        if value := root.header(name):
+            inlines += [Inline("\n"), Inline(name + ":", BOLD), Inline(" " + value)]
+    return [Block(PARAGRAPH, inlines[1:])] if inlines else []
+
+
+def _iso_date(date: str) -> str:
+    try:
+        return parsedate_to_datetime(date).isoformat()
+    except (ValueError, OverflowError):
+        return ""
+
+
+def _leaves(part: Part) -> list[Part]:
+    return [leaf for child in part.children for leaf in _leaves(child)] if part.children else [part]
+
+
+def _is_body(part: Part) -> bool:
+    is_attached = part.raw("content-disposition").lower().startswith("attachment") or part.file_name
+    return (part.type in PLAIN_TYPES or part.type == "text/html") and not is_attached
+
+
+class Message:
+    def __init__(self, root: Part, context: Context) -> None:
+        self.context = context
+        self.attachments: list[Part] = []
+        self.resources: dict[str, Part] = {}  # by the address that HTML knows them by
+        for part in _leaves(root):
+            self.resources["cid:" + part.raw("content-id").strip("<>")] = part
+            self.resources[part.raw("content-location")] = part
+        self.shown: set[str] = set()
+
+    def body(self, part: Part) -> list[Block]:
+        """Also gathers the attachments."""
+        if part.type == "multipart/alternative":
+            return self._best_alternative(part)
+        blocks: list[Block] = []
+        for child in part.children:
+            is_resource = part.type == "multipart/related" and child is not part.children[0]
+            if not (is_resource and (child.type == "text/css" or self._is_shown(child))):
+                blocks += self.body(child)
+        if _is_body(part):
+            return self._html(part) if part.type == "text/html" else self._plain(part)
+        if not part.children and part.type not in SIGNATURES:
+            self.attachments.append(part)
+        return blocks
+
+    def _is_shown(self, part: Part) -> bool:
+        return part.type.startswith("image/") and (
+            part.raw("content-id").strip("<>") in self.shown or bool(part.raw("content-location"))
+        )
+
+    def _best_alternative(self, part: Part) -> list[Block]:
+        """HTML, which is what mail programs show, unless it is empty."""
+        blocks: list[Block] = []
+        for child in sorted(part.children, key=lambda child: child.type == "text/plain"):
+            if not blocks and (child.children or _is_body(child)):
+                blocks = self.body(child)
+            else:
+                self.attachments += [
+                    leaf for leaf in _leaves(child) if not _is_body(leaf) and leaf.type not in REPEATS
+                ]
+        return blocks
+
+    def _html(self, part: Part) -> list[Block]:
+        from unpress.readers.html.origin import Origin
+        from unpress.readers.html.reader import decode_markup, read_markup
+
+        self.context.charset = part.parameter("content-type", "charset")
+        text = decode_markup(part.data(), self.context)
+        self.shown.update(map(unquote, re.findall(r"cid:([^\s\"'>)]+)", text)))
+        return read_markup(text, Origin(self.context, find_image=self._image)).blocks
+
+    def _image(self, address: str) -> tuple[bytes, str] | None:
+        part = self.resources.get(address) or self.resources.get(unquote(address))
+        return (part.data(), part.type.partition("/")[2]) if part and address else None
+
+    def _plain(self, part: Part) -> list[Block]:
+        text = unix_lines(
+            decode_labelled(part.data(), self.context, part.parameter("content-type", "charset"))
+        )
+        self.context.budget.hold_nodes(text.count("\n"))
+        joint = None
+        if part.parameter("content-type", "format").lower() == "flowed":
+            joint = "" if part.parameter("content-type", "delsp").lower() == "yes" else " "
+        return _quoted_text(text.split("\n"), joint, self.context.budget, 0)
+
+    def attachment_blocks(self) -> list[Block]:
+        """A list of them all, then a section for each that has content."""
+        items, sections = [], []
+        for part in self.attachments:
+            data = part.data()
+            is_message = part.type == "message/rfc822"
+            name = part.file_name or ("forwarded message" if is_message else "unnamed")
+            entry = text_block(PARAGRAPH, f"{name} ({part.type}, {len(data):,} bytes)")
+            items.append(Block(LIST_ITEM, children=[entry]))
+            if blocks := self._convert(part, data, name):
+                sections.append(text_block(HEADING, f"Attachment: {name}", ATTACHMENT_LEVEL))
+                sections += [_nested(block, name) for block in blocks]
+        listing = [text_block(HEADING, "Attachments", ATTACHMENT_LEVEL), Block(LIST, children=items)]
+        return listing + sections if items else []
+
+    def _convert(self, part: Part, data: bytes, name: str) -> list[Block]:
+        context = self.context
+        picture = []
+        if part.type.startswith("image/") and context.wants_images and data:
+            source = context.add_image(data, part.type.partition("/")[2])
+            picture = [Block(FIGURE, [Inline(name, IMAGE | EXTRACTED, source=source)])]
+        if not data.strip() or (part.type.startswith("image/") and context.options.ocr == "off"):
+            context.budget.charge_entries(1)
+            return picture
+        try:
+            return (
+                context.convert_attachment(
+                    data, part.file_name or None, part.raw("content-type") or part.type
+                ).blocks
+                or picture
+            )
+        except (*FATAL, InternalError):
+            raise
+        except UnpressError as error:
+            context.warn("unreadable_attachment", error.detail, part=name)
+            return picture
+
+
+def _nested(block: Block, name: str) -> Block:
+    if block.type == HEADING:
+        block.level += ATTACHMENT_LEVEL
+    block.locations = block.locations or [Location()]
+    for location in block.locations:
+        location.part = f"{name}/{location.part}" if location.part else name
+    return block
+
+
+def _quoted_text(lines: list[str], joint: str | None, budget: Budget, depth: int) -> list[Block]:
+    """Lines that start with ">" are a quote. In flowed text (RFC 3676), `joint` replaces a soft line break."""
+    blocks: list[Block] = []
+    for is_quote, group in groupby(lines, lambda line: depth < DEEPEST_QUOTE and line.startswith(">")):
+        budget.tick()
+        if is_quote:
+            inner = [line[1:].removeprefix(" ") for line in group]
+            blocks.append(Block(QUOTE, children=_quoted_text(inner, joint, budget, depth + 1)))
+        elif joint is None:
+            blocks += literal_blocks("\n".join(group), budget)
+        else:
+            text = "\n".join([line.removeprefix(" ") if line != "-- " else "--" for line in group])
+            blocks += literal_blocks(re.sub(r" \n(?!\n)", joint, text), budget)
+    return blocks
