@@ -44,7 +44,9 @@ def inspect_pdf(data: bytes, name: str, options: Options) -> str:
     budget = Budget(options.limits)
     document = convert_bytes(data, name, replace(options, layout=True), budget)
     if document.format != "pdf":
-        raise UnsupportedFormatError(f"inspect shows the pages of a PDF, and this is {document.format}; try -f json")
+        raise UnsupportedFormatError(
+            f"inspect shows the pages of a PDF, and this is {document.format}; try -f json"
+        )
     entries: defaultdict[int, list[Entry]] = defaultdict(list)
     for entry in _entries(document, budget):
         for number in dict.fromkeys(number for number, _ in entry.boxes):
@@ -69,13 +71,19 @@ def _entries(document: Document, budget: Budget) -> Iterator[Entry]:
     blocks = [block for block in document.blocks if block.type != PAGE_BREAK]
     for number, block in enumerate(blocks, 1):
         boxes = [(place.page, place.bbox) for place in block.locations if place.page and place.bbox]
-        tag = f"{number} {block.type.replace('_', ' ')}" + (f" {block.level}" if block.type == HEADING else "")
+        tag = f"{number} {block.type.replace('_', ' ')}" + (
+            f" {block.level}" if block.type == HEADING else ""
+        )
         markdown = writer.blocks([block])
         if document.presentation.shows(block):
             note = "no description, and not extracted" if block.type == FIGURE and not markdown else ""
             yield Entry(str(number), block.type, tag, note, markdown, boxes)
         else:
-            reason = "a comment (--keep-comments)" if block.type == COMMENT else "it runs on each page (--keep-headers)"
+            reason = (
+                "a comment (--keep-comments)"
+                if block.type == COMMENT
+                else "it runs on each page (--keep-headers)"
+            )
             yield Entry(str(number), "left-out", tag, f"left out: {reason}", block.text, boxes)
     for page in document.pages:
         for index, omission in enumerate(page.omissions):
@@ -97,9 +105,16 @@ def _head(title: str, script: str) -> str:
 
 
 def _section(page: PageInfo, picture: str, entries: list[Entry], warnings: list[ConversionWarning]) -> str:
-    method = {"text": "read from its text", "ocr": "read by OCR", "vision": "read by a model", "none": "not read"}
+    method = {
+        "text": "read from its text",
+        "ocr": "read by OCR",
+        "vision": "read by a model",
+        "none": "not read",
+    }
     how = method[page.method] + (f": {page.reason}" if page.reason else "")
-    boxes = [_box(entry, box, page) for entry in entries for number, box in entry.boxes if number == page.number]
+    boxes = [
+        _box(entry, box, page) for entry in entries for number, box in entry.boxes if number == page.number
+    ]
     return (
         f'<section id="page-{page.number}"><h2>Page {page.number} <small>{_text(how)}</small></h2>\n'
         f'<div class="sheet" style="aspect-ratio:{page.width:.1f}/{page.height:.1f}">{picture}\n{"".join(boxes)}</div>\n'
@@ -109,7 +124,9 @@ def _section(page: PageInfo, picture: str, entries: list[Entry], warnings: list[
 
 def _picture(pixels: PdfPixels, page: PageInfo) -> str:
     try:
-        image = pixels.render(page.number, lambda width, height, native: LONGER_SIDE / max(width, height), "RGB")
+        image = pixels.render(
+            page.number, lambda width, height, native: LONGER_SIDE / max(width, height), "RGB"
+        )
     except DamagedFileError:
         return "This page cannot be drawn."
     encoded = io.BytesIO()
@@ -129,7 +146,9 @@ def _box(entry: Entry, box: Box, page: PageInfo) -> str:
 
 def _entry(entry: Entry, page_number: int) -> str:
     first_page = entry.boxes[0][0]
-    note, text = (entry.note, entry.text) if first_page == page_number else (f"joined to page {first_page}", "")
+    note, text = (
+        (entry.note, entry.text) if first_page == page_number else (f"joined to page {first_page}", "")
+    )
     label = _text(f"{entry.tag} · {note}" if note else entry.tag)
     return (
         f'<div class="entry {entry.classes}" data-block="{entry.key}" tabindex="0">'

@@ -18,7 +18,9 @@ def read(data: bytes, context: Context) -> Content:
         reread_pdf(data, document.read_page, layouts, infos, context)
     metadata = document.metadata()
     declared_title = metadata.get("title", "")
-    blocks, title = assemble(layouts, document.bookmarks(), declared_title, options.page_breaks, context.budget)
+    blocks, title = assemble(
+        layouts, document.bookmarks(), declared_title, options.page_breaks, context.budget
+    )
     return Content(blocks, title, metadata, Stats(pages=document.page_count), infos)
 
 

@@ -28,7 +28,9 @@ def read_pages(data: bytes, document: PdfDocument, numbers: list[int], context: 
 
         workers = workers if can_fork() else min(workers, len(numbers) // PAGES_PER_SPAWNED_WORKER)
     if workers > 1:
-        return _read_in_parallel(RangeReader(data, context.options, document, context), numbers, workers, context)
+        return _read_in_parallel(
+            RangeReader(data, context.options, document, context), numbers, workers, context
+        )
     return _read_in_turn(document, numbers, context)
 
 
@@ -64,25 +66,42 @@ class RangeReader:
     """Reads some pages and returns their effects on the context, in whichever process it runs."""
 
     def __init__(
-        self, data: bytes, options: Options, document: PdfDocument | None = None, context: Context | None = None
+        self,
+        data: bytes,
+        options: Options,
+        document: PdfDocument | None = None,
+        context: Context | None = None,
     ) -> None:
         self.data = data
         self.context = context or Context(options, Budget(options.limits))
         self.document = document or open_pdf(data, self.context)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return RangeReader, (self.data, replace(self.context.options, hybrid="off", backend=None, progress=None))
+        return RangeReader, (
+            self.data,
+            replace(self.context.options, hybrid="off", backend=None, progress=None),
+        )
 
     def __call__(self, numbers: list[int]) -> RangeResult:
         context, budget = self.context, self.context.budget
-        warnings, images, decoded_size, cells = context.warnings, context.images, budget.pdf_decoded_size, budget.cells
+        warnings, images, decoded_size, cells = (
+            context.warnings,
+            context.images,
+            budget.pdf_decoded_size,
+            budget.cells,
+        )
         context.warnings, context.images = {}, {}
         try:
             pages = _read_in_turn(self.document, numbers, context)
             spent = (budget.pdf_decoded_size - decoded_size, budget.cells - cells)
             return RangeResult(pages, context.warnings, context.images, *spent)
         finally:
-            context.warnings, context.images, budget.pdf_decoded_size, budget.cells = warnings, images, decoded_size, cells
+            context.warnings, context.images, budget.pdf_decoded_size, budget.cells = (
+                warnings,
+                images,
+                decoded_size,
+                cells,
+            )
 
 
 def _read_in_parallel(reader: RangeReader, numbers: list[int], workers: int, context: Context) -> Pages:

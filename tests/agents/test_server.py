@@ -1,0 +1,123 @@
+"""The server, through the SDK's own client."""
+
+import asyncio
+import os
+import re
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+import unpress
+from support.books import SAMPLE, book
+from unpress.mcp import library as library_module
+from unpress.mcp.library import Library
+from unpress.mcp.server import build_server
+from unpress.model.options import Options
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "root/sub").mkdir(parents=True)
+    (tmp_path / "root/sub/book.pdf").write_bytes(book(40))
+    (tmp_path / "root/sample.pdf").write_bytes(SAMPLE.read_bytes())
+    (tmp_path / "root/table.csv").write_text("name,size\n" + "".join(f"row{n},{n}\n" for n in range(300)))
+    (tmp_path / "secret.txt").write_text("secret")
+    return tmp_path / "root"
+
+
+def converse(server, conversation):
+    async def main():
+        async with Client(server) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                text = result.content[0].text
+                assert len(text) <= arguments.get("max_chars", 8000)
+                return f"ERROR {text}" if result.is_error else text
+
+            return await conversation(call)
+
+    return asyncio.run(main())
+
+
+def server_of(root):
+    return build_server(Library([str(root)], False, Options()))
+
+
+def ask(root, tool, **arguments):
+    return converse(server_of(root), lambda call: call(tool, **arguments))
+
+
+def test_a_client_on_stdio_finds_and_reads_a_section_in_three_calls(root):
+    async def conversation(call):
+        path = (await call("list_documents", contains="book")).splitlines()[1]
+        number = re.search(r"\[(\d+)\] #+ 11 Growing cherries \(page 11", await call("outline", path=path))[1]
+        return await call("read", path=path, section=int(number))
+
+    words = ["-m", "unpress", "mcp", "--root", str(root)]
+    answer = converse(StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ)), conversation)
+    assert re.fullmatch(r"\[page 11\]\n#+ 11 Growing cherries\n\nText on cherries.* to the end\.\s+\[End\]", answer, re.S)
+
+
+def test_cursors_lead_through_the_whole_document_within_the_budget(root):
+    async def conversation(call):
+        pieces, cursor = [], None
+        while True:
+            answer = await call("read", path="sub/book.pdf", cursor=cursor, max_chars=600)
+            pieces += answer.splitlines()[1:-1]
+            if not (more := re.search(r'chars remain: pass cursor="(.*)"', answer)):
+                return " ".join(pieces).split()
+            cursor = more[1]
+
+    assert converse(server_of(root), conversation) == unpress.convert(root / "sub/book.pdf").markdown.split()
+
+
+def test_pages_give_only_those_pages(root):
+    assert re.findall(r"Growing (\w+)", ask(root, "read", path="sub/book.pdf", pages="2-3")) == ["barley", "cherries"]
+
+
+def test_search_puts_headings_first_and_gives_pages(root):
+    lines = ask(root, "search", path="sub/book.pdf", query="HOPS", max_chars=700).splitlines()
+    assert lines[0] == "10 matches"
+    assert re.fullmatch(r'page 8, section 8, cursor "\d+": heading: 8 Growing hops', lines[1])
+    assert re.fullmatch(r"\[\d more: pass skip=\d\]", lines[-1])
+
+
+def test_reading_from_the_middle_of_a_table_repeats_its_header(root):
+    async def conversation(call):
+        cursor = re.search(r'cursor "(\d+)"', await call("search", path="table.csv", query="row250"))[1]
+        return await call("read", path="table.csv", cursor=cursor, max_chars=500)
+
+    assert converse(server_of(root), conversation).startswith("| name | size |\n| --- | --- |\n| row250 | 250 |\n")
+
+
+@pytest.mark.parametrize("tool", ["outline", "read"])
+def test_warnings_reach_the_agent(root, tool):
+    assert "warning[hidden_text]" in ask(root, tool, path="sample.pdf")
+
+
+def test_nothing_outside_the_roots_is_read_or_listed(root):
+    (root / "link.txt").symlink_to(root.parent / "secret.txt")
+    (root / "folder").symlink_to(root.parent)
+    for path in ("../secret.txt", str(root.parent / "secret.txt"), "link.txt", "folder/secret.txt", "none.txt", "sub"):
+        assert re.match("ERROR .*no file .* under the roots", ask(root, "read", path=path))
+    assert ask(root, "list_documents").split() == ["3", "documents", "sample.pdf", "table.csv", "sub/book.pdf"]
+
+
+def test_urls_are_off_by_default(root, monkeypatch):
+    monkeypatch.setattr(library_module, "convert_address", None)
+    assert re.match("ERROR .*--allow-urls", ask(root, "read", path="https://example.invalid/"))
+
+
+def test_a_document_is_converted_once_until_it_changes(root, monkeypatch):
+    conversions, convert = [], library_module.convert_source
+    monkeypatch.setattr(library_module, "convert_source", lambda *given: conversions.append(1) or convert(*given))
+
+    async def conversation(call):
+        await asyncio.gather(call("outline", path="table.csv"), call("read", path="./table.csv"))
+        assert len(conversions) == 1
+        (root / "table.csv").write_text("new,text\n1,2\n")
+        return await call("read", path="table.csv")
+
+    assert "| new | text |" in converse(server_of(root), conversation)
