@@ -1,0 +1,179 @@
+"""Typesets specimens, one to a page, with four programs. Each writes `folder/tables.pdf`."""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+from specimens import Cell, Specimen
+
+RULE = "0.5pt solid #000"
+
+
+def run(folder: Path, *command: str) -> None:
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=600)
+
+
+def with_reportlab(specimens: list[Specimen], folder: Path) -> None:
+    from reportlab.lib.styles import ParagraphStyle
+    from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
+
+    story = []
+    for table in specimens:
+        font, bold = ("Times-Roman", "Times-Bold") if table.serif else ("Helvetica", "Helvetica-Bold")
+        body = ParagraphStyle("body", fontName=font, fontSize=10, leading=12, spaceBefore=12, spaceAfter=12)
+        data = [[""] * len(table.widths) for _ in range(table.rows)]
+        commands = [("VALIGN", (0, 0), (-1, -1), table.vertical.upper())]
+        commands += [(side, (0, 0), (-1, -1), table.padding) for side in ("TOPPADDING", "BOTTOMPADDING")]
+        for cell in table.cells:
+            style = ParagraphStyle(
+                "cell",
+                fontName=bold if table.bold_header and cell.row < table.header_rows else font,
+                fontSize=table.size,
+                leading=1.2 * table.size,
+                alignment=["left", "center", "right"].index(table.alignment(cell)),
+                leftIndent=8 * cell.indented,
+            )
+            data[cell.row][cell.column] = Paragraph(cell.text, style)
+            commands += reportlab_commands(table, cell)
+        story += [Paragraph(table.before, body), Paragraph(table.caption, body)]
+        story += [Table(data, table.widths, style=commands), Paragraph(table.after, body), PageBreak()]
+    SimpleDocTemplate(str(folder / "tables.pdf"), leftMargin=54, rightMargin=54).build(story)
+
+
+def reportlab_commands(table: Specimen, cell: Cell) -> list[tuple]:
+    first = (cell.column, cell.row)
+    last = (cell.column + cell.column_span - 1, cell.row + cell.row_span - 1)
+    candidates = [
+        (first != last, ("SPAN", first, last)),
+        (table.rules_below(cell), ("LINEBELOW", (first[0], last[1]), last, 0.5, "black")),
+        (table.rules_above(cell), ("LINEABOVE", first, (last[0], 0), 0.5, "black")),
+        (table.has_walls(), ("LINEBEFORE", first, (first[0], last[1]), 0.5, "black")),
+        (table.has_walls(), ("LINEAFTER", (last[0], first[1]), last, 0.5, "black")),
+        (table.is_shaded(cell), ("BACKGROUND", first, last, "#dde4ee")),
+    ]
+    return [command for applies, command in candidates if applies]
+
+
+def html_cell(table: Specimen, cell: Cell) -> str:
+    borders = {"top": table.rules_above(cell), "bottom": table.rules_below(cell)}
+    borders |= dict.fromkeys(("left", "right"), table.has_walls())
+    style = "".join(f"border-{side}:{RULE if drawn else 'none'};" for side, drawn in borders.items())
+    style += f"padding:{table.padding}pt 5pt;"
+    width = sum(table.widths[cell.column : cell.column + cell.column_span]) * 4 // 3
+    text = f"<b>{cell.text}</b>" if table.bold_header and cell.row < table.header_rows else cell.text
+    font = f"font-family:Liberation {'Serif' if table.serif else 'Sans'};font-size:{table.size}pt"
+    return (
+        f'<td rowspan={cell.row_span} colspan={cell.column_span} width={width} valign={table.vertical} style="{style}"'
+        f"{' bgcolor=#dde4ee' if table.is_shaded(cell) else ''}><p align={table.alignment(cell)} "
+        f'style="margin:0 0 0 {8 * cell.indented}pt;{font}">{text}</p></td>'
+    )
+
+
+def write_html(specimens: list[Specimen], folder: Path) -> None:
+    pages = []
+    for table in specimens:
+        rows = ["".join(html_cell(table, cell) for cell in table.row(row)) for row in range(table.rows)]
+        pages.append(
+            f'<p style="{"page-break-before:always" if pages else ""}">{table.before}</p><p>{table.caption}</p>'
+            f'<table cellspacing=0 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
+            f'<tr>{"</tr><tr>".join(rows)}</tr></table><p style="margin-top:12pt">{table.after}</p>'
+        )
+    style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td{box-sizing:border-box}</style>"
+    (folder / "tables.html").write_text(
+        f"<!doctype html><meta charset=utf-8>{style}{''.join(pages)}", "utf-8"
+    )
+
+
+def with_chromium(specimens: list[Specimen], folder: Path, *flags: str) -> None:
+    write_html(specimens, folder)
+    program = shutil.which("chromium") or "google-chrome"
+    options = ["--headless", "--no-sandbox", "--no-pdf-header-footer", "--disable-background-networking"]
+    run(
+        folder,
+        program,
+        *options,
+        *flags,
+        "--user-data-dir=profile",
+        "--print-to-pdf=tables.pdf",
+        "tables.html",
+    )
+
+
+def with_libreoffice(specimens: list[Specimen], folder: Path) -> None:
+    write_html(specimens, folder)
+    profile = f"-env:UserInstallation={(folder / 'profile').resolve().as_uri()}"
+    target = 'pdf:writer_pdf_Export:{"UseTaggedPDF":{"type":"boolean","value":"false"}}'
+    run(
+        folder,
+        "soffice",
+        profile,
+        "--headless",
+        "--infilter=HTML (StarWriter)",
+        "--convert-to",
+        target,
+        "tables.html",
+    )
+
+
+def escaped(text: str) -> str:
+    return text.replace("%", r"\%").replace("$", r"\$")
+
+
+def latex_row(table: Specimen, row: int) -> str:
+    wall = "|" if table.has_walls() else ""
+    covering = [cell for cell in table.cells if cell.row <= row < cell.row + cell.row_span]
+    texts, rules = [], []
+    for cell in sorted(covering, key=lambda cell: cell.column):
+        text = escaped(cell.text) if cell.row == row else ""
+        text = rf"\textbf{{{text}}}" if table.bold_header and row < table.header_rows else text
+        text = rf"\leftskip8pt {text}" if cell.indented else text
+        texts.append(
+            rf"\multicolumn{{{cell.column_span}}}{{c{wall}}}{{{text}}}" if cell.column_span > 1 else text
+        )
+        if table.rules_below(cell) and row == cell.row + cell.row_span - 1:
+            rules.append(f"{{{cell.column + 1}-{cell.column + cell.column_span}}}")
+    booktabs = table.ruling == "booktabs"
+    if len(rules) == len(covering):
+        below = r"\midrule" if booktabs else r"\hline"
+    else:
+        below = "".join((r"\cmidrule(lr)" if booktabs else r"\cline") + rule for rule in rules)
+    shade = r"\rowcolor[gray]{0.88}" if table.is_shaded(covering[-1]) else ""
+    return f"{shade}{' & '.join(texts)}\\tabularnewline {below}\n"
+
+
+def with_latex(specimens: list[Specimen], folder: Path) -> None:
+    ragged = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
+    source = r"\documentclass{article}\usepackage{array,booktabs,colortbl}\usepackage[margin=19mm]{geometry}"
+    source += r"\pagestyle{empty}\begin{document}"
+    for table in specimens:
+        wall = "|" if table.has_walls() else ""
+        box = "p" if table.vertical == "top" else "m"
+        columns = [
+            f">{{{ragged[side]}}}{box}{{{width - 12}pt}}"
+            for side, width in zip(table.alignments, table.widths)
+        ]
+        top = (
+            (r"\toprule" if table.ruling == "booktabs" else r"\hline")
+            if table.rules_above(table.cells[0])
+            else ""
+        )
+        source += (
+            f"{table.before}\n\\begin{{center}}{table.caption}\\par\\medskip"
+            rf"\fontsize{{{table.size}}}{{{1.2 * table.size}}}\selectfont{'' if table.serif else chr(92) + 'sffamily'}"
+            rf"\renewcommand\arraystretch{{{1 + table.padding / 8}}}"
+            f"\\begin{{tabular}}{{{wall}{wall.join(columns)}{wall}}}{top}\n"
+            f"{''.join(latex_row(table, row) for row in range(table.rows))}"
+            f"\\end{{tabular}}\\end{{center}}\n{table.after}\\newpage\n"
+        )
+    (folder / "tables.tex").write_text(source + r"\end{document}", "utf-8")
+    run(folder, "pdflatex", "-interaction=nonstopmode", "tables.tex")
+
+
+PRODUCERS: dict[str, Callable[[list[Specimen], Path], None]] = {
+    "reportlab": with_reportlab,
+    "pdflatex": with_latex,
+    "chromium": lambda specimens, folder: with_chromium(specimens, folder, "--disable-pdf-tagging"),
+    "chromium-tagged": with_chromium,
+    "libreoffice": with_libreoffice,
+}

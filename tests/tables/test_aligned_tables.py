@@ -1,0 +1,151 @@
+from support.tables import drawn, found, grid_of, rows_of, spans_of
+
+
+def test_an_empty_cell_keeps_the_others_under_their_headings():
+    assert rows_of("""
+        Date      Debit     Credit    Balance
+        May 1     12.50                 87.50
+        May 2                40.00     127.50
+        May 3      7.00                120.50
+    """)[1:] == ["May 1|12.50||87.50", "May 2||40.00|127.50", "May 3|7.00||120.50"]
+
+
+def test_figures_aligned_on_the_decimal_point_share_a_column():
+    assert rows_of("""
+        Sample      Mass
+        Sand     1200.5
+        Clay        3.125
+        Silt       48
+    """) == ["Sample|Mass", "Sand|1200.5", "Clay|3.125", "Silt|48"]
+
+
+def test_a_currency_sign_set_apart_joins_its_amount():
+    assert rows_of("""
+                            2025        2024
+        Revenue        $     178   $     141
+        Research           3,423       2,532
+                       ---------   ---------
+        Total          $   3,601   $   2,673
+    """) == ["|2025|2024", "Revenue|$ 178|$ 141", "Research|3,423|2,532", "Total|$ 3,601|$ 2,673"]
+
+
+def test_dot_leaders_are_dropped():
+    assert rows_of("""
+        Region                  Men    Women
+        North ............      800      880
+        South . . . . . . .     160      176
+        East..............       80       88
+    """)[1:] == ["North|800|880", "South|160|176", "East|80|88"]
+
+
+def test_figures_one_space_apart_are_two_cells():
+    assert (
+        rows_of("""
+        State       2003   2004
+        All       92,753 92,799
+        Maine        132    130
+        Ohio         119    116
+    """)[1]
+        == "All|92,753|92,799"
+    )
+
+
+def test_a_wrapped_label_stays_in_its_row():
+    assert rows_of("""
+        Measure                   2006    2007
+        Median household income     51      52
+        Premature mortality per     69      68
+        thousand of population
+        Years lost to illness or
+        to injury                   12      11
+        Gini index                  46      47
+    """)[2:4] == [
+        "Premature mortality per thousand of population|69|68",
+        "Years lost to illness or to injury|12|11",
+    ]
+
+
+def test_space_between_rows_shows_which_lines_are_wrapped():
+    assert rows_of("""
+        Office        Seats    Share
+        ~
+        Senate           24      8.3
+        ~
+        Provincial      626      9.9
+        Board
+        ~
+        Mayor           578      7.4
+    """)[2:] == ["Provincial Board|626|9.9", "Mayor|578|7.4"]
+
+
+def test_section_labels_over_indented_rows_are_rows_of_their_own():
+    assert rows_of("""
+        Group           Count    Share
+        Sex
+          Male          2,862      4.7
+          Female        2,909      5.9
+        Education level
+          Degree          645      2.3
+    """)[1:] == ["Sex||", "Male|2,862|4.7", "Female|2,909|5.9", "Education level||", "Degree|645|2.3"]
+
+
+def test_the_lines_of_a_heading_are_one_cell():
+    assert (
+        rows_of("""
+                     Total    Median
+        Region       units     price
+        North          120     4,100
+        South          340     3,900
+        East            75     5,250
+    """)[0]
+        == "Region|Total units|Median price"
+    )
+
+
+def test_a_heading_spans_the_columns_that_it_is_centred_over():
+    grid = grid_of("""
+                    Imports of goods    Exports of goods
+        Country      2020      2021      2020      2021
+        Chile         410       455       390       402
+        Peru          220       241       260       275
+        Cuba           95        90        40        38
+    """)
+    assert spans_of(grid) == {(0, 0): (2, 1), (0, 1): (1, 2), (0, 3): (1, 2)}
+    assert grid.header_rows == 2
+
+
+def test_a_form_keeps_each_label_beside_its_value():
+    grid = grid_of("""
+        Invoice number:     A-1042
+        Customer:           Acme Ltd
+        Terms:              Net thirty
+    """)
+    assert grid.rows == [["Invoice number:", "A-1042"], ["Customer:", "Acme Ltd"], ["Terms:", "Net thirty"]]
+    assert grid.header_rows == 0
+
+
+def test_the_prose_around_a_table_is_left_in_paint_order():
+    (grid,), rest = found(
+        drawn("""
+        The harbour grew quickly in those years, as these show.
+        Port          Calls      Tons
+        Manila        2,454     6,125
+        Cebu          1,138     9,500
+        Most of that trade went by the northern route to China.
+    """)
+    )
+    assert len(grid.rows) == 3
+    assert [text.split()[0] for text in rest] == ["The", "Most"]
+
+
+def test_a_table_in_one_column_takes_nothing_from_the_other():
+    assert rows_of("""
+        the first column runs on with its    and the second column does just the
+        story of ships and of the harbour    same with a story of its own about
+        that grew up around them in those    the people who lived along the bay
+                                             and who made their living from the
+        Port        Calls      Tons          trade that the ships brought in from
+        Manila      2,454     6,125          the islands to the south and to the
+        Cebu        1,138     9,500          east of them in every season of the
+                                             year for as long as anyone recalls
+    """) == ["Port|Calls|Tons", "Manila|2,454|6,125", "Cebu|1,138|9,500"]

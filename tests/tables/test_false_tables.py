@@ -1,0 +1,90 @@
+import pytest
+from support.tables import drawn, found, numbered, shape
+
+from unpress.model.page import DRAWING, Typeface
+
+NO_TABLES = {
+    "columns of prose": """
+        -----------------------------------------------------------------------
+        the first column runs on with its    and the second column does just the
+        story of ships and of the harbour    same with a story of its own about
+        that grew up around them in those    the people who lived along the bay
+        years before the railway came by     and who made their living from it
+        -----------------------------------------------------------------------
+    """,
+    "a framed note": """
+        +----------------------------------+
+        | Warning                          |
+        +----------------------------------+
+        | Do not open the lid while it     |
+        | is still turning.                |
+        +----------------------------------+
+    """,
+    "a contents page": """
+        1    Introduction            1
+        2    Related work            4
+        3    Method                  9
+        4    Results                17
+    """,
+    "a contents page with leaders": """
+        Preface . . . . . . . . .   vii
+        Ships . . . . . . . . . .     1
+        Harbours  . . . . . . . .    23
+    """,
+    "a bulleted list": """
+        •    Apples
+        •    Pears
+        •    Plums
+    """,
+    "a numbered list": """
+        1.    Open the lid
+        2.    Add water
+        3.    Wait
+    """,
+    "numbered equations": """
+        a = b + c        (1)
+        d = e + f        (2)
+        g = h + i        (3)
+    """,
+}
+
+
+@pytest.mark.parametrize("name", NO_TABLES)
+def test_it_is_no_table(name):
+    page = drawn(NO_TABLES[name])
+    assert found(page) == ([], [run.text for run in page.runs])
+
+
+def test_aligned_code_is_no_table():
+    code = """
+        int      count;     /* of rows */
+        char     *name;     /* or NULL */
+        double   weight;    /* in grams */
+    """
+    assert found(drawn(code))[0]
+    assert not found(drawn(code, Typeface("Courier", monospace=True)))[0]
+
+
+def test_authors_drawn_one_after_another_are_no_table():
+    page = drawn("""
+        Ada Byron          Alan Turing        Grace Hopper
+        London             Manchester         Arlington
+        England            England            Virginia
+    """)
+    assert found(page)[0]
+    page.runs.sort(key=lambda run: run.left)
+    assert not found(numbered(page))[0]
+
+
+def test_a_chart_with_gridlines_is_no_table():
+    page = drawn("""
+        +------+------+------+------+
+        | 12   |      |      | 48   |
+        +------+------+------+------+
+        |      | 20   | 31   |      |
+        +------+------+------+------+
+        |      |      |      |      |
+        +------+------+------+------+
+    """)
+    page.shapes.append(shape(DRAWING, 60, 55, 170, 95))
+    assert not found(page)[0]

@@ -1,0 +1,180 @@
+from support.tables import drawn, found, grid_of, numbered, rows_of, run_at, shape, spans_of
+
+from unpress.model.page import FILL, LINE, Page
+
+GRID = """
+    +--------+-------+
+    | Port   | Calls |
+    +--------+-------+
+    | Manila | 2454  |
+    +--------+-------+
+    | Cebu   | 1138  |
+    +--------+-------+
+"""
+GRID_ROWS = ["Port|Calls", "Manila|2454", "Cebu|1138"]
+
+
+def test_a_grid_gives_its_cells_and_a_header():
+    assert rows_of(GRID) == GRID_ROWS
+    assert grid_of(GRID).header_rows == 1
+
+
+def test_a_cell_has_the_box_between_its_rules():
+    assert grid_of(GRID).cells[1, 0].bbox[1:] == (68.0, 97.5, 84.0)
+
+
+def test_doubled_rules_add_no_rows_or_columns():
+    page = drawn(GRID)
+    page.shapes += [shape(LINE, s.left + 2, s.top + 2, s.right + 2, s.bottom + 2) for s in page.shapes]
+    assert rows_of(page) == GRID_ROWS
+
+
+def test_dashed_rules_are_made_whole():
+    page = drawn(GRID)
+    levels = [s for s in page.shapes if s.right - s.left > 10]
+    page.shapes = [s for s in page.shapes if s not in levels]
+    page.shapes += [shape(LINE, x, s.top, x + 2, s.bottom) for s in levels for x in range(52, 138, 4)]
+    assert rows_of(page) == GRID_ROWS
+
+
+def test_shaded_cells_need_no_rules():
+    page = Page(1, 612.0, 792.0)
+    for row, texts in enumerate([("Term", "Meaning"), ("Tuition", "The cost"), ("Board", "Meals")]):
+        for column, text in enumerate(texts):
+            left, top = 50 + 101 * column, 50 + 31 * row
+            page.shapes.append(shape(FILL, left, top, left + 100, top + 30, color=0xCCDDEE))
+            page.runs.append(run_at(text, left + 4 + 9 * row, top + 18))
+    assert rows_of(numbered(page)) == ["Term|Meaning", "Tuition|The cost", "Board|Meals"]
+
+
+def test_missing_rules_merge_cells():
+    grid = grid_of("""
+        +--------+---------------+
+        | Group  | Students      |
+        |        +-------+-------+
+        |        | Male  | Other |
+        +--------+-------+-------+
+        | Arts   | 38    | 672   |
+        |        +-------+-------+
+        |        | 58    | 113   |
+        +--------+-------+-------+
+    """)
+    assert spans_of(grid) == {(0, 0): (2, 1), (0, 1): (1, 2), (2, 0): (2, 1)}
+    assert grid.header_rows == 2
+
+
+def test_the_lines_of_a_ruled_cell_stay_together():
+    assert rows_of("""
+        +----------+-------------+
+        | Reagents | Supplies    |
+        +----------+-------------+
+        | Buffer   | Tube rack   |
+        | Water    | Pipette     |
+        +----------+-------------+
+        | Stain    | Marker      |
+        +----------+-------------+
+    """) == ["Reagents|Supplies", "Buffer Water|Tube rack Pipette", "Stain|Marker"]
+
+
+def test_figures_under_figures_are_rows_without_a_rule_between_them():
+    assert rows_of("""
+        +---------+------+
+        | Country | Fund |
+        +---------+------+
+        | Malta   | 0.28 |
+        | Poland  | 22   |
+        | Cyprus  | 0.21 |
+        +---------+------+
+    """) == ["Country|Fund", "Malta|0.28", "Poland|22", "Cyprus|0.21"]
+
+
+def test_a_run_is_cut_where_a_rule_passes_between_its_words():
+    page = drawn(GRID)
+    page.runs[2:4] = [run_at("Manilas 2454", 60, page.runs[2].baseline)]
+    assert rows_of(page)[1] == "Manilas|2454"
+
+
+def test_the_blank_rows_of_a_worksheet_are_kept():
+    assert rows_of("""
+        +-------+------+
+        | Trial | Mass |
+        +-------+------+
+        |       |      |
+        +-------+------+
+        |       |      |
+        +-------+------+
+    """) == ["Trial|Mass", "|", "|"]
+
+
+def test_a_caption_and_notes_inside_the_frame_are_left_out():
+    (grid,), rest = found(
+        drawn("""
+        +------------------+
+        | Table 4: Ports   |
+        +--------+---------+
+        | Port   | Calls   |
+        +--------+---------+
+        | Manila | 2454    |
+        +--------+---------+
+        | Source: Customs  |
+        +------------------+
+    """)
+    )
+    assert grid.rows == [["Port", "Calls"], ["Manila", "2454"]]
+    assert rest == ["Table 4: Ports", "Source: Customs"]
+
+
+def test_short_rules_show_which_columns_a_heading_covers():
+    grid = grid_of("""
+        ----------------------------------------------
+                      Public               Private
+               ---------------------    --------------
+        Year   Low     Mid      High    Low       High
+        ----------------------------------------------
+        1996   5,150   3,740   1,400    4,560    3,270
+        1997   5,200   3,780   1,420    4,610    3,300
+        ----------------------------------------------
+    """)
+    assert spans_of(grid) == {(0, 0): (2, 1), (0, 1): (1, 3), (0, 4): (1, 2)}
+    assert grid.rows[:2] == [
+        ["Year", "Public", "", "", "Private", ""],
+        ["", "Low", "Mid", "High", "Low", "High"],
+    ]
+
+
+def test_a_caption_parts_two_tables_of_one_width():
+    table = """
+        ----------------------
+        Model       Score
+        ----------------------
+        Small       73.7
+        Large       78.2
+        ----------------------
+    """.rstrip()
+    grids, rest = found(drawn(f"{table}\n        Table 2: More scores{table}"))
+    assert [len(grid.rows) for grid in grids] == [3, 3]
+    assert rest == ["Table 2: More scores"]
+
+
+def test_tables_side_by_side_stay_apart():
+    grids, _ = found(
+        drawn("""
+        ----------------------    ----------------------
+        Model            Score    City             Calls
+        ----------------------    ----------------------
+        Small             73.7    Cebu              1138
+        Large             78.2    Davao              750
+        ----------------------    ----------------------
+    """)
+    )
+    assert [grid.rows[1] for grid in grids] == [["Small", "73.7"], ["Cebu", "1138"]]
+
+
+def test_a_striped_table_has_its_unshaded_first_and_last_rows():
+    assert rows_of("""
+        Item          Price
+        Kite          20.00   #
+        Flyer         40.00
+        Glider        15.00   #
+        Gift           0.00
+    """) == ["Item|Price", "Kite|20.00", "Flyer|40.00", "Glider|15.00", "Gift|0.00"]

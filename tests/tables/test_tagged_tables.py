@@ -1,0 +1,48 @@
+from itertools import count
+
+from support.tables import drawn, found, grid_of, rows_of, spans_of
+
+from unpress.model.page import Tag
+
+
+def tagged(picture, rows):
+    """`rows` has a word for each run: its role, with its column span after a colon, or "+" to stay in the cell."""
+    page = drawn(picture)
+    order = count()
+    table = Tag("Table", None, next(order))
+    runs = iter(page.runs)
+    for roles in rows:
+        row = Tag("TR", table, next(order))
+        for word in roles.split():
+            if word != "+":
+                role, _, span = word.partition(":")
+                cell = Tag(role, row, next(order))
+                cell.col_span = int(span or 1)
+            next(runs).tag = Tag("P", cell, next(order))
+    return page
+
+
+def test_tags_give_cells_that_alignment_would_not():
+    page = tagged("Name   Given  name\nByron      Ada", ["TH TH +", "TD TD"])
+    assert rows_of(page) == ["Name|Given name", "Byron|Ada"]
+
+
+def test_tags_give_spans_and_headers():
+    grid = grid_of(tagged("Fleet\nShips   12\nBoats   40", ["TH:2", "TH TD", "TH TD"]))
+    assert spans_of(grid) == {(0, 0): (1, 2)}
+    assert grid.header_rows == 1
+    assert grid.cells[1, 0].header
+
+
+def test_a_cell_without_text_does_not_shift_the_next():
+    page = tagged("Day    In    Out\nMon          7\nTue    5     2", ["TH TH TH", "TD TD", "TD TD TD"])
+    assert rows_of(page)[1] == "Mon||7"
+
+
+def test_a_tagged_table_of_one_column_stays_text():
+    assert found(tagged("First\nSecond", ["TD", "TD"])) == ([], ["First", "Second"])
+
+
+def test_a_huge_span_stays_inside_the_grid():
+    grid = grid_of(tagged("Fleet\nShips   12\nBoats   40", ["TH:2000000000", "TD TD", "TD TD"]))
+    assert spans_of(grid) == {(0, 0): (1, 2)}
