@@ -17,11 +17,16 @@ from unpress.layout.paragraphs import Column, usual_leading
 from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, PageLayout, Passage
 from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
+from unpress.layout.tables.finder import find_tables
+from unpress.layout.tables.table import FoundTable
 from unpress.layout.tags import has_sound_tags, in_tag_order
-from unpress.model.blocks import PARAGRAPH, Block
+from unpress.model.blocks import PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
+from unpress.model.geometry import Location
 from unpress.model.inlines import CODE
 from unpress.model.page import FIELD, OBLIQUE, RIGHT_TO_LEFT, UPRIGHT, Page, Run, Shape
+
+__all__ = ["PageLayout", "analyze_page", "layout_of_blocks"]
 
 LARGEST_BODY: Final = 64  # points
 TANGLED_LINES: Final = 12
@@ -36,7 +41,9 @@ def analyze_page(page: Page, budget: Budget, keep_lines: bool) -> PageLayout:
     layout.passages = _analyze_frame(turns[main], frame, True, layout, budget)
     for turn in range(i64(4)):
         if turn != main and turns[turn]:
-            _add_asides(_analyze_frame(turns[turn], Frame(page, turn, keep_lines), False, layout, budget), layout)
+            _add_asides(
+                _analyze_frame(turns[turn], Frame(page, turn, keep_lines), False, layout, budget), layout
+            )
     for run in turns[SLANTED]:
         line = Line(run, 0)
         measure(line)
@@ -117,15 +124,25 @@ def _mirror_if_leftward(lines: list[Line], frame: Frame) -> None:
             line.left, line.right = frame.width - line.right, frame.width - line.left
 
 
-def _analyze_frame(runs: list[Run], frame: Frame, is_main: bool, layout: PageLayout, budget: Budget) -> list[Passage]:
+def _table_region(table: FoundTable, frame: Frame, layout: PageLayout) -> Region:
+    layout.doubt = layout.doubt or table.doubt
+    grid = table.to_grid(frame.page, frame.turn, frame.keep_lines)
+    block = Block(TABLE, grid=grid, locations=[Location(frame.page.number, frame.on_page(table.box))])
+    return Region(frame.mirror(table.box), [], block)
+
+
+def _analyze_frame(
+    runs: list[Run], frame: Frame, is_main: bool, layout: PageLayout, budget: Budget
+) -> list[Passage]:
     shapes = _shapes_in(frame)
-    tables: list[Region] = []
     if runs and runs[-1].flags & FIELD:
         runs = place_fields(runs, budget)
+    found, runs = find_tables(runs, shapes, budget)
     lines = build_lines(runs)
     if shapes:
         mark_drawn_bullets(lines, shapes)
     _mirror_if_leftward(lines, frame)
+    tables = [_table_region(table, frame, layout) for table in found]
     by_rows = is_drawn_by_rows(lines)
     if not by_rows:
         lines = close_rivers(lines)
@@ -148,7 +165,9 @@ def _analyze_frame(runs: list[Run], frame: Frame, is_main: bool, layout: PageLay
     return _draft_flows(order.flows, body_size, tagged, frame, layout)
 
 
-def _draft_flows(flows: list[Flow], body_size: float, tagged: bool, frame: Frame, layout: PageLayout) -> list[Passage]:
+def _draft_flows(
+    flows: list[Flow], body_size: float, tagged: bool, frame: Frame, layout: PageLayout
+) -> list[Passage]:
     lines: list[Line] = []
     for flow in flows:
         lines.extend(flow.lines)
@@ -171,7 +190,12 @@ def _draft_flows(flows: list[Flow], body_size: float, tagged: bool, frame: Frame
 def _draft_float(region: Region, frame: Frame, passages: list[Passage]) -> None:
     passage = Passage(region.block, FINISHED)
     passage.page = frame.page.number
-    passage.left, passage.top, passage.right, passage.bottom = region.left, region.top, region.right, region.bottom
+    passage.left, passage.top, passage.right, passage.bottom = (
+        region.left,
+        region.top,
+        region.right,
+        region.bottom,
+    )
     passage.start = region.left
     passages.append(passage)
     if region.lines:

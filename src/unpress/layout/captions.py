@@ -34,7 +34,9 @@ def is_caption_start(text: str) -> bool:
         following = code_at(text, end + 1)
     elif is_unspaced(following):
         return following == 0xFF1A
-    return not (is_lower(following) or following == 0x2C or following == 0x29 or 0x3041 <= following <= 0x309F)
+    return not (
+        is_lower(following) or following == 0x2C or following == 0x29 or 0x3041 <= following <= 0x309F
+    )
 
 
 def _skip_number(text: str, start: i64) -> i64:

@@ -1,6 +1,6 @@
 """Whether a white strip between regions parts columns, or only the pieces of rows.
 
-The evidence is the drawing order, whether both sides are prose, and whether one side holds the other's labels or values.
+The evidence is the drawing order, whether both sides are prose, and whether one side holds labels or values.
 """
 
 from typing import Final
@@ -121,7 +121,9 @@ def _are_labels(lines: list[Line]) -> bool:
 def _are_values(lines: list[Line]) -> bool:
     values: i64 = 0
     for line in lines:
-        if line.flags & FIELD or (line.words <= 2 and (is_page_number(line.text, 0) or not count_letters(line.text))):
+        if line.flags & FIELD or (
+            line.words <= 2 and (is_page_number(line.text, 0) or not count_letters(line.text))
+        ):
             values += 1
     return 3 * values >= 2 * len(lines)
 

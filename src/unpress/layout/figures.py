@@ -143,7 +143,9 @@ def _shrink(figure: Region) -> Region:
     return figure
 
 
-def add_figures(stacks: list[Region], tables: list[Region], shapes: list[Shape], frame: Frame, budget: Budget) -> list[Region]:
+def add_figures(
+    stacks: list[Region], tables: list[Region], shapes: list[Shape], frame: Frame, budget: Budget
+) -> list[Region]:
     """All the regions of a frame: the tables, the figures with their labels, and the other stacks."""
     figures = _drawings(shapes, frame, budget) + [_picture(picture, frame) for picture in frame.page.pictures]
     if not figures:
@@ -158,7 +160,9 @@ def add_figures(stacks: list[Region], tables: list[Region], shapes: list[Shape],
             if _is_shown(figure):
                 kept.append(_shrink(figure))
             continue
-        near = by_top[first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)]
+        near = by_top[
+            first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)
+        ]
         if not _is_background(figure, near, frame):
             _take_labels(figure, near)
             kept.append(figure)
@@ -172,7 +176,9 @@ def _lies_on(figure: Region, others: list[Region]) -> bool:
     for other in others[:MOST_FIGURES]:
         width = min(figure.right, other.right) - max(figure.left, other.left)
         height = min(figure.bottom, other.bottom) - max(figure.top, other.top)
-        if width > 0.0 and width * height > 0.5 * min(area, (other.right - other.left) * (other.bottom - other.top)):
+        if width > 0.0 and width * height > 0.5 * min(
+            area, (other.right - other.left) * (other.bottom - other.top)
+        ):
             return True
     return False
 

@@ -100,11 +100,17 @@ def _is_contents_entry(line: Line) -> bool:
         return True
     if last_word_gap(line) < PAGE_NUMBER_GAP * line.size or line.math_share > 0.5:
         return False
-    return len(line.runs[-1].edges) == 2 and count_letters(line.text) > 2 and last_word_start(line.text) == start
+    return (
+        len(line.runs[-1].edges) == 2 and count_letters(line.text) > 2 and last_word_start(line.text) == start
+    )
 
 
 def _continues_prose(line: Line, previous: Line | None, right: float) -> bool:
-    if previous is None or previous.role != PROSE or line.baseline - previous.baseline > TIGHT_LEADING * line.size:
+    if (
+        previous is None
+        or previous.role != PROSE
+        or line.baseline - previous.baseline > TIGHT_LEADING * line.size
+    ):
         return False
     room = right - previous.right
     return line.left < previous.left + 3.0 * line.size and (
@@ -121,9 +127,15 @@ def _is_code(line: Line, previous: Line | None, right: float) -> bool:
         return False
     # Placeholders and comments in a listing may be set in another font.
     for run in line.runs:
-        if not (emphasis(run) & CODE or run.face.italic or run.face.math or is_unspaced(first_code(run.text))):
+        if not (
+            emphasis(run) & CODE or run.face.italic or run.face.math or is_unspaced(first_code(run.text))
+        ):
             return False
-    return previous is not None and previous.role == CODE_LINE and line.baseline - previous.baseline < 1.5 * line.size
+    return (
+        previous is not None
+        and previous.role == CODE_LINE
+        and line.baseline - previous.baseline < 1.5 * line.size
+    )
 
 
 def _plain_words(line: Line) -> i64:
@@ -141,7 +153,9 @@ def _plain_words(line: Line) -> i64:
 
 
 def _is_formula(line: Line, previous: Line | None, left: float, right: float) -> bool:
-    numbered = len(line.runs) > 1 and is_equation_number(line.runs[-1].text) and last_word_gap(line) > line.size
+    numbered = (
+        len(line.runs) > 1 and is_equation_number(line.runs[-1].text) and last_word_gap(line) > line.size
+    )
     if not numbered and (line.math_share <= 0.0 or line.left - left < DISPLAY_INDENT * line.size):
         return False
     if numbered:

@@ -3,7 +3,6 @@
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i64
 
 from unpress.layout.characters import is_upper, last_code
 from unpress.layout.lines import Line, measure
@@ -62,7 +61,11 @@ def _attach(capital: Line, lines: list[Line]) -> bool:
     first: Line | None = None
     for line in lines:
         beside = -line.size < line.left - capital.right < 1.5 * line.size
-        if beside and CAPITAL_SIZE * line.size < capital.size and capital.top < line.baseline < capital.baseline:
+        if (
+            beside
+            and CAPITAL_SIZE * line.size < capital.size
+            and capital.top < line.baseline < capital.baseline
+        ):
             if first is None or line.baseline < first.baseline:
                 first = line
     if first is None:

@@ -69,7 +69,11 @@ def usual_leading(lines: list[Line], body_size: float) -> float:
     for index in range(1, i64(len(lines))):
         above = lines[index - 1]
         line = lines[index]
-        if above.words >= WRAPPED_WORDS and abs(line.size - body_size) < 0.15 * body_size and line.left < above.right:
+        if (
+            above.words >= WRAPPED_WORDS
+            and abs(line.size - body_size) < 0.15 * body_size
+            and line.left < above.right
+        ):
             leading = (line.baseline - above.baseline) / body_size
             if 0.8 < leading < WIDEST_LEADING and (leading < 1.5 or is_lower(first_code(line.text))):
                 if not ends_sentence(above.text):
@@ -125,9 +129,15 @@ def _breaks_role(column: Column, start: i64, index: i64) -> bool:
     line = column.lines[index]
     drop = (line.baseline - above.baseline) / max(above.size, line.size)
     if above.role == PROSE and line.role == CONTENTS_LINE:  # an entry may wrap before its page number
-        if index - start > 2 or _changes_size(above, line) or column.extra_space(above, line) > 0.2 * line.size:
+        if (
+            index - start > 2
+            or _changes_size(above, line)
+            or column.extra_space(above, line) > 0.2 * line.size
+        ):
             return True
-        return section_depth(line.text) > 0 or column.right - above.right > 0.35 * (column.right - column.left)
+        return section_depth(line.text) > 0 or column.right - above.right > 0.35 * (
+            column.right - column.left
+        )
     if above.role != line.role:
         return True
     if line.role == CODE_LINE:
@@ -141,7 +151,10 @@ def _changes_size(above: Line, line: Line) -> bool:
     if abs(above.size - line.size) <= tolerance * larger:
         return False
     # Code or small capitals may fill most of a line.
-    return not (_has_size(above, line.size) or _has_size(line, above.size)) or min(above.size, line.size) < 0.75 * larger
+    return (
+        not (_has_size(above, line.size) or _has_size(line, above.size))
+        or min(above.size, line.size) < 0.75 * larger
+    )
 
 
 def _has_size(line: Line, size: float) -> bool:
@@ -193,7 +206,9 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     first = column.lines[start]
     if raised:
         return script(first.runs[0], first) == SUPERSCRIPT
-    if line_marker(first) == kind and line.left < first.left + max(0.5 * line.size, second_word_offset(first) - line.size):
+    if line_marker(first) == kind and line.left < first.left + max(
+        0.5 * line.size, second_word_offset(first) - line.size
+    ):
         return True
     return stops_short(column, start, index - 1, first_word_width(line) + line.size)
 
@@ -218,7 +233,12 @@ def _is_display(column: Column, start: i64, index: i64) -> bool:
     """Whether both lines are of one title, whose lines are broken by hand and so stop anywhere."""
     above = column.lines[index - 1]
     line = column.lines[index]
-    if index - start > 3 or above.style != line.style or ends_sentence(above.text) or section_depth(line.text):
+    if (
+        index - start > 3
+        or above.style != line.style
+        or ends_sentence(above.text)
+        or section_depth(line.text)
+    ):
         return False
     if line.size > DISPLAY_SIZE * column.body_size and not line.flags & RECOGNIZED:
         return True
@@ -239,7 +259,10 @@ def stops_short(column: Column, start: i64, index: i64, next_word: float) -> boo
     room = right - line.right
     if index + 1 < len(lines):
         below = lines[index + 1]
-        if line.left > below.left + line.size and abs(line.left + line.right - below.left - below.right) < line.size:
+        if (
+            line.left > below.left + line.size
+            and abs(line.left + line.right - below.left - below.right) < line.size
+        ):
             room *= 2.0  # centred lines have room at both ends
     slack = 0.5 * line.size if ends_sentence(line.text) else max(line.size, 0.12 * (right - line.left))
     return room > next_word + slack

@@ -20,6 +20,7 @@ FROM_OCR: Final = 512
 FROM_FIELD: Final = 1024
 DRAWN_BULLET: Final = 2048  # `marker` is a shape, and no part of the text
 FINISHED: Final = 4096  # a table, a figure, or a vision model's block
+ABSORBED: Final = 8192  # it has been joined to an earlier passage
 
 NO_NEIGHBOUR: Final = 1000.0
 SHORT_PASSAGE: Final = 4  # lines

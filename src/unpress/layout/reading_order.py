@@ -51,7 +51,11 @@ class ReadingOrder:
         bands = split_bands(regions)
         start: i64 = 0
         end: i64 = len(bands)
-        if end > 1 and bands[0].bottom < MARGIN * height and self._is_margin(bands[0], bands[1].top - bands[0].bottom):
+        if (
+            end > 1
+            and bands[0].bottom < MARGIN * height
+            and self._is_margin(bands[0], bands[1].top - bands[0].bottom)
+        ):
             start = 1
         if end - start > 1 and bands[-1].top > (1.0 - MARGIN) * height:
             if self._is_margin(bands[-1], bands[-1].top - bands[-2].bottom):

@@ -60,7 +60,9 @@ def _lies_under(above: Line, line: Line) -> bool:
     if max(above.size, line.size) > STACK_SIZE_RATIO * smaller:
         return False
     drop = line.baseline - above.baseline
-    return 0.5 * smaller < drop < STACK_LEADING * smaller and line.left < above.right and line.right > above.left
+    return (
+        0.5 * smaller < drop < STACK_LEADING * smaller and line.left < above.right and line.right > above.left
+    )
 
 
 def from_top(regions: list[Region]) -> list[Region]:

@@ -1,0 +1,127 @@
+"""The level of each heading, consistent over the document.
+
+Bookmarks and tags give levels outright. Otherwise headings that look alike share a level: one below the headings
+that they usually stand under. Numbers say which stands under which, and so does the size of the type.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.layout.characters import is_capitals
+from unpress.layout.markers import section_depth, section_number_end, skip_roman
+from unpress.layout.passages import FROM_OCR, Passage
+from unpress.layout.section_names import division_label_end, is_part, is_usual_name
+from unpress.model.inlines import BOLD, ITALIC
+
+DEEPEST: Final = 6
+SAME_SIZE: Final = 0.035
+SAME_SIZE_IN_SCAN: Final = 0.18
+MOST_KINDS: Final = 64
+# Kind.depth, beside the depth of a decimal number
+UNNUMBERED: Final = 0
+PART: Final = -2
+CHAPTER: Final = -1
+
+
+@final
+class Kind:
+    """Headings that are set and numbered alike. `votes` counts the levels that its headings have been given."""
+
+    def __init__(self, heading: Passage, depth: i64) -> None:
+        self.size = heading.size
+        self.style: i64 = heading.style & (BOLD | ITALIC)
+        self.capitals = is_capitals(heading.text)
+        self.tolerance = SAME_SIZE_IN_SCAN if heading.traits & FROM_OCR else SAME_SIZE
+        self.depth = depth
+        self.count: i64 = 0
+        self.votes = [0] * (DEEPEST + 1)
+        self.level: i64 = 0
+
+    def has_size_of(self, other: "Kind") -> bool:
+        return abs(self.size - other.size) <= self.tolerance * self.size
+
+    def weight(self) -> i64:
+        weight: i64 = (4 if self.style & BOLD else 0) - (1 if self.style & ITALIC else 0)
+        return weight + 2 if self.capitals and self.depth <= UNNUMBERED else weight
+
+    def outranks(self, other: "Kind") -> bool:
+        if self.depth != UNNUMBERED and other.depth != UNNUMBERED:
+            if self.depth != other.depth and (other.depth > 1 or self.size >= 0.97 * other.size):
+                return self.depth < other.depth and (self.depth != 1 or self.size >= 0.97 * other.size)
+        if not self.has_size_of(other):
+            return self.size > other.size
+        if self.weight() != other.weight():
+            return self.weight() > other.weight()
+        return self.depth > 1 and other.depth == UNNUMBERED
+
+    def elect(self) -> None:
+        most = max(self.votes)
+        if most > 0:
+            self.level = self.votes.index(most)
+
+
+def _depth(text: str) -> i64:
+    if division_label_end(text):
+        return PART if is_part(text) else CHAPTER
+    depth = section_depth(text)
+    if depth == 1 and not text[0].isdigit():
+        end = section_number_end(text)
+        return CHAPTER if skip_roman(text, 0) == end - 1 and text[0] != "L" else 1
+    return depth
+
+
+def _kind_of(heading: Passage, kinds: list[Kind]) -> Kind:
+    new = Kind(heading, _depth(heading.text))
+    for kind in kinds:
+        if kind.depth == new.depth and kind.has_size_of(new):
+            if kind.depth > UNNUMBERED or (kind.style == new.style and kind.capitals == new.capitals):
+                return kind
+    if len(kinds) == MOST_KINDS:
+        return kinds[-1]
+    kinds.append(new)
+    return new
+
+
+def assign_levels(headings: list[Passage], top: i64) -> None:
+    """`top` is the highest level to give. A heading that has a level from a bookmark or tag counts it from there."""
+    kinds: list[Kind] = []
+    members = [_kind_of(heading, kinds) for heading in headings]
+    for heading, kind in zip(headings, members):
+        kind.count += 1
+        if heading.block.level:
+            heading.block.level = min(heading.block.level + top - 1, DEEPEST)
+            kind.votes[heading.block.level] += 1
+    for kind in kinds:
+        kind.elect()
+    _vote_by_nesting(headings, members, top)
+    for kind in kinds:
+        if not kind.level:
+            kind.elect()
+    for heading, kind in zip(headings, members):
+        if not heading.block.level:
+            heading.block.level = kind.level
+
+
+def _vote_by_nesting(headings: list[Passage], members: list[Kind], top: i64) -> None:
+    open_kinds: list[Kind] = []
+    open_levels: list[int] = []
+    for heading, kind in zip(headings, members):
+        while open_kinds and not open_kinds[-1].outranks(kind):
+            open_kinds.pop()
+            open_levels.pop()
+        level: i64 = (
+            heading.block.level or kind.level or min(open_levels[-1] + 1 if open_levels else top, DEEPEST)
+        )
+        if not kind.level:
+            kind.votes[level] += 1
+        if _heads_others(heading, kind):
+            open_kinds.append(kind)
+            open_levels.append(level)
+
+
+def _heads_others(heading: Passage, kind: Kind) -> bool:
+    """A lone line of large type, as on a cover, does not push all that follows down a level."""
+    return (
+        kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level > 0 or is_usual_name(heading.text)
+    )

@@ -1,0 +1,175 @@
+"""Which passages are headings. Each piece of evidence adds or takes points, and THRESHOLD decides."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.layout.body_type import BodyType, font_family, is_running_text
+from unpress.layout.characters import (
+    COLON,
+    count_letters,
+    final_mark,
+    first_code,
+    is_capitals,
+    is_full_stop,
+    is_lower,
+    is_unspaced,
+)
+from unpress.layout.markers import ENUMERATOR, NO_MARKER, is_page_number, section_depth, section_number_end
+from unpress.layout.passages import (
+    CENTERED,
+    CONTENTS_ENTRY,
+    FROM_FIELD,
+    FROM_OCR,
+    NO_NEIGHBOUR,
+    ONE_STYLE,
+    SHORT_PASSAGE,
+    Passage,
+)
+from unpress.layout.section_names import division_label_end, is_usual_name
+from unpress.model.blocks import HEADING
+from unpress.model.budget import Budget
+from unpress.model.inlines import BOLD, CODE, ITALIC
+
+THRESHOLD: Final = 3.0
+MOST_WORDS: Final = 36
+HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
+LOOK_AHEAD: Final = 12  # passages
+PROSE_WORDS: Final = 12
+
+
+def is_candidate(passage: Passage) -> bool:
+    if passage.line_count > SHORT_PASSAGE or passage.words > MOST_WORDS or not is_running_text(passage):
+        return False
+    return not passage.traits & (CONTENTS_ENTRY | FROM_FIELD)
+
+
+def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> None:
+    """`passages` are those of the whole document, without its furniture."""
+    for index in range(i64(len(passages))):
+        budget.tick()
+        passage = passages[index]
+        if is_candidate(passage) and _is_heading(passages, index, body):
+            passage.block.type = HEADING
+
+
+def _is_heading(passages: list[Passage], index: i64, body: BodyType) -> bool:
+    passage = passages[index]
+    text = passage.text
+    if passage.role in HEADING_ROLES:
+        return count_letters(text) > 0 and (passage.words < 20 or not is_full_stop(final_mark(text)))
+    if passage.marker != NO_MARKER and passage.marker != ENUMERATOR:
+        return False
+    points = _type_points(passage, body) + _naming_points(passages, index)
+    if points < 1.0:
+        return False
+    if count_letters(text) < 2 and not is_unspaced(first_code(text)):
+        return _is_chapter_number(passages, index, body)
+    return points + _wording_points(passage) + _setting_points(passages, index, body) >= THRESHOLD
+
+
+def _is_chapter_number(passages: list[Passage], index: i64, body: BodyType) -> bool:
+    passage = passages[index]
+    if index + 1 == len(passages) or not is_page_number(passage.text, 0) or passage.size < 1.4 * body.size:
+        return False
+    title = passages[index + 1]
+    return title.page == passage.page and title.size > 1.3 * body.size and count_letters(title.text) > 2
+
+
+def _type_points(passage: Passage, body: BodyType) -> float:
+    """How far its type stands out from the body's."""
+    ratio = passage.size / body.size
+    if passage.traits & FROM_OCR:
+        points = 3.5 if ratio > 1.45 else 2.0 if ratio > 1.22 else -1.5 if ratio < 0.75 else 0.0
+    elif ratio >= 1.04:
+        points = 4.5 if ratio > 1.4 else 3.0 if ratio > 1.14 else 1.5
+    else:
+        points = 0.0 if ratio > 0.93 else -0.5 if ratio > 0.87 else -1.5 if ratio > 0.78 else -3.0
+    if not passage.traits & ONE_STYLE:
+        return points - 0.5
+    style = passage.style & ~body.style
+    if style & BOLD:
+        points += 2.5
+    elif style & ITALIC:
+        points += 1.0
+    if passage.color != body.color:
+        points += 1.0
+    if passage.style & CODE:
+        return points
+    if passage.font != body.font and passage.line_count < 3 and font_family(passage.font) != body.family:
+        points += 0.5 if style else 1.0
+    return points + 1.5 if is_capitals(passage.text) else points
+
+
+def _naming_points(passages: list[Passage], index: i64) -> float:
+    passage = passages[index]
+    text = passage.text
+    if passage.line_count > 2:
+        return 0.0
+    if is_usual_name(text):
+        return 3.0
+    if division_label_end(text):
+        return 1.5
+    depth = section_depth(text)
+    if depth == 0:
+        return 0.0
+    end = section_number_end(text)
+    if is_lower(first_code(text[end + 1 : end + 2])):
+        return 0.0
+    return 2.5 if depth > 1 or _has_subsection(passages, index, text[:end].rstrip(".") + ".1") else 0.5
+
+
+def _has_subsection(passages: list[Passage], index: i64, number: str) -> bool:
+    for other in range(index + 1, min(index + LOOK_AHEAD, i64(len(passages)))):
+        if passages[other].first_line.startswith(number):
+            return True
+    return False
+
+
+def _wording_points(passage: Passage) -> float:
+    """A heading is short, and no sentence."""
+    text = passage.text
+    mark = final_mark(text)
+    points = 0.0
+    if is_full_stop(mark):
+        points -= 1.0 if passage.words <= 6 else 2.0
+    elif mark == 0x2C or mark == 0x3B or mark == 0x3001 or mark == 0xFF0C or mark == 0xFF1B:
+        points -= 3.0
+    elif mark == COLON or mark == 0xFF1A:
+        points -= 0.5 if passage.words <= 6 else 1.5
+    if is_lower(first_code(text)) and not passage.style & CODE:
+        points -= 1.5
+    if passage.words > 14:
+        points -= 2.0 if passage.words > 22 else 1.0
+    if passage.line_count > 2:
+        points -= 0.5 * float(passage.line_count - 2)
+    if "@" in text or "=" in text or "://" in text or 2 * count_letters(text) + 8 < len(text):
+        points -= 2.0
+    return points
+
+
+def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> float:
+    """A heading has space above it, and something to head below it."""
+    passage = passages[index]
+    points = 0.0
+    if passage.space_above > 0.3 * body.size:
+        points += 1.0 if passage.space_above > passage.space_below + 0.1 * body.size else 0.5
+    elif passage.space_above < 0.12 * body.size and not (
+        index > 0 and passages[index - 1].block.type == HEADING
+    ):
+        points -= 0.5
+    if passage.traits & CENTERED:
+        points += 0.25
+    if index + 1 == len(passages):
+        return points - 1.5
+    following = passages[index + 1]
+    if (
+        following.size > 0.97 * passage.size
+        and following.style == passage.style
+        and following.font == passage.font
+    ):
+        if not (section_depth(passage.text) or is_capitals(passage.text)) or following.words < PROSE_WORDS:
+            points -= 0.5 if section_depth(following.text) > section_depth(passage.text) else 2.0
+    if passage.space_below != NO_NEIGHBOUR and passage.space_below > 4.0 * body.size > 2.0 * passage.size:
+        points -= 0.5
+    return points

@@ -1,0 +1,128 @@
+"""Joins a paragraph, a listing or a table that goes on in the next column, on the next page or after a float."""
+
+from typing import Final
+
+from librt.strings import isalpha
+from mypy_extensions import i64
+
+from unpress.layout.body_type import BodyType
+from unpress.layout.characters import HYPHEN, ends_sentence, first_code, is_lower, is_unspaced, last_code
+from unpress.layout.inline_text import append_text
+from unpress.layout.markers import NO_MARKER
+from unpress.layout.passages import (
+    ABSORBED,
+    ASIDE,
+    CONTENTS_ENTRY,
+    ENDS_FULL,
+    FIGURE_TEXT,
+    FINISHED,
+    FROM_OCR,
+    INDENTED,
+    OPENS_COLUMN,
+    Passage,
+)
+from unpress.layout.tables.continuation import join_tables
+from unpress.model.blocks import CAPTION, CODE_BLOCK, FIGURE, FOOTNOTE, PARAGRAPH, TABLE
+from unpress.model.budget import Budget
+from unpress.model.inlines import BOLD
+
+MOST_BETWEEN: Final = 12  # passages of floats and notes that a paragraph may run past
+FEWEST_WORDS: Final = 5
+
+
+def merge_into(passage: Passage, following: Passage) -> None:
+    block = passage.block
+    if block.type == CODE_BLOCK:
+        block.inlines[0].text += "\n" + following.block.inlines[0].text
+    else:
+        append_text(block.inlines, following.block.inlines)
+    block.locations.extend(following.block.locations)
+    if block.lines is not None and following.block.lines is not None:
+        block.lines.extend(following.block.lines)
+    following.traits |= ABSORBED
+
+
+def join_passages(passages: list[Passage], body: BodyType, across_pages: bool, budget: Budget) -> None:
+    """Marks each passage that goes into an earlier one as ABSORBED."""
+    head: Passage | None = None  # the first piece of the last paragraph
+    tail: Passage | None = None  # and its latest piece
+    between: i64 = 0
+    for passage in passages:
+        budget.tick()
+        if passage.traits & ABSORBED:
+            continue
+        if tail is not None and passage.page - tail.page > (1 if across_pages else 0):
+            head = tail = None
+        if head is not None and tail is not None:
+            if (between > 0 or passage.traits & OPENS_COLUMN) and _continues(tail, passage):
+                merge_into(head, passage)
+                tail = passage
+                between = 0
+                continue
+            if between < MOST_BETWEEN and _floats_beside(passage, tail, body):
+                between += 1
+                continue
+        head = tail = (
+            passage if passage.block.type in (PARAGRAPH, CODE_BLOCK) and not _is_float(passage) else None
+        )
+        between = 0
+
+
+def join_continued_tables(passages: list[Passage], budget: Budget) -> None:
+    """A table that opens a page may go on from the one that ended the page before."""
+    table: Passage | None = None
+    last_page: i64 = 0
+    for passage in passages:
+        budget.tick()
+        kind = passage.block.type
+        if kind == FOOTNOTE or passage.traits & (ASIDE | ABSORBED):
+            continue
+        if kind != TABLE:
+            table = None
+        elif table is not None and passage.page == last_page + 1 and join_tables(table.block, passage.block):
+            passage.traits |= ABSORBED
+        else:
+            table = passage
+        last_page = passage.page
+
+
+def _is_float(passage: Passage) -> bool:
+    kind = passage.block.type
+    if passage.traits & FINISHED:
+        return kind in (FIGURE, TABLE) and passage.right > passage.left
+    return kind in (CAPTION, FOOTNOTE) or passage.traits & (ASIDE | FIGURE_TEXT) != 0
+
+
+def _floats_beside(passage: Passage, tail: Passage, body: BodyType) -> bool:
+    if _is_float(passage) or passage.block.type == FIGURE:
+        return True
+    return passage.block.type == PARAGRAPH and 0.0 < passage.size < 0.93 * min(tail.size, body.size)
+
+
+def _continues(tail: Passage, passage: Passage) -> bool:
+    if passage.block.type != tail.block.type or (tail.traits | passage.traits) & (
+        FINISHED | ASIDE | FIGURE_TEXT
+    ):
+        return False
+    if abs(tail.size - passage.size) > (0.25 if tail.traits & FROM_OCR else 0.05) * tail.size:
+        return False
+    if tail.block.type == CODE_BLOCK:
+        return passage.page != tail.page and abs(_indent(passage) - _indent(tail)) < passage.size
+    if (
+        passage.marker != NO_MARKER
+        or (tail.traits | passage.traits) & CONTENTS_ENTRY
+        or ends_sentence(tail.last_line)
+    ):
+        return False
+    first = first_code(passage.first_line)
+    if is_lower(first) and (last_code(tail.last_line) == HYPHEN or tail.traits & ENDS_FULL):
+        return tail.words >= FEWEST_WORDS or last_code(tail.last_line) == HYPHEN
+    if not tail.traits & ENDS_FULL or passage.traits & INDENTED or (tail.style ^ passage.style) & BOLD:
+        return False
+    last = last_code(tail.last_line)
+    is_prose = tail.words >= 2 * FEWEST_WORDS and (passage.line_count > 1 or ends_sentence(passage.last_line))
+    return is_prose and (isalpha(last) or last == 0x2C or last == HYPHEN or is_unspaced(last))
+
+
+def _indent(passage: Passage) -> float:
+    return passage.left - passage.column_left

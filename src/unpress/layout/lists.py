@@ -1,0 +1,184 @@
+"""Nests passages into lists, by the indent and the form of their markers."""
+
+from typing import Final, final
+
+from librt.strings import isdigit
+from mypy_extensions import i64
+
+from unpress.layout.characters import code_at, first_code, is_upper, last_code
+from unpress.layout.inline_text import drop_start
+from unpress.layout.markers import CHECK_BOX, ENUMERATOR, NO_MARKER, marker_length
+from unpress.layout.passages import (
+    ASIDE,
+    CONTENTS_ENTRY,
+    DRAWN_BULLET,
+    FIGURE_TEXT,
+    FINISHED,
+    INDENTED,
+    Passage,
+)
+from unpress.model.blocks import CODE_BLOCK, FORMULA, LIST, LIST_ITEM, PARAGRAPH, Block
+from unpress.model.geometry import Location, union
+
+DEEPEST_LIST: Final = 8
+SAME_INDENT: Final = 0.6  # em
+INITIALS: Final = "AaIi"
+
+
+@final
+class OpenList:
+    """`last` is the passage that begins its latest item."""
+
+    def __init__(self, block: Block, form: i64, last: Passage) -> None:
+        self.block = block
+        self.form = form
+        self.last = last
+
+
+def _label(passage: Passage) -> str:
+    if passage.traits & DRAWN_BULLET:
+        return ""
+    return passage.first_line[: marker_length(passage.first_line, passage.marker)]
+
+
+def _form(label: str, kind: i64) -> i64:
+    """One number for the markers that can be of one list."""
+    if kind != ENUMERATOR:
+        return CHECK_BOX if kind == CHECK_BOX else i64(first_code(label)) << 2
+    counter = code_at(label, len(label) - 2)
+    alphabet: i64 = 0 if isdigit(counter) or counter == 0 else 1 if is_upper(counter) else 2
+    return -1 - alphabet - (i64(last_code(label)) << 2 if counter else 0)
+
+
+@final
+class ListBuilder:
+    """Takes passages in reading order, and adds their blocks to `blocks` or to the item that they belong to."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.open: list[OpenList] = []
+        self.deferred: list[Block] = []  # notes and furniture, which wait for the end of a list
+
+    def add(self, passage: Passage) -> None:
+        if passage.marker != NO_MARKER and passage.block.type == PARAGRAPH and self._add_item(passage):
+            return
+        while self.open and not _lies_within(passage, self.open[-1].last):
+            self.open.pop()
+        if self.open:
+            self._add_to_item(passage.block)
+        else:
+            self.close()
+            self.blocks.append(passage.block)
+
+    def add_aside(self, block: Block) -> None:
+        (self.deferred if self.open else self.blocks).append(block)
+
+    def close(self) -> None:
+        if self.open:
+            self.open = []
+        if self.deferred:
+            self.blocks.extend(self.deferred)
+            self.deferred = []
+
+    def _add_item(self, passage: Passage) -> bool:
+        label = _label(passage)
+        form = _form(label, passage.marker)
+        if passage.traits & (CONTENTS_ENTRY | ASIDE) or self._is_initial(label, form):
+            return False
+        inlines = drop_start(passage.block.inlines, len(label))
+        if not inlines:
+            return False
+        self._open_list_for(passage, form)
+        text = passage.block
+        item = Block(
+            LIST_ITEM, label=label if passage.marker in (ENUMERATOR, CHECK_BOX) else "", lines=text.lines
+        )
+        text.inlines = inlines
+        text.lines = None
+        self.open[-1].block.children.append(item)
+        self.open[-1].last = passage
+        self._add_to_item(text)
+        return True
+
+    def _is_initial(self, label: str, form: i64) -> bool:
+        """ "J. Smith" begins no list."""
+        if len(label) != 2 or label[1] != "." or not label[0].isalpha() or label[0] in INITIALS:
+            return False
+        return is_upper(first_code(label)) and not any(other.form == form for other in self.open)
+
+    def _open_list_for(self, passage: Passage, form: i64) -> None:
+        while self.open:
+            current = self.open[-1]
+            relation = self._relation(passage, form, current)
+            if relation == 0:
+                return
+            if relation > 0:
+                if len(self.open) >= DEEPEST_LIST:
+                    return
+                break
+            self.open.pop()
+        block = Block(LIST)
+        if self.open:
+            self.open[-1].block.children[-1].children.append(block)
+        else:
+            self.close()
+            self.blocks.append(block)
+        self.open.append(OpenList(block, form, passage))
+
+    def _relation(self, passage: Passage, form: i64, current: OpenList) -> i64:
+        """0 if the passage is the list's next item, 1 if it opens a list within it, and -1 if it ends it."""
+        last = current.last
+        tolerance = SAME_INDENT * passage.size
+        shift = passage.start - last.start
+        if passage.page != last.page or passage.column != last.column:
+            if abs(shift) > tolerance and (passage.page != last.page or passage.top < last.top):
+                if form == current.form:
+                    return 0
+                return -1 if any(other.form == form for other in self.open) else 1
+        aligned = abs(shift) <= tolerance or abs(passage.text_start - last.text_start) <= 0.5 * tolerance
+        if not aligned:
+            return 1 if shift > 0.0 else 0 if form == current.form and len(self.open) == 1 else -1
+        if form == current.form:
+            return 0
+        is_outer = any(other.form == form for other in self.open)
+        return 1 if current.form < 0 and not is_outer else -1
+
+    def _add_to_item(self, block: Block) -> None:
+        self.open[-1].block.children[-1].children.append(block)
+        for current in self.open:
+            _cover(current.block, block.locations)
+            _cover(current.block.children[-1], block.locations)
+
+
+def _lies_within(passage: Passage, item: Passage) -> bool:
+    """Whether a passage is set in as far as the text of an item, whose marker hangs outside."""
+    if passage.block.type not in (PARAGRAPH, CODE_BLOCK, FORMULA) or passage.traits & (
+        FINISHED | ASIDE | FIGURE_TEXT
+    ):
+        return False
+    if passage.page - item.page > 1 or (item.traits & INDENTED and item.line_count > 1):
+        return False
+    margin = item.text_start - 0.4 * item.size
+    if passage.top < item.top or passage.page != item.page:
+        margin += passage.column_left - item.column_left
+    return passage.left >= margin and (
+        passage.block.type != PARAGRAPH or passage.left < margin + 4.0 * item.size
+    )
+
+
+def _cover(container: Block, locations: list[Location]) -> None:
+    """A container has one box for each page or column that it is in."""
+    for location in locations:
+        box = location.bbox
+        last = container.locations[-1] if container.locations else None
+        held = last.bbox if last is not None and last.page == location.page else None
+        if (
+            last is not None
+            and held is not None
+            and box is not None
+            and box[3] > held[1]
+            and box[0] < held[2]
+        ):
+            last.bbox = union(held, box)
+        else:
+            container.locations.append(Location(location.page, box))

@@ -1,0 +1,83 @@
+"""The document's title: the largest type at the start of its first page, if no section's heading has that type."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.layout.body_type import BodyType
+from unpress.layout.characters import comparable
+from unpress.layout.headings import is_candidate
+from unpress.layout.markers import section_depth
+from unpress.layout.passages import Passage
+from unpress.layout.section_names import division_label_end, is_usual_name
+from unpress.model.blocks import HEADING, PARAGRAPH
+
+FRONT_PAGES: Final = 3  # a cover may come before the page that has the declared title
+MOST_FRONT_PASSAGES: Final = 60
+PROSE_WORDS: Final = 40
+WORDS_BEFORE_TITLE: Final = 120
+
+
+def find_title(passages: list[Passage], declared: str, body: BodyType) -> Passage | None:
+    front = [passage for passage in passages[:MOST_FRONT_PASSAGES] if passage.page <= FRONT_PAGES]
+    if not front:
+        return None
+    title = _declared(front, comparable(declared), body) or _largest(front, passages)
+    if title is not None:
+        title.block.type = HEADING
+        _demote_byline(front[front.index(title) + 1 :], title, passages[-1].page > title.page)
+    return title
+
+
+def _declared(front: list[Passage], declared: str, body: BodyType) -> Passage | None:
+    best: Passage | None = None
+    for passage in front:
+        if declared and (
+            passage.block.type == HEADING or (is_candidate(passage) and passage.size > body.size)
+        ):
+            if (best is None or passage.size > best.size) and comparable(passage.text) == declared:
+                best = passage
+    return best
+
+
+def _largest(front: list[Passage], passages: list[Passage]) -> Passage | None:
+    best: Passage | None = None
+    words: i64 = 0
+    for passage in front:
+        if words > WORDS_BEFORE_TITLE or (best is not None and passage.page != best.page):
+            break
+        if passage.block.type == HEADING and passage.text and (best is None or passage.size > best.size):
+            best = passage
+        words += passage.words
+    if best is None or _is_section(best):
+        return None
+    on_cover = words < PROSE_WORDS and passages[-1].page > best.page
+    for passage in passages:
+        if (
+            passage.block.type == HEADING
+            and passage is not best
+            and passage.size > 0.97 * best.size
+            and not on_cover
+        ):
+            return None
+    return best
+
+
+def _is_section(heading: Passage) -> bool:
+    return (
+        section_depth(heading.text) > 0 or is_usual_name(heading.text) or division_label_end(heading.text) > 0
+    )
+
+
+def _demote_byline(following: list[Passage], title: Passage, has_more_pages: bool) -> None:
+    """Authors, a subtitle and a date stand under the title, and head nothing."""
+    page = [passage for passage in following if passage.page == title.page]
+    end: i64 = 0
+    while end < len(page) and page[end].words < PROSE_WORDS and not _is_section(page[end]):
+        end += 1
+    is_cover = end == len(page) and has_more_pages and not any(passage.marker for passage in page)
+    before_abstract = end < len(page) and is_usual_name(page[end].text)
+    if is_cover or before_abstract:
+        for passage in page[:end]:
+            if passage.block.type == HEADING and passage.text and not passage.block.level:
+                passage.block.type = PARAGRAPH
