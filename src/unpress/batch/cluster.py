@@ -20,7 +20,6 @@ from unpress.batch.settings import Settings
 from unpress.model.errors import WorkerError
 from unpress.version import VERSION
 
-SECONDS_TO_CONNECT: Final = 10
 SECONDS_PER_CHECK: Final = 2.0  # for workers that have joined
 LARGEST_GROUP: Final = 64
 GROUPS_PER_THREAD: Final = 4  # in flight, and also the least that a small job is cut into
@@ -40,7 +39,7 @@ class Cluster:
         self._dask: Any = distributed
         self._settings = replace(settings, options=replace(settings.options, workers=1, progress=None))
         with failing_as(WorkerError, "cannot reach the scheduler at", address):
-            self._client = self._dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            self._client = self._dask.Client(address)
 
     def close(self) -> None:
         self._client.close()

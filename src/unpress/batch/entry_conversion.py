@@ -103,7 +103,9 @@ def _refuse_unsupported(entry: Entry, options: Options) -> None:
 def _read(entry: Entry, most: int) -> bytes:
     with failing_as(InputError, "cannot read", "the file"):
         if entry.key:
-            return bytes(open_store(entry.address)[0].cat_file(entry.key, 0, most) if entry.size else b"")
+            return bytes(
+                open_store(entry.address)[0].cat_file(entry.key, start=0, end=most) if entry.size else b""
+            )
         with open(entry.address, "rb") as file:
             return file.read(most)
 

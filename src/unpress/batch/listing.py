@@ -28,7 +28,7 @@ from unpress.batch.locations import (
 from unpress.model.errors import InputError, UnpressError, UnsupportedFormatError
 
 HIDDEN_PREFIXES: Final = (".", "~$")  # the second is that of Microsoft Office's lock files
-WILDCARD_TAIL: Final = re.compile(r"[^/]*[*?\[].*")
+WILDCARD_TAIL: Final = re.compile(r"[^/]*\*.*")  # keys often hold brackets, so only a star makes a pattern
 UNSAFE_IN_NAME: Final = re.compile(r'[\0\\:*?"<>|]' if os.name == "nt" else r"\0")
 # What stores call the parts of a listing that change with a file's content.
 STAMP_KEYS: Final = ("ETag", "etag", "generation", "CRC", "mtime", "last_modified", "modify", "time")
@@ -66,7 +66,7 @@ def list_entries(inputs: Sequence[str], excluded: Sequence[str]) -> Iterator[Ent
 
 
 def _input_names(inputs: Sequence[str]) -> list[str]:
-    paths = [_parts(_without_wildcards(location).replace(os.sep, "/")) or ["root"] for location in inputs]
+    paths = [_parts(_without_pattern(location).replace(os.sep, "/")) or ["root"] for location in inputs]
     namesakes = defaultdict(list)
     for path in paths:
         namesakes[path[-1]].append(path[:-1])
@@ -78,8 +78,10 @@ def _shared_depth(folders: list[list[str]]) -> int:
     return len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders))))
 
 
-def _without_wildcards(location: str) -> str:
-    return WILDCARD_TAIL.sub("", without_passwords(location)) if is_url(location) else location
+def _without_pattern(location: str) -> str:
+    """A pattern's files are named from the folder before it."""
+    shown = without_passwords(location)
+    return WILDCARD_TAIL.sub("", shown) if is_url(location) else shown
 
 
 def _parts(path: str) -> list[str]:
@@ -152,20 +154,24 @@ def _list_store(url: str, name: str, prefix: str, excluded: list[str]) -> Iterat
     try:
         store, root = open_store(url)
         with failing_as(InputError, "cannot list", url):
+            if not url.endswith("/") and store.isfile(root):
+                return iter([_store_entry(name, shown, url, root, store.info(root))])
             found = store.find(root, detail=True)
-            if root in found and len(found) == 1 and not url.endswith("/"):
-                yield _store_entry(
-                    name if shown.endswith(name) else _parts(root)[-1], shown, url, root, found[root]
-                )
-                return
             if not found and WILDCARD_TAIL.search(root):
                 found = store.glob(root, detail=True)
-                root, shown = WILDCARD_TAIL.sub("", root), _without_wildcards(url)
+                root, shown = WILDCARD_TAIL.sub("", root), WILDCARD_TAIL.sub("", shown)
+                if not found:
+                    raise FileNotFoundError
             if not found and not store.isdir(root):
                 raise FileNotFoundError
     except InputError as error:
-        yield Entry(name, shown, url, problem=error)
-        return
+        return iter([Entry(name, without_passwords(url), url, problem=error)])
+    return _store_entries(found, url, root, shown, prefix, excluded)
+
+
+def _store_entries(
+    found: dict[str, Any], url: str, root: str, shown: str, prefix: str, excluded: list[str]
+) -> Iterator[Entry]:
     base = shown.rstrip("/")
     inner = [folder for folder in map(without_passwords, excluded) if is_within(folder, base)]
     for key in sorted(found):
