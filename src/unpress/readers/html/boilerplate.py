@@ -28,10 +28,10 @@ WORDS: Final = {
         AROUND: """ad ads adv advert adverts advertisement advertising adsense dfp sponsor sponsored promo promos
             promotion banner sidebar rail aside related recommended recommendations recommend recirc
             recirculation popular trending latest teaser teasers outbrain taboola share shares sharing
-            sharedaddy sharebar social follow newsletter subscribe subscription signup login register paywall
-            donate cta cookie cookies consent gdpr modal popup overlay nav navbar navigation menu breadcrumb
-            breadcrumbs pagination pager prev previous next footer masthead search toc widget widgets
-            readmore more nocontent noprint feedback gallery slideshow carousel slider player""",
+            sharedaddy sharebar social follow newsletter subscribe subscription signup login register
+            donate cta cookie cookies consent gdpr privacy modal popup overlay nav navbar navigation menu breadcrumb
+            breadcrumbs pagination pager prev previous next footer masthead search toc
+            readmore nocontent noprint feedback gallery slideshow carousel slider player""",
         COMMENTS: "comment comments commentlist disqus replies reply respond discussion",
     }.items()
     for word in words.split()
@@ -59,6 +59,7 @@ ROLES: Final = {
     **dict.fromkeys(("main", "article"), ARTICLE),
     **dict.fromkeys(("note", "doc-footnote", "doc-endnotes"), PLAIN),
 }
+DETAIL_PROPERTIES: Final = ("author", "datePublished", "dateModified", "keywords", "publisher")
 ASIDES_OF_THE_TEXT: Final = re.compile(r"footnote|admonition|callout|\b(?:note|tip|warning|caution|quote)\b")
 
 
@@ -74,13 +75,12 @@ def verdict_on(element: Element, known: dict[str, int]) -> i64:
     by_tag = TAGS.get(element.name, PLAIN)
     if element.name == "aside" and ASIDES_OF_THE_TEXT.search(element.classes):
         return PLAIN
-    # The id of a section or heading is made from its title, in any words.
-    has_title = element.name == "section" or element.has_class("section") or element.name[1:].isdigit()
-    names = (
-        element.classes
-        if has_title and element.get("id") != "comments"
-        else f"{element.classes} {element.get('id')}"
-    )
+    if element.name == "time" or element.get("itemprop") in DETAIL_PROPERTIES:
+        return DETAIL
+    # The id of a section, heading or term is made from its title, in any words.
+    is_titled = element.name not in ("div", "ul", "ol", "span", "p") or element.has_class("section")
+    name = element.get("id")
+    names = element.classes if is_titled and name != "comments" else f"{element.classes} {name}"
     by_name = known.get(names)
     if by_name is None:
         by_name = known[names] = _verdict_on_names(names)
@@ -94,6 +94,8 @@ def _verdict_on_names(names: str) -> int:
         if name.startswith(DESCRIPTIVE) and (len(listed) > 3 or not name.startswith("author-")):
             continue
         own = max([WORDS.get(word.lower(), PLAIN) for word in WORD.findall(name)], default=PLAIN)
+        if name.startswith("widget") or name.endswith("-widget-area"):
+            own = max(own, AROUND)
         if own == PLAIN and BODY_NAMES.search(name.lower()):
             return BODY
         verdict = max(verdict, own)

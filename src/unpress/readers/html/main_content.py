@@ -12,34 +12,73 @@ from unpress.readers.html import tags
 from unpress.readers.html.boilerplate import ARTICLE, BODY
 from unpress.readers.html.element import NO_ATTRIBUTES, Element
 from unpress.readers.html.pruning import Pruner
-from unpress.readers.html.regions import Region, balance, measure
+from unpress.readers.html.regions import Region, Scales, Survey
 
 SHORTEST_ARTICLE: Final = 40.0  # characters of prose
-SHORTEST_BESIDE_COMMENTS: Final = 250.0
+CONVINCING: Final = 250.0
 NOISE_WEIGHT: Final = 0.5
+# The share of a region's prose that an inner one needs, to be taken instead
 MOST: Final = 0.8
 MOST_IF_NAMED: Final = 0.55
+MOST_IF_TITLED: Final = 0.25
+LONGEST_TITLE: Final = 250
+PASSAGE: Final = 100.0
+CONTAINERS: Final = (
+    tags.BLOCK,
+    tags.INLINE,
+    tags.STYLED,
+    tags.TABLE,
+    tags.ROW,
+    tags.CELL,
+    tags.LIST,
+    tags.ITEM,
+)
 DISCUSSIONS: Final = re.compile(r"DiscussionForumPosting|QAPage")
 WORD: Final = re.compile(r"\w+")
 
 
-def main_content(root: Element, head: dict[str, str], budget: Budget) -> Element | None:
+def main_content(
+    root: Element, head: dict[str, str], metadata: dict[str, str], budget: Budget
+) -> Element | None:
     """The content under its title, or None if nothing stands out. `head` holds the page's meta tags."""
-    known: dict[str, int] = {}
-    page = measure(root, known, budget)
+    title = _title(root, head)
+    survey = Survey(title, budget)
+    page = survey.measure(root, False)
     is_discussion = DISCUSSIONS.search(head.get("ld:type", "")) is not None
-    is_discussion = is_discussion or page.any_prose < SHORTEST_BESIDE_COMMENTS
-    balance(page, page.any_prose, is_discussion)
-    best = _narrowed(_best(page))
+    best = _choose(page, is_discussion)
     if best.prose < SHORTEST_ARTICLE:
         return None
-    title = _title(root, head)
-    Pruner(known, title, budget).prune(best)
+    Pruner(survey, metadata, best).prune_article()
     article = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
     if title is not None and not any(element is title for element in best.element.descendants()):
         article.append(title)
     article.append(best.element)
     return article
+
+
+def _choose(page: Region, is_discussion: bool) -> Region:
+    """Names are trusted until that leaves too little: then wrappers count, and at last comments and teasers."""
+    attempts = [
+        Scales(page, True, is_discussion, False),
+        Scales(page, False, is_discussion, False),
+        Scales(page, False, True, True),
+    ]
+    chosen, most = attempts[0], 0.0
+    for scales in attempts:
+        best = _pick(page, scales)
+        if best.prose > 2 * most:
+            chosen, most = scales, best.prose
+            if most >= CONVINCING and (best.verdict == BODY or best.has_title or 4 * most > page.any_prose):
+                return best
+    return _pick(page, chosen)
+
+
+def _pick(page: Region, scales: Scales) -> Region:
+    scales.balance(page, False)
+    region = _best(page)
+    while (inner := _titled_article(region, region) or _core(region, region)) is not None:
+        region = _best(inner)
+    return region
 
 
 def _score(region: Region) -> float:
@@ -49,62 +88,68 @@ def _score(region: Region) -> float:
 def _best(region: Region) -> Region:
     best = region
     for child in region.children:
-        if not child.is_boilerplate and _can_hold_article(child):
+        if not child.is_boilerplate and child.element.kind in CONTAINERS:
             candidate = _best(child)
-            if _score(candidate) >= _score(best):
+            if _score(candidate) >= _score(best) and _stands_alone(candidate):
                 best = candidate
     return best
 
 
-def _can_hold_article(region: Region) -> bool:
-    return region.element.kind in (
-        tags.BLOCK,
-        tags.INLINE,
-        tags.STYLED,
-        tags.CELL,
-        tags.ROW,
-        tags.TABLE,
-    ) and not (region.element.name in ("tbody", "figure") and region.element.name == "figure")
+def _stands_alone(region: Region) -> bool:
+    """A list or a table is part of an article, and not one itself."""
+    element = region.element
+    return element.kind not in (tags.LIST, tags.TABLE, tags.ROW) and element.name not in (
+        "tbody",
+        "figure",
+        "dd",
+    )
 
 
-def _narrowed(region: Region) -> Region:
-    while True:
-        inner = _core(region, region)
-        if inner is None:
-            return region
-        region = inner
+def _titled_article(region: Region, whole: Region) -> Region | None:
+    """An <article> that holds the page's title, among other stories."""
+    for child in region.children:
+        if (
+            child.has_title
+            and not child.is_boilerplate
+            and child.prose >= max(MOST_IF_TITLED * whole.prose, CONVINCING)
+        ):
+            is_post = child.element.name == "article" and not _has_peers(child, region, False)
+            return child if is_post else _titled_article(child, whole)
+    return None
 
 
 def _core(region: Region, whole: Region) -> Region | None:
     """A descendant that holds most of the prose, and is not just the longest of several like parts."""
     for child in region.children:
-        if child.is_boilerplate or child.prose < MOST_IF_NAMED * whole.prose or not _can_hold_article(child):
+        if (
+            child.is_boilerplate
+            or child.prose < MOST_IF_NAMED * whole.prose
+            or child.element.kind not in CONTAINERS
+        ):
             continue
-        if _has_peers(child, region):
+        if _has_peers(child, region, child.verdict != BODY):
             return None
         is_named = child.verdict == BODY or (child.verdict == ARTICLE and child.has_title)
-        if (
-            child.children
-            and (is_named or child.prose >= MOST * whole.prose)
-            and child.element.kind == tags.BLOCK
-        ):
+        if (is_named or child.prose >= MOST * whole.prose) and _stands_alone(child) and child.prose > 0:
             return child
         return _core(child, whole)
     return None
 
 
-def _has_peers(region: Region, parent: Region) -> bool:
+def _has_peers(region: Region, parent: Region, counts_text: bool) -> bool:
     element = region.element
+    if counts_text and parent.own_prose > PASSAGE:
+        return True
     for other in parent.children:
-        if other is not region and other.prose > 0 and not other.is_boilerplate:
-            if other.element.kind == tags.PARAGRAPH and other.prose > 100 and region.verdict != BODY:
-                return True
-            if (
-                other.element.name == element.name
-                and other.element.classes.split()[:1] == element.classes.split()[:1]
-            ):
-                if element.classes or element.name != "div":
-                    return True
+        if other is region or other.prose <= 0 or other.is_boilerplate:
+            continue
+        if counts_text and (
+            other.has_code or (other.element.kind == tags.PARAGRAPH and other.prose > PASSAGE)
+        ):
+            return True
+        is_alike = other.element.classes.split()[:1] == element.classes.split()[:1]
+        if other.element.name == element.name and is_alike and (element.classes or element.name != "div"):
+            return True
     return False
 
 
@@ -114,11 +159,16 @@ def _title(root: Element, head: dict[str, str]) -> Element | None:
     words = set(WORD.findall(titles.lower()))
     site = WORD.findall(head.get("og:site_name", "").lower())
     best: Element | None = None
-    most = 0.0
+    most = -1.0
     for element in root.descendants():
-        if element.name == "h1" and element.length:
+        if (element.name == "h1" or element.name == "h2") and 0 < element.length < LONGEST_TITLE:
             own = WORD.findall(element.all_text().lower())
             shared = float(len([word for word in own if word in words]))
-            if own != site and (not words or 2 * shared >= len(own)) and (best is None or shared > most):
+            if element.name == "h1":
+                fits = not words or 2 * shared >= len(own)
+            else:
+                fits = shared == len(own) and 2 * shared > len(words)
+                shared /= 2
+            if fits and own != site and shared > most:
                 best, most = element, shared
     return best

@@ -98,7 +98,7 @@ def _page_blocks(root: Element, builder: TreeBuilder, head: Head) -> list[Block]
             context.warn("no_match", "no visible element matches --include")
         root = _gathered(builder.selected)
     if context.options.main_content:
-        article = main_content(root, head.found, context.budget)
+        article = main_content(root, head.found, head.metadata(), context.budget)
         if article is not None:
             return Walker(origin, False).blocks_in(article)
         context.warn("no_main_content", "no article stands out, so the whole page was converted")
