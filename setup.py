@@ -10,6 +10,10 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("src/unpress")
 BINARY_COMMANDS = {"bdist_wheel", "build_ext"}
+GCC_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds unlike the interpreter, which could flip a threshold
+    "-fvisibility=hidden",  # or no function is inlined, and every call goes through the linkage table
+]
 
 
 def hot_modules() -> list[str]:
@@ -54,8 +58,7 @@ def extensions() -> list[Extension]:
     )
     if os.name != "nt":
         for module in modules:
-            # A fused multiply-add rounds differently from the interpreter, which could flip a threshold.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+            module.extra_compile_args = [*module.extra_compile_args, *GCC_FLAGS]
     return modules
 
 
