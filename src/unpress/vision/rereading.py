@@ -1,20 +1,84 @@
-"""Reads again, from their pixels, the pages whose own text will not do."""
+"""Reads again, from their pixels, the pages whose own text will not do: by a vision model, else by OCR.
+
+Nothing heavy is imported unless pixels are needed.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Final
 
+from unpress.layout.passages import PageLayout
 from unpress.model.content import PageInfo
 from unpress.model.context import Context
-from unpress.model.errors import OcrError
+from unpress.model.errors import LimitError, OcrError
 from unpress.model.page import Page
+from unpress.vision.job import Job
+from unpress.vision.triage import is_furniture
+
+if TYPE_CHECKING:
+    from unpress.vision.pixels import Pixels
+
+OCR_IS_OFF: Final = "OCR is off; use --ocr auto"
 
 
 def reread_pdf(
-    data: bytes, read_page: Callable[[int], Page], layouts: list[Any], infos: list[PageInfo], context: Context
+    data: bytes,
+    read_page: Callable[[int], Page],
+    layouts: list[PageLayout],
+    infos: list[PageInfo],
+    context: Context,
 ) -> None:
-    unread = [info for info in infos if info.reason]
-    if len(unread) == len(infos):
-        raise OcrError("no page has usable text, and no OCR engine is installed")
-    for info in unread:
-        info.method = "none"
-        context.warn("needs_ocr", info.reason, page=info.number)
+    """Replace layouts, and set each info's method and reason. `info.reason` comes from `judge_page`."""
+    job = Job(read_page, layouts, infos, context)
+    if context.options.ocr == "off" and context.options.hybrid == "off":
+        _leave_unread(job, [index for index, info in enumerate(infos) if info.reason])
+        _refuse_empty_result(job)
+        return
+    from unpress.vision.rendering import PdfPixels
+
+    with PdfPixels(data, context.options.password, context.budget) as pixels:
+        reread(job, pixels)
+
+
+def reread(job: Job, pixels: "Pixels") -> None:
+    options = job.context.options
+    waiting = [index for index, info in enumerate(job.infos) if info.reason or options.ocr == "force"]
+    if options.hybrid != "off":
+        from unpress.vision.models.pages import choose_pages, send_pages
+
+        chosen = choose_pages(job)
+        _check_ocr_count(job, [index for index in waiting if index not in chosen])
+        send_pages(job, chosen, pixels)
+        waiting = [index for index in waiting if job.infos[index].method != "vision"]
+    if options.ocr == "off":
+        _leave_unread(job, waiting)
+    elif waiting:
+        _check_ocr_count(job, waiting)
+        from unpress.vision.ocr.pages import recognize_pages
+
+        recognize_pages(job, waiting, pixels)
+    _refuse_empty_result(job)
+
+
+def _check_ocr_count(job: Job, indexes: list[int]) -> None:
+    options = job.context.options
+    if options.ocr != "off" and len(indexes) > options.limits.max_ocr_pages:
+        raise LimitError("max_ocr_pages", options.limits.max_ocr_pages)
+
+
+def _leave_unread(job: Job, indexes: list[int]) -> None:
+    for index in indexes:
+        job.give_up(index, "needs_ocr", OCR_IS_OFF)
+
+
+def _refuse_empty_result(job: Job) -> None:
+    """Scans that were not read are a failure, unless the document gives some other text or an image."""
+    if not job.losses or job.context.images:
+        return
+    for index, info in enumerate(job.infos):
+        if info.method in ("ocr", "vision"):
+            return
+        page = job.read_page(info.number)
+        runs = [run for run in page.runs if index not in job.losses or not is_furniture(run, page)]
+        if any(run.text.strip("\ufffd ") for run in runs):
+            return
+    raise OcrError(f"no page has usable text, and {next(iter(job.losses.values()))}")

@@ -4,7 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.model.page import ARTIFACT, DRAWING, FIELD, OBLIQUE, RECOGNIZED, Page, Run, Shape
+from unpress.model.geometry import Box
+from unpress.model.page import ARTIFACT, DRAWING, FIELD, OBLIQUE, RECOGNIZED, Page, Run, Shape, to_page
 
 SCAN: Final = "an image with no text"
 STAMPED_SCAN: Final = "an image with hardly any text"
@@ -79,6 +80,10 @@ def is_furniture(run: Run, page: Page) -> bool:
         return True
     height = page.width if run.turn & 1 else page.height
     return run.size <= LARGEST_FURNITURE and not MARGIN * height < run.baseline < (1.0 - MARGIN) * height
+
+
+def box_of(run: Run, page: Page) -> Box:
+    return to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height)
 
 
 def _is_undecodable(page: Page) -> bool:

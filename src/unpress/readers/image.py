@@ -1,0 +1,30 @@
+"""PNG, JPEG and TIFF: every frame is a scanned page, read by OCR or a vision model."""
+
+from unpress.layout.analysis import analyze_page
+from unpress.layout.assembly import assemble
+from unpress.model.content import Content, PageInfo, Stats
+from unpress.model.context import Context
+from unpress.model.page import Page
+from unpress.model.page_ranges import select_pages
+from unpress.vision.image_files import ImagePixels
+from unpress.vision.job import Job
+from unpress.vision.rereading import reread
+from unpress.vision.triage import SCAN
+
+
+def read(data: bytes, context: Context) -> Content:
+    options, budget = context.options, context.budget
+    pixels = ImagePixels(data, context.format, budget)
+    count = len(pixels.sizes)
+    if pixels.is_cut:
+        context.warn("truncated_file", f"the file is damaged after page {count}")
+
+    def empty_page(number: int) -> Page:
+        return Page(number, *pixels.sizes[number - 1])
+
+    numbers = select_pages(options.pages, count)
+    infos = [PageInfo(number, *pixels.sizes[number - 1], "none", SCAN) for number in numbers]
+    layouts = [analyze_page(empty_page(number), budget, options.layout) for number in numbers]
+    reread(Job(empty_page, layouts, infos, context), pixels)
+    blocks, title = assemble(layouts, [], "", options.page_breaks, budget)
+    return Content(blocks, title, stats=Stats(pages=count), pages=infos)

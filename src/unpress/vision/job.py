@@ -1,0 +1,36 @@
+"""The pages of one document while some of them are read again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from unpress.layout.passages import PageLayout
+from unpress.model.content import PageInfo
+from unpress.model.context import Context
+from unpress.model.page import Page
+
+
+@dataclass
+class Job:
+    """`layouts` and `infos` are parallel, and other lists of pages hold indexes into them."""
+
+    read_page: Callable[[int], Page]
+    layouts: list[PageLayout]
+    infos: list[PageInfo]
+    context: Context
+    losses: dict[int, str] = field(default_factory=dict)  # why each page that needed reading gave nothing
+    done: int = 0
+    total: int = 0
+
+    def advance(self, done: int = 1, added: int = 0) -> None:
+        self.done += done
+        self.total += added
+        if self.context.options.progress is not None:
+            self.context.options.progress(self.done, self.total)
+
+    def give_up(self, index: int, code: str, cause: str) -> None:
+        """The page stays as it was drawn."""
+        info = self.infos[index]
+        if info.reason:
+            info.method = "none"
+            self.losses[index] = cause
+        self.context.warn(code, f"{info.reason or 'its own text was used'}: {cause}", page=info.number)

@@ -1,0 +1,1 @@
+"""Page pixels to blocks, by a vision model."""

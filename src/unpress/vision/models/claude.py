@@ -1,0 +1,88 @@
+"""Claude through Anthropic's SDK, from Anthropic itself or from Amazon Bedrock."""
+
+import base64
+import os
+from typing import Any, Final
+
+import anthropic
+
+from unpress.model.errors import VisionError
+from unpress.model.options import Options
+from unpress.vision.models import failures
+from unpress.vision.models.backend import MOST_TOKENS, Request
+from unpress.vision.scheduling import PageFailure
+
+DEFAULT_MODELS: Final = {"anthropic": "claude-sonnet-5-6", "bedrock-claude": "us.anthropic.claude-sonnet-5-5"}
+CUT_OFF_REASONS: Final = ("max_tokens", "model_context_window_exceeded")
+
+
+class Claude:
+    def __init__(self, options: Options) -> None:
+        self.name = str(options.backend)
+        self.model = options.model or DEFAULT_MODELS[self.name]
+        connect = _direct_client if self.name == "anthropic" else _bedrock_client
+        self.client = connect(options.endpoint)
+
+    def answer(self, request: Request) -> str:
+        data = base64.b64encode(request.image).decode("ascii")
+        content: list[Any] = [
+            {"type": "image", "source": {"type": "base64", "media_type": request.media_type, "data": data}},
+            {"type": "text", "text": request.prompt},
+        ]
+        try:
+            message = self.client.messages.create(
+                model=self.model,
+                max_tokens=MOST_TOKENS,
+                messages=[{"role": "user", "content": content}],
+                timeout=request.timeout,
+            )
+        except anthropic.APIStatusError as error:
+            raise failures.failure_of(error.status_code, self.name, self.model) from None
+        except anthropic.APITimeoutError:
+            raise PageFailure(failures.TIMED_OUT) from None
+        except anthropic.APIConnectionError:
+            raise PageFailure(failures.UNREACHABLE) from None
+        except anthropic.CredentialsError:
+            raise VisionError("the Anthropic profile gave no usable credentials") from None
+        if not isinstance(message, anthropic.types.Message):
+            raise PageFailure(failures.MALFORMED)
+        if message.stop_reason == "refusal":
+            raise PageFailure(failures.REFUSED)
+        if message.stop_reason in CUT_OFF_REASONS:
+            raise PageFailure(failures.CUT_OFF)
+        return "".join(block.text for block in message.content or () if block.type == "text")
+
+    def close(self) -> None:
+        self.client.close()
+
+
+def _direct_client(endpoint: str | None) -> anthropic.Anthropic:
+    try:
+        client = anthropic.Anthropic(base_url=endpoint)
+    except anthropic.AnthropicError:
+        raise VisionError("the Anthropic profile gave no usable credentials") from None
+    if not (client.api_key or client.auth_token or client.credentials):
+        client.close()
+        raise VisionError("the anthropic backend has no credentials; set ANTHROPIC_API_KEY")
+    return client
+
+
+def _bedrock_client(endpoint: str | None) -> anthropic.AnthropicBedrock:
+    """The SDK would look for credentials only at the first call, and then for each page."""
+    import boto3  # type: ignore[import-untyped]
+    from botocore.exceptions import BotoCoreError, ClientError  # type: ignore[import-untyped]
+
+    try:
+        if not os.environ.get("AWS_BEARER_TOKEN_BEDROCK"):
+            credentials = boto3.Session().get_credentials()
+            if credentials is None:
+                raise VisionError(
+                    "the bedrock-claude backend has no AWS credentials; set AWS_PROFILE, "
+                    "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_BEARER_TOKEN_BEDROCK"
+                )
+            credentials.get_frozen_credentials()
+        return anthropic.AnthropicBedrock(base_url=endpoint)
+    except (BotoCoreError, ClientError) as error:
+        raise VisionError(f"the AWS credentials cannot be loaded ({type(error).__name__})") from None
+    except ValueError:
+        raise VisionError("the bedrock-claude backend has no region; set AWS_REGION") from None

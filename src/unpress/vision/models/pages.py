@@ -1,0 +1,100 @@
+"""Chooses the pages that a vision model should read, sends them, and takes the answers that hold up."""
+
+from contextlib import ExitStack
+from typing import Final
+
+from unpress.layout.analysis import layout_of_blocks
+from unpress.model.blocks import FIGURE, Block
+from unpress.model.errors import LimitError
+from unpress.model.page import Page
+from unpress.vision.job import Job
+from unpress.vision.models.agreement import check_agreement, own_text, restore_omissions
+from unpress.vision.models.answers import AnswerReader, Element, parse_elements
+from unpress.vision.models.backend import CALLS_AT_ONCE, Request, ask, encode, open_backend, scale_for_model
+from unpress.vision.models.carrying import carry_links, carry_pictures
+from unpress.vision.models.prompts import page_prompt
+from unpress.vision.ocr.scan import is_blank
+from unpress.vision.pixels import Pixels
+from unpress.vision.scheduling import Deadline, PageFailure, in_parallel, off_the_clock
+from unpress.vision.triage import has_text_layer
+
+EVERY_PAGE: Final = "every page was asked for"
+TEXT_LAYER: Final = "a scan with a text layer"
+
+
+def choose_pages(job: Job) -> dict[int, str]:
+    """The index of each page to send, and why."""
+    chosen = {}
+    for index, info in enumerate(job.infos):
+        job.context.budget.check()
+        if reason := info.reason or _reason_for(job, index):
+            chosen[index] = reason
+    most = job.context.options.limits.max_vision_pages
+    if len(chosen) > most:
+        raise LimitError("max_vision_pages", most)
+    return chosen
+
+
+def send_pages(job: Job, chosen: dict[int, str], pixels: Pixels) -> None:
+    context = job.context
+    pages = {index: job.read_page(job.infos[index].number) for index in chosen}
+    if chosen:
+        job.advance(0, len(chosen))
+
+    def send(index: int, deadline: Deadline) -> list[Element] | None:
+        page = pages[index]
+        image = pixels.render(page.number, scale_for_model, "RGB", deadline)
+        if not page.runs and is_blank(image.convert("L")):
+            return None
+        prompt, text = page_prompt(page.width, page.height), own_text(page)
+        data, media_type = encode(image)
+        request = Request(
+            "page",
+            prompt,
+            data,
+            media_type,
+            page.number,
+            page.width,
+            page.height,
+            text,
+            deadline.seconds_left(),
+        )
+        return parse_elements(ask(backend, request, deadline))
+
+    with ExitStack() as stack:
+        with off_the_clock(context.budget):
+            backend = stack.enter_context(open_backend(context.options))
+        outcomes = stack.enter_context(in_parallel(send, list(chosen), CALLS_AT_ONCE, context.budget))
+        for index, outcome in zip(chosen, outcomes):
+            info = job.infos[index]
+            try:
+                if isinstance(outcome, PageFailure):
+                    raise outcome
+                if outcome is not None:
+                    blocks = _blocks_of(outcome, pages[index], bool(info.reason), job)
+                    job.layouts[index] = layout_of_blocks(info.number, info.width, info.height, blocks)
+                    info.method, info.reason = "vision", chosen[index]
+            except PageFailure as failure:
+                context.warn("vision_fallback", f"{failure}; the page was read locally", page=info.number)
+            job.advance()
+
+
+def _reason_for(job: Job, index: int) -> str:
+    if job.context.options.hybrid == "all":
+        return EVERY_PAGE
+    if job.layouts[index].doubt:
+        return job.layouts[index].doubt
+    return TEXT_LAYER if has_text_layer(job.read_page(job.infos[index].number)) else ""
+
+
+def _blocks_of(elements: list[Element], page: Page, lacks_text: bool, job: Job) -> list[Block]:
+    budget = job.context.budget
+    blocks = AnswerReader(page.number, page.width, page.height, budget).blocks_of(elements)
+    if not any(block.text or block.type == FIGURE for block in blocks):
+        raise PageFailure("the answer is empty")
+    if not lacks_text:
+        check_agreement(blocks, page)
+    restore_omissions(blocks, page, lacks_text, budget)
+    carry_links(blocks, page, budget)
+    carry_pictures(blocks, page)
+    return blocks

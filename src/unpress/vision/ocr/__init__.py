@@ -1,0 +1,1 @@
+"""Page pixels to runs, by an OCR engine."""

@@ -1,0 +1,53 @@
+"""What an OCR engine is, and what it gives."""
+
+from dataclasses import dataclass
+from typing import Final, Protocol
+
+from PIL.Image import Image
+
+from unpress.model.geometry import Box
+from unpress.model.page import UPRIGHT
+from unpress.vision.scheduling import Deadline
+
+# An engine scales its confidence so that these mean the same for all of them.
+SURE: Final = 0.75  # a clean page in the right language is above it
+NOISE: Final = 0.4  # specks, pictures and upside-down text are below it
+
+
+@dataclass
+class Word:
+    """`box` is in the image's pixels. It may be loose at the top and bottom."""
+
+    text: str
+    box: Box
+    confidence: float
+
+
+@dataclass
+class Line:
+    """`turn` is that of the text, as in a Run."""
+
+    words: list[Word]
+    turn: int = UPRIGHT
+
+
+class Engine(Protocol):
+    name: str
+
+    def read(self, image: Image, deadline: Deadline) -> list[Line]:
+        """The lines in a grey image, in any order, or a PageFailure. Any thread may call it."""
+
+
+def count_characters(lines: list[Line]) -> int:
+    return sum(len(word.text) for line in lines for word in line.words)
+
+
+def confidence_of(lines: list[Line]) -> float:
+    weighted = sum(len(word.text) * word.confidence for line in lines for word in line.words)
+    return weighted / max(1, count_characters(lines))
+
+
+def evidence_in(lines: list[Line]) -> int:
+    """How much was really read: the letters and digits of the words that the engine is sure of."""
+    sure = (word.text for line in lines for word in line.words if word.confidence >= SURE)
+    return sum(character.isalnum() for text in sure if len(text) > 1 for character in text)

@@ -1,0 +1,178 @@
+"""What a line's pixels tell of its type: baseline, size, weight and pitch. Engines tell little or none of it."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Final
+
+from PIL import ImageChops, ImageOps, ImageStat
+from PIL.Image import Image
+
+from unpress.model.geometry import Box
+from unpress.vision.ocr.engine import Word
+
+# Heights above and below the baseline, in em, that most typefaces come close to.
+TALL_HEIGHT: Final = 0.7
+MIDDLING_HEIGHT: Final = 0.65
+SMALL_HEIGHT: Final = 0.47
+TAIL_DEPTH: Final = 0.21
+COMMA_DEPTH: Final = 0.14
+IDEOGRAPH_HEIGHT: Final = 0.81
+IDEOGRAPH_DEPTH: Final = 0.1
+
+IDEOGRAPH: Final = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
+MIDDLING_LETTERS: Final = frozenset("ijtáàâäãéèêëíìîïñóòôöõúùûüçйё")
+BRACKET: Final = re.compile(r"[()\[\]{}|/]")
+SMALL_LETTERS: Final = frozenset("acegmnopqrsuvwxyzавгдежзиклмнопрстухцчшщъыьэюяαγεηικμνοπρστυχω")
+TAILED: Final = re.compile(r"[gjpqyçß()\[\]{}|/@руфγημρφχ]")
+RAISED_MARK: Final = re.compile("['\"‘’“”?!*]")
+UNSURE_FOOT: Final = re.compile(r"[,;_QJ$]")
+
+SMALLEST_BULLET: Final = 0.18  # em
+LARGEST_BULLET: Final = 0.62
+SOLID_STROKE: Final = 0.34  # of its height; a disc has 0.39 and a square 0.5
+
+FEWEST_FOR_SIZE: Final = 5  # characters
+FEWEST_FOR_PITCH: Final = 12
+PITCH_ERROR: Final = 0.28  # of a character's width
+
+
+@dataclass
+class Impression:
+    """A word as it is printed. `size` is 0 if its characters tell nothing, as with punctuation."""
+
+    text: str
+    box: Box
+    baseline: float
+    size: float
+    stroke: float  # the mean width of its strokes
+
+
+def measure(word: Word, image: Image) -> Impression:
+    left, top, right, bottom = (round(edge) for edge in word.box)
+    left, top, right, bottom = max(left, 0), max(top, 0), min(right, image.width), min(bottom, image.height)
+    if right <= left or bottom <= top:
+        return Impression(word.text, word.box, word.box[3], 0.0, 0.0)
+    ink = _ink_in(image, (left, top, right, bottom))
+    first, last = _own_rows(ink)
+    ink = ink.crop((0, first, ink.width, last))
+    start, _, end, _ = ink.getbbox() or (0, 0, ink.width, 0)
+    height, depth = _extent_of(word.text)
+    size = (last - first) / (height + depth) if height else 0.0
+    box = (float(left + start), float(top + first), float(left + end), float(top + last))
+    return Impression(word.text, box, box[3] - depth * size, size, _stroke_width(ink))
+
+
+def line_metrics(words: list[Impression]) -> tuple[float, float]:
+    """The baseline and size that most of a line's words agree on. The size is 0 if none has one."""
+    sized = [word for word in words if word.size]
+    plain = [word for word in sized if not UNSURE_FOOT.search(word.text)] or sized
+    if not plain:
+        return median(word.baseline for word in words), 0.0
+    baseline = median(
+        word.baseline for word in [word for word in plain if not TAILED.search(word.text)] or plain
+    )
+    # Capitals and ascenders vary least in height from one typeface to the next.
+    tall = [word for word in sized if _extent_of(word.text)[0] >= TALL_HEIGHT]
+    telling = [word for word in tall if not BRACKET.search(word.text)] or tall or sized
+    size = median((baseline - word.box[1]) / _extent_of(word.text)[0] for word in telling)
+    return baseline, max(size, min(word.size for word in telling) / 2)
+
+
+def shows_its_size(words: list[Impression]) -> bool:
+    """Whether the size was measured on enough capitals and ascenders to be trusted."""
+    tall = [
+        word for word in words if _extent_of(word.text)[0] >= TALL_HEIGHT and not BRACKET.search(word.text)
+    ]
+    return sum(len(word.text) for word in tall) >= FEWEST_FOR_SIZE
+
+
+def correct_marks(words: list[Impression], baseline: float, size: float) -> None:
+    """Tesseract has no bullet, and takes a plain capital I for a bar. Their shapes tell."""
+    first = words[0]
+    width, height = first.box[2] - first.box[0], first.box[3] - first.box[1]
+    is_dot = SMALLEST_BULLET * size < height < LARGEST_BULLET * size and 0.75 < width / height < 1.33
+    if len(words) > 1 and len(first.text) <= 2 and is_dot and first.stroke > SOLID_STROKE * height:
+        first.text, first.size = "•", 0.0
+    for word, following in pairwise(words):
+        if (
+            word.text == "|"
+            and following.text[0].islower()
+            and word.box[3] - baseline < TAIL_DEPTH * size / 3
+        ):
+            word.text = "I"
+
+
+def has_fixed_pitch(words: list[Impression]) -> bool:
+    """Whether each word's middle lies where it would if every character and space were equally wide."""
+    middles, count = [], 0
+    for word in words:
+        middles.append((count + len(word.text) / 2, (word.box[0] + word.box[2]) / 2))
+        count += len(word.text) + 1
+    letters = sum(character.isascii() and character.isalpha() for word in words for character in word.text)
+    if len(words) < 3 or letters < FEWEST_FOR_PITCH:
+        return False
+    pitch = (middles[-1][1] - middles[0][1]) / (middles[-1][0] - middles[0][0])
+    error = PITCH_ERROR * pitch
+    return all(
+        abs(middles[0][1] + pitch * (place - middles[0][0]) - middle) < error
+        and (
+            not word.text.isalnum()
+            or abs(word.box[2] - word.box[0] - pitch * (len(word.text) - 0.15)) < error
+        )
+        for word, (place, middle) in zip(words, middles)
+    )
+
+
+def _extent_of(text: str) -> tuple[float, float]:
+    """How far the characters reach above and below the baseline, in em."""
+    if IDEOGRAPH.search(text):
+        return IDEOGRAPH_HEIGHT, IDEOGRAPH_DEPTH
+    letters = {character for character in text if character.isalnum()}
+    if not letters:
+        return 0.0, 0.0
+    depth = TAIL_DEPTH if TAILED.search(text) else COMMA_DEPTH if "," in text or ";" in text else 0.0
+    if letters - SMALL_LETTERS - MIDDLING_LETTERS or BRACKET.search(text):
+        return TALL_HEIGHT, depth
+    return SMALL_HEIGHT if letters <= SMALL_LETTERS and not RAISED_MARK.search(
+        text
+    ) else MIDDLING_HEIGHT, depth
+
+
+def _ink_in(image: Image, box: tuple[int, int, int, int]) -> Image:
+    """A mask of the word's strokes, which may be lighter than their ground."""
+    left, top, right, bottom = box
+    patch = image.crop(box)
+    darkest, lightest = ImageStat.Stat(patch).extrema[0]
+    middle = (darkest + lightest) / 2
+    margin = (bottom - top) // 4 + 1
+    around = (left, max(0, top - margin), right, min(image.height, bottom + margin))
+    if ImageStat.Stat(image.crop(around)).median[0] < middle:
+        return patch.point([255 * (tone > middle) for tone in range(256)])
+    return patch.point([255 * (tone <= middle) for tone in range(256)])
+
+
+def _own_rows(ink: Image) -> tuple[int, int]:
+    """The first row of the word and the one after its last. A loose box takes in tips of the next lines."""
+    rows = bytes(ink.getprojection()[1])
+    bands = [band.span() for band in re.finditer(b"\x01+", rows)]
+    if not bands:
+        return 0, len(rows)
+    first, last = max(bands, key=lambda band: band[1] - band[0])
+    reach = (last - first) / 3
+    near = [band for band in bands if band[1] > first - reach and band[0] < last + reach]
+    inner = [band for band in near if band[0] > 0 and band[1] < len(rows)]
+    if first == 0 or last == len(rows):  # a tight box, whose edge is the dot of an i
+        inner = near
+    return min([first, *(band[0] for band in inner)]), max([last, *(band[1] for band in inner)])
+
+
+def _stroke_width(ink: Image) -> float:
+    """Twice the area over the outline."""
+    ink = ImageOps.expand(ink, 1)
+    outline = sum(
+        ImageChops.difference(ink, ImageChops.offset(ink, *step)).histogram()[255]
+        for step in ((1, 0), (0, 1))
+    )
+    return 2 * ink.histogram()[255] / outline if outline else 0.0

@@ -1,0 +1,103 @@
+"""One page from pixels to runs: finds which way is up and which engine reads it, and judges the result."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from PIL.Image import Image
+from PIL.ImageFilter import BoxBlur
+
+from unpress.model.errors import OcrError
+from unpress.model.page import DOWNWARD, UPSIDE_DOWN, UPWARD, Page
+from unpress.vision.ocr.choice import Engines
+from unpress.vision.ocr.engine import NOISE, SURE, Engine, Line, confidence_of, count_characters, evidence_in
+from unpress.vision.ocr.ink import ink_of
+from unpress.vision.ocr.runs import page_of
+from unpress.vision.ocr.scan import Scan, prepare, turn_back
+from unpress.vision.scheduling import Deadline
+
+SAMPLE_SIDE: Final = 800  # pixels of the square that is tried in each turn
+SAMPLE_STEP: Final = 100
+TURN_GAIN: Final = 2.0
+FEWEST_TO_TURN: Final = 6  # characters
+SECOND_OPINION_SHARE: Final = 0.8  # of the first reading's evidence, which the second must reach
+SPECKS: Final = 0.0005  # share of the page that dust may ink
+MOST_NOISE: Final = 0.25  # share of the characters that may be dropped as noise without a warning
+
+
+@dataclass
+class Reading:
+    """`page` is straightened by `skew` degrees. `doubt` says why its text may be wrong, `loss` what is missing."""
+
+    page: Page
+    engine: str
+    skew: float
+    doubt: str = ""
+    loss: str = ""
+
+
+def read_image(
+    image: Image, number: int, width: float, height: float, engines: Engines, deadline: Deadline
+) -> Reading | None:
+    """None if the page is blank."""
+    scan = prepare(image, width, height)
+    if scan is None:
+        return None
+    engine, doubt = engines.first, ""
+    scan, lines = _read_upright(engine, scan, deadline)
+    try:
+        second = engines.second(lines, scan.image, deadline)
+    except OcrError as error:
+        second, doubt = None, f"the page seems to be in another language: {error}"
+    if second is not None:
+        other_scan, other = _read_upright(second, scan, deadline)
+        if evidence_in(other) >= SECOND_OPINION_SHARE * evidence_in(lines) and confidence_of(other) > NOISE:
+            engine, scan, lines = second, other_scan, other
+    kept = _without_noise(lines)
+    if not kept and scan.inked < SPECKS:
+        return None
+    reading = Reading(page_of(kept, scan, number), engine.name, scan.skew, doubt)
+    remedy = doubt or "try --ocr-language, another --ocr-backend, or --hybrid"
+    if not kept:
+        reading.loss = f"{engine.name} found no legible text; {remedy}"
+    elif count_characters(kept) < (1 - MOST_NOISE) * count_characters(lines):
+        reading.loss = f"{engine.name} could read only part of the page; {remedy}"
+    elif confidence_of(kept) < SURE:
+        reading.doubt = f"{engine.name} is unsure of what it read; {remedy}"
+    return reading
+
+
+def _read_upright(engine: Engine, scan: Scan, deadline: Deadline) -> tuple[Scan, list[Line]]:
+    """Only a page that reads badly pays for trying a sample of it in the other turns."""
+    lines = engine.read(scan.image, deadline)
+    if confidence_of(lines) >= SURE:
+        return scan, lines
+    left, top, right, bottom = box = _densest_square(scan.image)
+    sample = scan.image.crop(box)
+    inside = [
+        word
+        for line in lines
+        for word in line.words
+        if left <= word.box[0] < right and top <= word.box[1] < bottom
+    ]
+    to_beat = max(FEWEST_TO_TURN, TURN_GAIN * evidence_in([Line(inside)]))
+    for turn in (UPSIDE_DOWN, DOWNWARD, UPWARD):
+        trial = [line for line in engine.read(turn_back(sample, turn), deadline) if not line.turn]
+        if evidence_in(trial) >= to_beat and confidence_of(trial) > NOISE:
+            turned = scan.turned(turn)
+            turned_lines = engine.read(turned.image, deadline)
+            if evidence_in(turned_lines) > evidence_in(lines):
+                return turned, turned_lines
+    return scan, lines
+
+
+def _densest_square(image: Image) -> tuple[int, int, int, int]:
+    cells = ink_of(image).reduce(SAMPLE_STEP).filter(BoxBlur((SAMPLE_SIDE / SAMPLE_STEP - 1) / 2))
+    densities = cells.tobytes()
+    row, column = divmod(densities.index(max(densities)), cells.width)
+    left = max(0, min(column * SAMPLE_STEP - SAMPLE_SIDE // 2, image.width - SAMPLE_SIDE))
+    top = max(0, min(row * SAMPLE_STEP - SAMPLE_SIDE // 2, image.height - SAMPLE_SIDE))
+    return left, top, min(left + SAMPLE_SIDE, image.width), min(top + SAMPLE_SIDE, image.height)
+
+
+def _without_noise(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if confidence_of([line]) >= NOISE]

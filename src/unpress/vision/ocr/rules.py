@@ -1,0 +1,84 @@
+"""Finds the ruled lines in a straight scan. Layout needs them for tables, and OCR reads better without them."""
+
+import re
+from typing import Final
+
+from PIL import ImageDraw, ImageOps
+from PIL.Image import Image, Transpose
+
+PixelBox = tuple[int, int, int, int]
+
+# In pixels, at about 300 dpi.
+SHORTEST_LEVEL: Final = 110
+SHORTEST_PLUMB: Final = 36  # between two level rules; the stem of a large letter is as long
+SHORTEST_LONE_PLUMB: Final = 220
+THICKEST: Final = 12
+TOUCH: Final = 8
+CLEARANCE: Final = 3
+MOST_INK_BESIDE: Final = 0.35  # letters whose serifs touch, and the grain of a picture, have more
+MOST_RULES: Final = 1000  # each way; more is a pattern
+
+
+def find_rules(ink: Image) -> list[PixelBox]:
+    level = _level_strokes(ink, SHORTEST_LEVEL)
+    turned = _level_strokes(ink.transpose(Transpose.TRANSPOSE), SHORTEST_PLUMB)
+    plumb = [(top, left, bottom, right) for left, top, right, bottom in turned]
+    if len(level) > MOST_RULES:
+        return []
+    return level + [rule for rule in plumb if _is_plumb_rule(rule, level)][:MOST_RULES]
+
+
+def erase_rules(image: Image, rules: list[PixelBox]) -> Image:
+    """Paint each rule in the lighter of the tones at its two sides."""
+    cleaned = image.copy()
+    pen = ImageDraw.Draw(cleaned)
+    for left, top, right, bottom in rules:
+        around = image.crop((left - CLEARANCE, top - CLEARANCE, right + CLEARANCE, bottom + CLEARANCE))
+        counts = around.histogram()
+        tone = max(range(128, 256), key=lambda tone: (counts[tone], tone))
+        pen.rectangle((left - 1, top - 1, right, bottom), fill=tone)
+    return cleaned
+
+
+def _level_strokes(ink: Image, shortest: int) -> list[PixelBox]:
+    """Long stretches of ink, joined from row to row, that are thin and stand clear."""
+    padded = ImageOps.expand(ink, (0, 0, 1, 0))  # so that no stretch runs on into the next row
+    strokes: list[list[int]] = []
+    above: dict[
+        int, list[int]
+    ] = {}  # the strokes of the row before, by each `shortest` pixels that they touch
+    current: dict[int, list[int]] = {}
+    current_row = -1
+    for stretch in re.finditer(b"\xff" * shortest + b"+", padded.tobytes()):
+        row, left = divmod(stretch.start(), padded.width)
+        right = left + len(stretch[0])
+        if row != current_row:
+            above, current, current_row = current if row == current_row + 1 else {}, {}, row
+        places = range(left // shortest, (right - 1) // shortest + 1)
+        stroke = next((above[place] for place in places if place in above), None)
+        if stroke is None:
+            stroke = [left, row, right, row]
+            strokes.append(stroke)
+        stroke[:] = min(stroke[0], left), stroke[1], max(stroke[2], right), row + 1
+        current.update(dict.fromkeys(places, stroke))
+    boxes = [(left, top, right, bottom) for left, top, right, bottom in strokes if bottom - top <= THICKEST]
+    return [box for box in boxes if _stands_clear(box, ink)]
+
+
+def _stands_clear(box: PixelBox, ink: Image) -> bool:
+    left, top, right, bottom = box
+    beside = (ink.crop((left, row, right, row + 1)) for row in (top - CLEARANCE, bottom + CLEARANCE - 1))
+    return all(row.histogram()[255] <= MOST_INK_BESIDE * row.width for row in beside)
+
+
+def _is_plumb_rule(rule: PixelBox, level: list[PixelBox]) -> bool:
+    left, top, right, bottom = rule
+    if bottom - top >= SHORTEST_LONE_PLUMB:
+        return True
+    met = [
+        other[1]
+        for other in level
+        if other[1] - TOUCH <= bottom and top <= other[3] + TOUCH
+        if other[0] - TOUCH <= right and left <= other[2] + TOUCH
+    ]
+    return bool(met) and max(met) - min(met) >= SHORTEST_PLUMB - TOUCH

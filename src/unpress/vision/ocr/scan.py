@@ -1,0 +1,87 @@
+"""A page's image made ready for OCR: evenly lit, straight, upright and without its rules."""
+
+from dataclasses import dataclass, replace
+from typing import Final
+
+from PIL.Image import Image, Resampling
+
+from unpress.model.geometry import Box
+from unpress.model.page import DOWNWARD, UPRIGHT, to_frame
+from unpress.vision.ocr.ink import dark_on_light, ink_of, ink_share
+from unpress.vision.ocr.rules import erase_rules, find_rules
+from unpress.vision.ocr.skew import find_slant
+
+FULL_SCALE: Final = 300 / 72  # pixels a point
+AMPLE_SIDE: Final = 2400  # pixels; a page with fewer is enlarged, as engines misread small letters
+ENLARGED_SIDE: Final = 3300
+MOST_ENLARGEMENT: Final = 3.0
+NO_INK: Final = 0.00001  # of the page; a lone digit has more
+
+
+@dataclass(frozen=True)
+class Scan:
+    """`image` is the page turned `skew` degrees anticlockwise about its middle, then turned back by `turn`.
+
+    `width` and `height` are the page's as it is displayed, in points, and `scale` is pixels a point.
+    """
+
+    image: Image
+    rules: list[Box]
+    width: float
+    height: float
+    scale: float
+    inked: float
+    skew: float
+    turn: int = UPRIGHT
+
+    def turned(self, turn: int) -> "Scan":
+        width, height = self.image.size
+        rules = [to_frame(rule, turn, float(width), float(height)) for rule in self.rules]
+        return replace(self, image=turn_back(self.image, turn), rules=rules, turn=(self.turn + turn) % 4)
+
+    def to_points(self, box: Box, turn: int = UPRIGHT) -> Box:
+        """A box in the image, further turned back by `turn`, in the same frame of the straightened page."""
+        across, down = self.image.size[:: -1 if turn & 1 else 1]
+        width, height = (self.height, self.width) if (self.turn + turn) & 1 else (self.width, self.height)
+        right, lower = (width - across / self.scale) / 2, (height - down / self.scale) / 2
+        left, top, far, bottom = (edge / self.scale for edge in box)
+        return (left + right, top + lower, far + right, bottom + lower)
+
+
+def scale_for_ocr(width: float, height: float, native: float) -> float:
+    """The scan's own resolution where it will do, since resampling blurs."""
+    side = max(width, height)
+    scale = min(native, max(FULL_SCALE, AMPLE_SIDE / side))
+    return scale if scale * side >= AMPLE_SIDE else min(ENLARGED_SIDE / side, MOST_ENLARGEMENT * scale)
+
+
+def is_blank(image: Image) -> bool:
+    return ink_share(ink_of(dark_on_light(image))) < NO_INK
+
+
+def prepare(image: Image, width: float, height: float) -> Scan | None:
+    """None if the page is blank. The turn is a guess: up and down look alike until something is read."""
+    scale = max(image.size) / max(width, height)
+    image = dark_on_light(image)
+    ink = ink_of(image)
+    inked = ink_share(ink)
+    if inked < NO_INK:
+        return None
+    sideways, skew = find_slant(ink)
+    if skew:
+        image = image.rotate(skew, Resampling.BICUBIC, expand=True, fillcolor=_paper_tone(image))
+        ink = ink_of(image)
+    rules = find_rules(ink)
+    boxes = [(float(left), float(top), float(right), float(bottom)) for left, top, right, bottom in rules]
+    scan = Scan(erase_rules(image, rules), boxes, width, height, scale, inked, skew)
+    return scan.turned(DOWNWARD) if sideways else scan
+
+
+def turn_back(image: Image, turn: int) -> Image:
+    """The image in the frame where text of this turn is upright."""
+    return image.rotate(90 * turn, expand=True) if turn else image
+
+
+def _paper_tone(image: Image) -> int:
+    counts = image.histogram()
+    return counts.index(max(counts))

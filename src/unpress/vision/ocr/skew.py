@@ -1,0 +1,45 @@
+"""Which way a scan's lines run. Ink summed along the lines rises and falls most sharply at the right angle."""
+
+import math
+from array import array
+from itertools import pairwise
+from typing import Final
+
+from PIL.Image import Image, Resampling, Transform, Transpose
+
+ROWS: Final = 1000  # the ink is shrunk to this many rows, and to a few strips across
+STRIPS: Final = 48
+STEEPEST: Final = 10  # degrees
+SLIGHTEST: Final = 0.15
+CLEAR_GAIN: Final = 1.1  # in sharpness, below which a page is left as it is
+SIDEWAYS_GAIN: Final = 1.5
+
+
+def find_slant(ink: Image) -> tuple[bool, float]:
+    """Whether the lines seem to run up and down, and the degrees anticlockwise that would straighten them."""
+    level_sharpness, level_angle = _best_angle(ink)
+    plumb_sharpness, plumb_angle = _best_angle(ink.transpose(Transpose.ROTATE_90))
+    if plumb_sharpness > SIDEWAYS_GAIN * level_sharpness:
+        return True, plumb_angle
+    return False, level_angle
+
+
+def _best_angle(ink: Image) -> tuple[float, float]:
+    shrink = max(1.0, max(ink.size) / ROWS)
+    strips = ink.resize((STRIPS, max(1, round(ink.height / shrink))), Resampling.BOX).convert("F")
+    strip_width = ink.width / shrink / STRIPS
+
+    def sharpness(angle: float) -> float:
+        slope = math.tan(math.radians(angle)) * strip_width
+        shear = (1, 0, 0, slope, 1, -slope * STRIPS / 2)
+        rows = strips.transform(strips.size, Transform.AFFINE, shear).resize(
+            (1, strips.height), Resampling.BOX
+        )
+        return sum((below - above) ** 2 for above, below in pairwise(array("f", rows.tobytes())))
+
+    rough = max((half / 2 for half in range(-2 * STEEPEST, 2 * STEEPEST + 1)), key=sharpness)
+    angle = max((rough + step / 20 for step in range(-8, 9)), key=sharpness)
+    best = sharpness(angle)
+    if abs(angle) < SLIGHTEST or best <= CLEAR_GAIN * sharpness(0.0):
+        angle = 0.0
+    return best * strip_width, angle

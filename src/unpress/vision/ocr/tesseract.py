@@ -1,0 +1,109 @@
+"""Tesseract, as one single-threaded process for each call."""
+
+import io
+import os
+import re
+import subprocess
+from typing import Final
+
+from PIL.Image import Image
+
+from unpress.model.errors import OcrError
+from unpress.model.page import DOWNWARD, UPWARD
+from unpress.vision.ocr.engine import SURE, Line, Word, confidence_of
+from unpress.vision.ocr.leftovers import Leftovers
+from unpress.vision.scheduling import Deadline, PageFailure
+
+# Page segmentation modes
+SCRIPT_ONLY: Final = "0"
+WHOLE_PAGE: Final = "3"
+ONE_BLOCK: Final = "6"
+
+WORD_LEVEL: Final = "5"
+TSV_COLUMNS: Final = 12
+SECONDS_TO_LIST: Final = 30
+
+
+def installed_languages(program: str) -> list[str]:
+    try:
+        listing = subprocess.run(
+            [program, "--list-langs"], capture_output=True, check=True, timeout=SECONDS_TO_LIST
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        raise OcrError(f"Tesseract does not run ({error}); reinstall it") from None
+    return [line.strip() for line in listing.stdout.decode("utf-8", "replace").splitlines()[1:]]
+
+
+class Tesseract:
+    def __init__(self, program: str, language: str) -> None:
+        self.program = program
+        self.language = language
+        self.name = f"Tesseract ({language})"
+
+    def read(self, image: Image, deadline: Deadline) -> list[Line]:
+        """Its page segmentation passes over lone numbers and short cells, so those get a second look."""
+        lines = self._read_as(WHOLE_PAGE, image, deadline)
+        if lines and confidence_of(lines) < SURE:
+            return lines
+        leftovers = Leftovers(image, lines)
+        if leftovers.sheet is None:
+            return lines
+        return lines + leftovers.put_back(self._read_as(ONE_BLOCK, leftovers.sheet, deadline))
+
+    def detect_script(self, image: Image, deadline: Deadline) -> str:
+        """Such as "Han" or "Cyrillic", or nothing if it cannot tell. Needs the `osd` language."""
+        try:
+            report = self._run(image, ["--psm", SCRIPT_ONLY, "-c", "min_characters_to_try=10"], deadline)
+        except PageFailure:  # it exits with an error when there are too few characters
+            deadline.check()
+            return ""
+        script = re.search(r"^Script: (\w+)", report, re.MULTILINE)
+        return script[1] if script else ""
+
+    def _read_as(self, mode: str, image: Image, deadline: Deadline) -> list[Line]:
+        arguments = ["-l", self.language, "--psm", mode, "-c", "tessedit_create_tsv=1"]
+        return parse_lines(self._run(image, arguments, deadline))
+
+    def _run(self, image: Image, arguments: list[str], deadline: Deadline) -> str:
+        encoded = io.BytesIO()
+        image.save(encoded, "PPM")
+        try:
+            process = subprocess.Popen(
+                [self.program, "stdin", "stdout", "--dpi", "300", *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # its own threads cost more than they save
+            )
+        except OSError as error:
+            raise PageFailure(f"Tesseract does not start ({error})") from None
+        try:
+            output, errors = deadline.run(lambda: process.communicate(encoded.getvalue()))
+        finally:
+            process.kill()
+            process.wait()
+        if process.returncode:
+            said = errors.decode("utf-8", "replace").strip().rpartition("\n")[2]
+            raise PageFailure(f"Tesseract ended with status {process.returncode} ({said})")
+        return output.decode("utf-8", "replace")
+
+
+def parse_lines(table: str) -> list[Line]:
+    """Tesseract's TSV has a row for each word: its level, five ordinals, its box, confidence and text."""
+    lines: dict[tuple[str, ...], list[Word]] = {}
+    for row in table.split("\n"):
+        fields = row.split("\t")
+        if len(fields) == TSV_COLUMNS and fields[0] == WORD_LEVEL and fields[11].strip():
+            left, top, width, height, confidence = map(float, fields[6:11])
+            word = Word(fields[11].strip(), (left, top, left + width, top + height), confidence / 100)
+            lines.setdefault(tuple(fields[2:5]), []).append(word)
+    return [_line_of(words) for words in lines.values()]
+
+
+def _line_of(words: list[Word]) -> Line:
+    """Tesseract reads sideways text too, and says so only by the shape of its boxes."""
+    width = max(word.box[2] for word in words) - min(word.box[0] for word in words)
+    height = max(word.box[3] for word in words) - min(word.box[1] for word in words)
+    if height < 2 * width or sum(len(word.text) for word in words) < 3:
+        return Line(words)
+    return Line(words, DOWNWARD if words[0].box[1] < words[-1].box[1] else UPWARD)
