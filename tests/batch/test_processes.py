@@ -54,6 +54,12 @@ def test_a_dead_helper_is_a_worker_error(start_method):
         list(spread("crash"))
 
 
+def test_the_caller_does_the_work_of_a_helper_that_cannot_start(monkeypatch):
+    monkeypatch.setattr("unpress.processes.pool.can_fork", lambda: False)
+    monkeypatch.setattr(starting, "BOOTSTRAP", "raise SystemExit(3)")
+    assert list(map_in_order(act, [0.05] * 10, 2, Budget(Limits()))) == [(0.05, os.getpid())] * 10
+
+
 def test_the_deadline_is_seen_while_a_helper_hangs():
     with pytest.raises(LimitError, match="timeout"):
         list(spread("freeze", Budget(Limits(timeout=0.5))))

@@ -98,8 +98,8 @@ def test_a_failed_file_is_tried_again_and_no_record_holds_the_password():
 
 
 def start_stuck_run(*words):
-    """A run over 30 files that cannot finish the twentieth until the file `gate` exists."""
-    files = {f"{number:02}.txt": f"text {number}" for number in range(30)}
+    """A run over 30 files that cannot finish a late one until the file `gate` exists."""
+    files = {f"{number:02}.txt": f"a longer text, {number}" for number in range(30)}
     make_tree("in", {**files, "03.txt": "", "04.txt": b"\x1f\x8b", "19.txt": "!wait gate"})
     process = start_command("in", "-o", "out", "--workers", 1, *words)
     wait_until(lambda: os.path.exists("gate.reached"))

@@ -46,10 +46,11 @@ def test_a_changed_file_replaces_its_row_and_its_neighbour_is_not_converted_agai
     assert "2 converted, 4 unchanged" in capsys.readouterr().err
 
 
-def test_a_shard_without_records_leaves_no_second_row():
+def test_shards_without_records_lose_only_the_rows_that_are_written_again():
     make_tree("in", FILES)
     run("jsonl")
     os.remove("out/_unpress.jsonl")
+    os.remove("in/0.txt")
     run("jsonl", "--shard-size", 3)
     assert contents() == sorted(FILES.values())
 

@@ -45,7 +45,9 @@ class Machine:
     ) -> Iterator[list[Record]]:
         """Records whose outputs are written: those of a whole shard, or else one at a time as they end."""
         if self.settings.shards is None:
-            for record, _ in self._outcomes(chain.from_iterable(groups), None, advance):
+            # Largest first, so that a run does not end with one worker on a long document and the rest idle.
+            entries = (entry for group in groups for entry in sorted(group, key=lambda each: -each.size))
+            for record, _ in self._outcomes(entries, None, advance):
                 yield [record]
             return
         # The workers go on to the next shard while this one is written.

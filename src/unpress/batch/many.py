@@ -1,10 +1,10 @@
 """`convert_many` and `iter_convert`: Documents from many sources, in the order of the sources."""
 
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Final, Literal
+from typing import Any, Concatenate, Final, Literal, ParamSpec, Protocol, TypeVar, cast, overload
 
 from unpress.batch.workers import DOCUMENTS_AHEAD, as_failure, for_workers, start_pool
 from unpress.conversion import convert_source
@@ -13,6 +13,10 @@ from unpress.model.errors import UnpressError
 from unpress.model.options import Options, PathName, option, takes
 
 Source = PathName | bytes | bytearray | memoryview
+Plain = ParamSpec("Plain")
+Full = ParamSpec("Full")
+Documents_co = TypeVar("Documents_co", covariant=True)
+Mixed_co = TypeVar("Mixed_co", covariant=True)
 
 STREAMED_AHEAD: Final = 16  # sources for each worker; they may be whole files
 
@@ -24,6 +28,26 @@ class ManyOptions(Options):
     )
 
 
+class _Typed(Protocol[Plain, Full, Documents_co, Mixed_co]):
+    """Tells type checkers that errors come back only to a caller who gives `on_error`."""
+
+    @overload
+    def __call__(
+        self, sources: Iterable[Source], /, *_: Plain.args, **keywords: Plain.kwargs
+    ) -> Documents_co: ...
+    @overload
+    def __call__(self, sources: Iterable[Source], /, *_: Full.args, **keywords: Full.kwargs) -> Mixed_co: ...
+
+
+def _without_errors(
+    plain: Callable[Plain, Options], documents: Callable[..., Documents_co]
+) -> Callable[
+    [Callable[Concatenate[Iterable[Source], Full], Mixed_co]], _Typed[Plain, Full, Documents_co, Mixed_co]
+]:
+    return lambda function: cast(Any, function)
+
+
+@_without_errors(Options, list[Document])
 @takes(ManyOptions)
 def convert_many(sources: Iterable[Source], options: ManyOptions) -> list[Document | UnpressError]:
     """Convert paths or bytes on `workers` processes, by default one for each usable CPU.
@@ -33,6 +57,7 @@ def convert_many(sources: Iterable[Source], options: ManyOptions) -> list[Docume
     return list(_convert(_checked(sources), options, DOCUMENTS_AHEAD))
 
 
+@_without_errors(Options, Generator[Document, None, None])
 @takes(ManyOptions)
 def iter_convert(
     sources: Iterable[Source], options: ManyOptions

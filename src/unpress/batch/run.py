@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from unpress.batch.folders import Folder, open_folder
@@ -73,11 +74,10 @@ class Run:
         return bool(entry.stamp) and size is not None and (size > 0 or record.output_size == 0)
 
     def _prune_shards(self, stale: set[str]) -> None:
-        """Leave no row without a record: a killed run may have written a shard and not yet its records."""
+        """No document may get a second row. A killed run can have written a shard and not yet its records."""
         for name in filter(SHARD_NAME.fullmatch, self._folder.names()):
-            kept = self._ledger.names_in(name)
-            if name in stale or not kept:
-                keep_rows(self._folder, name, kept)
+            if name in stale or not self._ledger.has_records_in(name):
+                keep_rows(self._folder, name, partial(self._ledger.may_stay, name))
 
     def _guarded(self, entry: Entry) -> Entry:
         output = self._folder.location(entry.name + self._settings.extension)

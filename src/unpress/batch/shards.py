@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from itertools import chain
 from typing import IO, Any, Final
@@ -42,10 +42,9 @@ def write_shard(folder: Folder, name: str, rows: Iterator[Row]) -> bool:
     return first is not None
 
 
-def keep_rows(folder: Folder, name: str, kept_names: Collection[str]) -> None:
-    """Take out of a shard the rows of inputs that are about to be converted again."""
-    kept = set(map(row_name, kept_names))
-    if not (kept and write_shard(folder, name, (row for row in _read(folder, name) if row["name"] in kept))):
+def keep_rows(folder: Folder, name: str, may_stay: Callable[[str], bool]) -> None:
+    """Write a shard again with only the rows of the names that may stay, or remove it if there are none."""
+    if not write_shard(folder, name, (row for row in _read(folder, name) if may_stay(row["name"]))):
         folder.remove(name)
 
 

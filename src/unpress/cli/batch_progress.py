@@ -46,8 +46,8 @@ def _connect(address: str, settings: Settings, quiet: bool) -> Cluster:
 
 
 def _convert(run: Run, settings: Settings, cluster: Cluster | None, shard_size: int, quiet: bool) -> None:
-    size = shard_size if settings.shards else cluster.group_size(run.pending_count) if cluster else 1
-    workers_per_document = settings.options.workers or usable_cpus() if run.pending_count == 1 else 1
+    size = cluster.group_size(run.pending_count) if cluster and not settings.shards else shard_size
+    workers_per_document = (settings.options.workers or usable_cpus()) if run.pending_count == 1 else 1
     with ExitStack() as stack:
         executor = cluster or stack.enter_context(closing(Machine(settings, workers_per_document)))
         bar = stack.enter_context(closing(_Bar(run.pending_count, quiet)))

@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, Final, TypeVar
 
 from unpress.model.budget import Budget
+from unpress.model.errors import WorkerError
 from unpress.processes import channel
 from unpress.processes.starting import can_fork
 from unpress.processes.worker import Message, Worker, with_messages
@@ -20,7 +22,7 @@ SECONDS_PER_CHECK: Final = 0.05
 def map_in_order(
     function: Callable[[Task], Result], tasks: Iterable[Task], workers: int, budget: Budget
 ) -> Iterator[Result]:
-    """`map(function, tasks)` on `workers` processes, of which this is one. A dead helper is a WorkerError.
+    """`map(function, tasks)` on `workers` processes, of which this is one. A helper's death at work is a WorkerError.
 
     Tasks should be small to pickle, and take about 10 ms each. What they share belongs in `function`: a forked
     helper inherits it, and any other gets one pickle of it. What `function` changes in a helper stays there.
@@ -33,8 +35,9 @@ def map_in_order(
     own_errors: dict[int, Exception] = {}
     try:
         fork = can_fork()
-        while len(helpers) < min(workers, count) - 1:
-            helpers.append(Worker(function, fork=fork))
+        with suppress(WorkerError):  # with fewer helpers the job only takes longer
+            while len(helpers) < min(workers, count) - 1:
+                helpers.append(Worker(function, fork=fork))
         position = 0
         while position < count:
             budget.check()
@@ -61,7 +64,13 @@ def map_in_order(
 def _collect(helpers: list[Worker], answers: dict[int, Message], seconds: float) -> None:
     while helpers and (speakers := with_messages(helpers, seconds)):
         for helper in speakers:
-            message = helper.receive()
+            try:
+                message = helper.receive()
+            except WorkerError:
+                if helper.tasks:
+                    raise
+                helpers.remove(helper)
+                continue
             if message.kind in (channel.RESULT, channel.FAILURE):
                 answers[message.number] = message
         seconds = 0.0
