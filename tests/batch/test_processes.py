@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from functools import partial
 from itertools import count, islice
 
@@ -33,9 +34,11 @@ def test_pieces_come_back_in_order():
 
 
 def test_the_caller_and_a_helper_share_the_work_and_the_helper_ends(start_method):
-    processes = {pid for _, pid in spread(0.001)}
+    processes = set()
+    with closing(spread(0.001)) as results:
+        while len(processes) < 2:
+            processes.add(next(results)[1])
     (helper,) = processes - {os.getpid()}
-    assert os.getpid() in processes
     assert not is_running(helper)
 
 
