@@ -6,7 +6,7 @@ Lengths are points from the top left of the page as it is displayed, and y grows
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from unpress.model.geometry import Box
 
@@ -35,6 +35,7 @@ FIELD: Final = 256  # the value of a form field, or the text of an annotation
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Typeface:
     """One object for each font, so `is` compares them."""
 
@@ -54,8 +55,12 @@ class Typeface:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Tag:
-    """An element of a tagged PDF's structure. `role` is a standard one, and `order` grows in reading order."""
+    """An element of a tagged PDF's structure. `role` is a standard one, and `order` grows in reading order.
+
+    Each page has its own Tag objects and its own count, also for an element that goes on over several pages.
+    """
 
     def __init__(self, role: str = "", parent: "Tag | None" = None, order: i64 = 0) -> None:
         self.role = role
@@ -67,6 +72,7 @@ class Tag:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Run:
     """Words in one style on one baseline, left to right as drawn, with single spaces between them.
 
@@ -107,6 +113,7 @@ DRAWING: Final = 2  # the bounds of a path with curves or slants
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Shape:
     """A visible rule, shaded area or piece of a drawing, cut to its clip."""
 
@@ -120,12 +127,14 @@ class Shape:
         self.bottom = bottom
         self.color = color
         self.order = order
+        self.opaque = False  # every point of the box has exactly `color`
         self.mcid: i64 = -1
         self.form_path: tuple[int, ...] = ()
         self.operator: i64 = -1
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Picture:
     """A raster image. `name` is empty unless images are being extracted."""
 

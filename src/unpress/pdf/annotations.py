@@ -1,0 +1,146 @@
+"""A page's annotations (12.5): its links, and those that put text on the page."""
+
+from typing import Final, final
+
+from unpress.model.geometry import Box
+from unpress.model.page import FIELD
+from unpress.pdf.content.canvas import Mark
+from unpress.pdf.content.interpreter import Stage
+from unpress.pdf.content.links import Links
+from unpress.pdf.content.plane import (
+    NOWHERE,
+    Matrix,
+    area,
+    as_box,
+    bounds,
+    contains,
+    grown,
+    is_void,
+    multiply,
+)
+from unpress.pdf.content.setting import LAYER_OFF, NOT_SHOWN
+from unpress.pdf.content.state import GraphicsState
+from unpress.pdf.fields import Field, write_text
+from unpress.pdf.syntax.objects import Dictionary, as_dictionary
+from unpress.pdf.syntax.text_strings import as_text
+from unpress.pdf.syntax.tokens import key_of
+
+HIDDEN_FLAGS: Final = 2 | 32  # Hidden and NoView
+LINK_KEY: Final = int(key_of("Link"))
+# Icons, pop-up windows, and marks on the page's own text
+WORDLESS_KEYS: Final = frozenset(
+    [
+        int(key_of(name))
+        for name in ("Text", "Popup", "FileAttachment", "Sound", "Ink", "Underline", "StrikeOut", "Squiggly")
+    ]
+)
+QUAD_SLACK: Final = 2.0  # points
+
+
+@final
+class Annotations:
+    def __init__(self, page: Dictionary, form: Dictionary, matrix: Matrix, links: Links) -> None:
+        """Add the page's links to `links`. Those within the document have no place in the output."""
+        self.form = form
+        self.drawn: list[Dictionary] = []
+        items = page.get("Annots")
+        if not isinstance(items, list):
+            return
+        for item in items:
+            annotation = as_dictionary(page.source.store.resolve(item))
+            kind = annotation.name_key("Subtype")
+            if kind == LINK_KEY:
+                _add_link(annotation, matrix, links)
+            elif kind not in WORDLESS_KEYS:
+                self.drawn.append(annotation)
+
+    def draw(self, stage: Stage, state: GraphicsState) -> None:
+        canvas = stage.canvas
+        canvas.in_annotation = True
+        canvas.operator = -1
+        for annotation in self.drawn:
+            canvas.budget.tick()
+            hidden = NOT_SHOWN if annotation.integer("F") & HIDDEN_FLAGS else ""
+            if stage.library.layers.is_off(annotation.child("OC")):
+                hidden = LAYER_OFF
+            canvas.mark = Mark(-1, None, FIELD, hidden)
+            if annotation.is_name("Subtype", "Widget"):
+                self._draw_widget(annotation, stage, state)
+            elif not self._draw_appearance(annotation, stage, state) and annotation.is_name(
+                "Subtype", "FreeText"
+            ):
+                write_text(
+                    as_text(annotation.get("Contents")),
+                    annotation,
+                    annotation.string("DA"),
+                    True,
+                    stage,
+                    state,
+                )
+
+    def _draw_widget(self, widget: Dictionary, stage: Stage, state: GraphicsState) -> None:
+        """An appearance shows the value as it is formatted, so it comes first unless it is out of date."""
+        field = Field(widget, self.form)
+        if field.is_tick_box():
+            write_text(field.tick(), widget, b"", False, stage, state)
+            return
+        value = field.value()
+        count = len(stage.canvas.page.runs)
+        if not value or not (self.form.flag("NeedAppearances") or field.needs_value()):
+            self._draw_appearance(widget, stage, state)
+        if value and len(stage.canvas.page.runs) == count:
+            write_text(value, widget, field.inherited("DA").string("DA"), field.is_multiline(), stage, state)
+
+    def _draw_appearance(self, annotation: Dictionary, stage: Stage, state: GraphicsState) -> bool:
+        """As 12.5.5 has it. False if there is none."""
+        stream = annotation.child("AP").child("N")
+        if stream.stream_start < 0:
+            stream = stream.child(annotation.name("AS"))
+        if stream.stream_start < 0:
+            return False
+        form = stage.library.wrap(stream)
+        target = as_box(annotation.numbers("Rect"), NOWHERE)
+        if area(target) > 0.0:
+            placed = state.copy()
+            source = bounds(form.box, form.matrix) if stream.has("BBox") else (0.0, 0.0, 0.0, 0.0)
+            placed.matrix = multiply(_fitting(source, target), state.matrix)
+            resources = (
+                stage.resources if self.form.is_empty() else stage.library.resources(self.form.child("DR"))
+            )
+            stage.draw_form(form, placed, resources, -1)
+        return True
+
+
+def _fitting(source: Box, target: Box) -> Matrix:
+    width, height = source[2] - source[0], source[3] - source[1]
+    x_scale = (target[2] - target[0]) / width if width > 0.0 else 1.0
+    y_scale = (target[3] - target[1]) / height if height > 0.0 else 1.0
+    return (x_scale, 0.0, 0.0, y_scale, target[0] - source[0] * x_scale, target[1] - source[1] * y_scale)
+
+
+def _add_link(link: Dictionary, matrix: Matrix, links: Links) -> None:
+    address = link.child("A").string("URI")
+    if not address or link.integer("F") & HIDDEN_FLAGS:
+        return
+    is_utf16 = address.startswith(b"\xfe\xff")
+    target = (as_text(address) if is_utf16 else address.decode("utf-8", "replace")).strip("\0 \r\n\t")
+    if target.startswith("www."):  # viewers supply the scheme
+        target = "http://" + target
+    box = as_box(link.numbers("Rect"), NOWHERE)
+    if is_void(box):
+        return
+    for piece in _quadrilaterals(link, box) or [box]:
+        links.add(bounds(piece, matrix), target)
+
+
+def _quadrilaterals(link: Dictionary, box: Box) -> list[Box]:
+    """The lines of a link that runs over several. They count only if they lie in its box (12.5.6.5)."""
+    points = link.numbers("QuadPoints")
+    pieces: list[Box] = []
+    for start in range(0, len(points) - 7, 8):
+        xs = [points[start + offset] for offset in range(0, 8, 2)]
+        ys = [points[start + offset] for offset in range(1, 8, 2)]
+        pieces.append((min(xs), min(ys), max(xs), max(ys)))
+        if not contains(grown(box, QUAD_SLACK, QUAD_SLACK), pieces[-1]):
+            return []
+    return pieces

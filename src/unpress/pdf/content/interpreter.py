@@ -1,0 +1,251 @@
+"""Runs content streams (8.2): sends each operator to the state, the path, the typesetter or the marks."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.page import DRAWING
+from unpress.pdf.content import operators as op
+from unpress.pdf.content.canvas import Canvas
+from unpress.pdf.content.colors import DIRECT, UNKNOWN_COLOR, read_color
+from unpress.pdf.content.marks import Marks
+from unpress.pdf.content.paths import Path
+from unpress.pdf.content.pictures import Pictures
+from unpress.pdf.content.plane import IDENTITY, bounds, intersection, is_axis_aligned, multiply
+from unpress.pdf.content.resources import Library, Resources, XObject
+from unpress.pdf.content.run_builder import RunBuilder
+from unpress.pdf.content.scanner import Scanner
+from unpress.pdf.content.setting import LAYER_OFF
+from unpress.pdf.content.state import GraphicsState
+from unpress.pdf.content.typesetter import Typesetter
+from unpress.pdf.syntax.objects import EMPTY, Source, Store, as_dictionary
+
+MOST_SAVED_STATES: Final = 1 << 16
+LAST_RENDER_MODE: Final = 7.0
+
+
+@final
+class Stage:
+    """What all the streams of one page work with."""
+
+    def __init__(
+        self,
+        store: Store,
+        library: Library,
+        resources: Resources,
+        builder: RunBuilder,
+        marks: Marks,
+        pictures: Pictures,
+    ) -> None:
+        self.store = store
+        self.library = library
+        self.resources = resources
+        self.canvas: Canvas = builder.canvas
+        self.builder = builder
+        self.marks = marks
+        self.pictures = pictures
+        self.path = Path(builder.canvas)
+        self.typesetter = Typesetter(builder.canvas, builder)
+        self.open_forms: list[int] = []
+
+    def draw_form(self, form: XObject, outer: GraphicsState, resources: Resources, ordinal: i64) -> None:
+        """A form that calls itself is drawn once (8.10)."""
+        if form.stream.identity in self.open_forms:
+            return
+        canvas = self.canvas
+        self.open_forms.append(form.stream.identity)
+        canvas.budget.check_depth(len(self.open_forms))
+        state = outer.copy()
+        state.matrix = multiply(form.matrix, outer.matrix)
+        state.clip = intersection(outer.clip, bounds(form.box, state.matrix))
+        state.clip_is_exact = outer.clip_is_exact and is_axis_aligned(state.matrix)
+        if form.is_group:
+            state.group_alpha *= state.fill_alpha * (0.999 if state.is_blended else 1.0)
+            state.fill_alpha = state.stroke_alpha = 1.0
+        self.builder.finish()
+        form_path, mark = canvas.form_path, canvas.mark
+        if not canvas.in_annotation:
+            canvas.form_path = form_path + (int(ordinal),)
+        if form.is_off:
+            self.marks.hide(LAYER_OFF)
+        own = resources if form.resources.is_empty() else self.library.resources(form.resources)
+        Interpreter(self, form.read_content(), own, state, form.tags_key).run()
+        if form.stream.is_damaged:
+            canvas.faults["unreadable_page"] = "part of the page's content is damaged"
+        canvas.form_path, canvas.mark = form_path, mark
+        self.open_forms.pop()
+
+
+@final
+class Interpreter:
+    """Of one stream. An operator with too few operands is skipped, as it is in viewers."""
+
+    def __init__(
+        self, stage: Stage, content: bytes, resources: Resources, state: GraphicsState, tags_key: i64
+    ) -> None:
+        self.stage = stage
+        self.scanner = Scanner(Source(content, stage.store, 0))
+        self.resources = resources
+        self.state = state
+        self.saved: list[GraphicsState] = []
+        self.tags_key = tags_key
+        self.mark_depth: i64 = len(stage.marks.outer)
+
+    def run(self) -> None:
+        scanner, canvas = self.scanner, self.stage.canvas
+        while True:
+            operator = scanner.next()
+            if operator == op.END_OF_STREAM:
+                break
+            canvas.budget.tick()
+            if not canvas.in_annotation:
+                canvas.operator = scanner.ordinal
+            if operator >> 8 == op.SHOW >> 8:
+                self._do_text(operator)
+            elif not self._do_path(operator) and not self._do_state(operator):
+                self._do_other(operator)
+        self.stage.marks.end_down_to(self.mark_depth)
+        self.stage.builder.finish()
+
+    def _do_text(self, operator: i64) -> None:
+        scanner, state, typesetter = self.scanner, self.state, self.stage.typesetter
+        if operator == op.SHOW_SPACED or operator == op.SHOW:
+            typesetter.show(state, scanner)
+        elif operator == op.NEXT_LINE:
+            typesetter.move(0.0, -state.leading)
+        elif scanner.count == 0:
+            return
+        elif operator == op.MOVE_TEXT or operator == op.MOVE_TEXT_LEADING:
+            if scanner.count >= 2:
+                typesetter.move(scanner.last(2), scanner.last(1))
+                if operator == op.MOVE_TEXT_LEADING:
+                    state.leading = -scanner.last(1)
+        elif operator == op.FONT:
+            state.font = self.stage.library.font(self.resources, self.stage.resources, scanner.name)
+            state.font_size = scanner.last(1)
+        elif operator == op.TEXT_MATRIX:
+            if scanner.count >= 6:
+                typesetter.set_matrix(scanner.matrix())
+        elif operator == op.CHARACTER_SPACING:
+            state.character_spacing = scanner.last(1)
+        elif operator == op.WORD_SPACING:
+            state.word_spacing = scanner.last(1)
+        elif operator == op.SCALING:
+            state.scaling = scanner.last(1) / 100.0
+        elif operator == op.LEADING:
+            state.leading = scanner.last(1)
+        elif operator == op.RISE:
+            state.rise = scanner.last(1)
+        elif operator == op.RENDER_MODE and 0.0 <= scanner.last(1) <= LAST_RENDER_MODE:
+            state.render_mode = int(scanner.last(1))
+
+    def _do_path(self, operator: i64) -> bool:
+        scanner, state, path = self.scanner, self.state, self.stage.path
+        if operator == op.LINE_TO:
+            if scanner.count >= 2:
+                path.line(scanner.last(2), scanner.last(1), state.matrix)
+        elif operator == op.MOVE:
+            if scanner.count >= 2:
+                path.move(scanner.last(2), scanner.last(1), state.matrix)
+        elif operator == op.CURVE or operator == op.CURVE_FROM_START or operator == op.CURVE_TO_END:
+            back = min(scanner.count & ~1, 6)
+            while back:
+                path.curve_point(scanner.last(back), scanner.last(back - 1), state.matrix)
+                back -= 2
+        elif operator == op.RECTANGLE:
+            if scanner.count >= 4:
+                path.rectangle(
+                    scanner.last(4), scanner.last(3), scanner.last(2), scanner.last(1), state.matrix
+                )
+        elif operator == op.CLOSE:
+            path.close()
+        elif operator == op.CLIP or operator == op.CLIP_ODD:
+            path.is_clip = True
+        elif operator == op.FILL or operator == op.FILL_ODD or operator == op.OLD_FILL:
+            path.paint(state, True, False)
+        elif operator == op.STROKE or operator == op.END_PATH:
+            path.paint(state, False, operator == op.STROKE)
+        elif operator == op.FILL_STROKE or operator == op.FILL_ODD_STROKE:
+            path.paint(state, True, True)
+        elif (
+            operator == op.CLOSE_STROKE
+            or operator == op.CLOSE_FILL_STROKE
+            or operator == op.CLOSE_FILL_ODD_STROKE
+        ):
+            path.close()
+            path.paint(state, operator != op.CLOSE_STROKE, True)
+        else:
+            return False
+        return True
+
+    def _do_state(self, operator: i64) -> bool:
+        scanner, state = self.scanner, self.state
+        if operator == op.BEGIN_TEXT:
+            self.stage.typesetter.set_matrix(IDENTITY)
+        elif operator == op.SAVE:
+            if len(self.saved) < MOST_SAVED_STATES:
+                self.saved.append(state.copy())
+        elif operator == op.RESTORE:
+            if self.saved:
+                self.state = self.saved.pop()
+        elif operator == op.TRANSFORM:
+            if scanner.count >= 6:
+                state.matrix = multiply(scanner.matrix(), state.matrix)
+        elif operator == op.FILL_GRAY or operator == op.FILL_RGB or operator == op.FILL_CMYK:
+            state.fill_space, state.fill_color = DIRECT, read_color(scanner, DIRECT)
+        elif operator == op.STROKE_GRAY or operator == op.STROKE_RGB or operator == op.STROKE_CMYK:
+            state.stroke_space, state.stroke_color = DIRECT, read_color(scanner, DIRECT)
+        elif operator == op.FILL_COLOR or operator == op.FILL_ANY_COLOR:
+            state.fill_color = read_color(scanner, state.fill_space)
+        elif operator == op.STROKE_COLOR or operator == op.STROKE_ANY_COLOR:
+            state.stroke_color = read_color(scanner, state.stroke_space)
+        elif operator == op.FILL_SPACE:
+            state.fill_space, state.fill_color = self.resources.space(scanner.name), 0
+        elif operator == op.STROKE_SPACE:
+            state.stroke_space, state.stroke_color = self.resources.space(scanner.name), 0
+        elif operator == op.LINE_WIDTH:
+            if scanner.count:
+                state.line_width = scanner.last(1)
+        elif operator == op.SET_STATE:
+            self.stage.library.state_change(self.resources, scanner.name).apply(state)
+        else:
+            return operator == op.END_TEXT
+        return True
+
+    def _do_other(self, operator: i64) -> None:
+        scanner, state, stage = self.scanner, self.state, self.stage
+        if operator == op.BEGIN_MARK_PROPERTIES and scanner.name_count >= 2:
+            properties = as_dictionary(self.resources.get("Properties", scanner.name))
+            stage.marks.begin(scanner.previous_name, properties, self.tags_key)
+        elif operator == op.BEGIN_MARK_PROPERTIES or operator == op.BEGIN_MARK:
+            stage.marks.begin(
+                scanner.name, scanner.dictionary if scanner.name_count else EMPTY, self.tags_key
+            )
+        elif operator == op.END_MARK:
+            if len(stage.marks.outer) > self.mark_depth:
+                stage.marks.end()
+        elif operator == op.NEXT_LINE_SHOW or operator == op.SPACE_NEXT_LINE_SHOW:
+            if operator == op.SPACE_NEXT_LINE_SHOW and scanner.count >= 2:
+                state.word_spacing, state.character_spacing = scanner.last(2), scanner.last(1)
+            stage.typesetter.move(0.0, -state.leading)
+            stage.typesetter.show(state, scanner)
+        elif operator == op.DRAW_OBJECT:
+            if scanner.name_count:
+                self._draw_object(stage.library.xobject(self.resources, stage.resources, scanner.name))
+        elif operator == op.INLINE_IMAGE:
+            stage.pictures.draw_inline(scanner, self.resources, state)
+        elif operator == op.SHADE and state.fill_shows():
+            stage.canvas.add_shape(DRAWING, state.clip, state.clip, UNKNOWN_COLOR, False)
+
+    def _draw_object(self, xobject: XObject | None) -> None:
+        stage = self.stage
+        if xobject is None:
+            return
+        if xobject.is_form:
+            line_matrix, matrix = stage.typesetter.line_matrix, stage.typesetter.matrix
+            stage.draw_form(xobject, self.state, self.resources, self.scanner.ordinal)
+            stage.typesetter.line_matrix, stage.typesetter.matrix = line_matrix, matrix
+        elif xobject.is_image:
+            stage.pictures.draw(xobject, self.resources, self.state)
+        elif xobject.stream.is_empty():
+            stage.canvas.faults["unreadable_page"] = "an image or form that the page draws is missing"

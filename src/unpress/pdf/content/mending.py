@@ -1,0 +1,136 @@
+"""Passes over a page's finished runs: rejoins those that were cut, and drops those that are printed twice."""
+
+from typing import Final
+
+from librt.vecs import extend, vec
+from mypy_extensions import i32, i64
+
+from unpress.model.budget import Budget
+from unpress.model.page import FAKE_BOLD, OBLIQUE, RIGHT_TO_LEFT, RUN_GAP, SPACE_AFTER, SPACE_BEFORE, Run
+from unpress.pdf.content.spacing import WORD_GAP
+from unpress.pdf.fonts.glyph import is_unspaced
+
+FREE_FLAGS: Final = SPACE_BEFORE | SPACE_AFTER | RIGHT_TO_LEFT
+LONGEST_JOINED: Final = 1024  # characters
+# In em
+MOST_OVERLAP: Final = 0.3
+MOST_BASELINE_CHANGE: Final = 0.1
+MOST_OFFSET: Final = 0.15  # between a run and its second printing
+CELL: Final = 8.0  # points; the side of a cell in the grid by which copies are found
+REACH: Final = 2.0  # points; how far a copy is looked for
+MOST_PROBES: Final = 32
+
+
+def rejoin(runs: list[Run]) -> list[Run]:
+    joined: list[Run] = []
+    for run in runs:
+        if joined and _follows(joined[-1], run):
+            _append(joined[-1], run)
+        else:
+            joined.append(run)
+    return joined
+
+
+def _follows(last: Run, run: Run) -> bool:
+    return (
+        run.face is last.face
+        and -MOST_OVERLAP * run.size <= run.left - last.right <= RUN_GAP * run.size
+        and run.left >= last.edges[len(last.edges) - 2]
+        and abs(run.baseline - last.baseline) <= MOST_BASELINE_CHANGE * run.size
+        and run.size == last.size
+        and run.turn == last.turn
+        and run.flags & ~FREE_FLAGS == last.flags & ~FREE_FLAGS
+        and not run.flags & OBLIQUE
+        and run.color == last.color
+        and run.mcid == last.mcid
+        and run.link == last.link
+        and run.hidden == last.hidden
+        and run.form_path == last.form_path
+        and len(last.text) < LONGEST_JOINED
+    )
+
+
+def _append(last: Run, run: Run) -> None:
+    is_gap = run.left - last.right > WORD_GAP * run.size
+    is_unspaced_script = is_unspaced(ord(last.text[-1])) and is_unspaced(ord(run.text[0]))
+    if last.flags & SPACE_AFTER or run.flags & SPACE_BEFORE or (is_gap and not is_unspaced_script):
+        last.text += " " + run.text
+        last.edges = extend(last.edges, run.edges)
+    else:
+        last.text += run.text
+        last.edges = extend(last.edges[: len(last.edges) - 1], run.edges[1:])
+    last.right = run.right
+    last.flags = last.flags & ~SPACE_AFTER | run.flags & ~SPACE_BEFORE
+    last.last_operator = run.last_operator
+
+
+def drop_copies(runs: list[Run], budget: Budget) -> list[Run]:
+    """A run drawn again a little aside is bold, or has a shadow. Copies are found through a hash of their place."""
+    mask: i64 = 63
+    while mask < 4 * len(runs):
+        mask = 2 * mask + 1
+    table = vec[i32]([0] * (mask + 1))  # one more than an index into `kept`
+    kept: list[Run] = []
+    for run in runs:
+        budget.tick()
+        original = _find_original(run, kept, table, mask)
+        if original is None:
+            slot = _slot(run, _cell(run.left), _cell(run.baseline)) & mask
+            for _ in range(MOST_PROBES):
+                if table[slot] == 0:
+                    table[slot] = i32(len(kept) + 1)
+                    break
+                slot = (slot + 1) & mask
+            kept.append(run)
+        else:
+            _absorb(original, run)
+    return kept
+
+
+def _cell(position: float) -> i64:
+    return int(position / CELL + 1e6)
+
+
+def _slot(run: Run, column: i64, row: i64) -> i64:
+    return (column * 7919 + row * 104729 + ord(run.text[0]) * 1299709) * 2654435 >> 12
+
+
+def _find_original(run: Run, kept: list[Run], table: vec[i32], mask: i64) -> Run | None:
+    for column in range(_cell(run.left - REACH), _cell(run.left + REACH) + 1):
+        for row in range(_cell(run.baseline - REACH), _cell(run.baseline + REACH) + 1):
+            slot = _slot(run, column, row) & mask
+            for _ in range(MOST_PROBES):
+                if table[slot] == 0:
+                    break
+                other = kept[i64(table[slot]) - 1]
+                if _is_copy(run, other):
+                    return other
+                slot = (slot + 1) & mask
+    return None
+
+
+def _is_copy(run: Run, other: Run) -> bool:
+    """One may go on where the other ends."""
+    most = MOST_OFFSET * run.size
+    offset = abs(run.left - other.left)
+    return (
+        offset <= min(most, 0.4 * min(run.right - run.left, other.right - other.left))
+        and abs(run.baseline - other.baseline) <= most
+        and abs(run.size - other.size) <= most
+        and run.turn == other.turn
+        and (other.text.startswith(run.text) or run.text.startswith(other.text))
+    )
+
+
+def _absorb(original: Run, copy: Run) -> None:
+    is_aside = copy.left != original.left or copy.baseline != original.baseline
+    if len(copy.text) > len(original.text):
+        original.text, original.edges = copy.text, copy.edges
+        original.left, original.right = copy.left, copy.right
+        original.flags |= copy.flags & (SPACE_AFTER | RIGHT_TO_LEFT)
+    elif is_aside and copy.color == original.color and len(copy.text) == len(original.text):
+        original.flags |= FAKE_BOLD
+    original.color = copy.color
+    original.link = original.link or copy.link
+    if original.tag is None and copy.tag is not None:
+        original.tag, original.mcid, original.flags = copy.tag, copy.mcid, copy.flags

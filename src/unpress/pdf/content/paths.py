@@ -1,0 +1,220 @@
+"""Turns paths (8.5) into rules, shaded areas and the bounds of drawings, and into the clip."""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.geometry import Box, union
+from unpress.model.page import DRAWING, FILL, LINE
+from unpress.pdf.content.canvas import Canvas
+from unpress.pdf.content.plane import (
+    NOWHERE,
+    Boxes,
+    Matrix,
+    area,
+    bounds,
+    contains,
+    grown,
+    intersection,
+    is_axis_aligned,
+    is_void,
+)
+from unpress.pdf.content.state import GraphicsState
+
+# In points
+THICKEST_RULE: Final = 3.0
+MOST_DRIFT: Final = 0.25  # across a side that counts as level or plumb
+SHORTEST_SIDE_OF_CURVE: Final = 10.0  # such as a rounded frame's; shorter ones are part of the drawing
+LEAST_RECTANGULAR: Final = 0.98  # the share of its bounds that a rectangle's outline encloses
+SIDES_PER_CHARGE: Final = 1 << 16
+
+
+@final
+class Path:
+    """The current path, on the page. Each finished subpath is a rectangle or a part of `drawing`."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.sides = Boxes()  # the level and plumb segments
+        self.rectangles = Boxes()
+        self.slivers = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
+        self.drawing: Box = NOWHERE  # bounds the remaining subpaths
+        self.curves: Box = NOWHERE  # bounds the subpaths that have curves or slants
+        self.is_clip = False
+        self.start_x = 0.0
+        self.start_y = 0.0
+        self.x = 0.0
+        self.y = 0.0
+        self.box: Box = NOWHERE  # the rest is about the open subpath
+        self.segments: i64 = 0
+        self.first_side: i64 = 0
+        self.is_straight = True
+        self.double_area = 0.0
+
+    def move(self, x: float, y: float, matrix: Matrix) -> None:
+        self._end_subpath()
+        self.start_x = self.x = x * matrix[0] + y * matrix[2] + matrix[4]
+        self.start_y = self.y = x * matrix[1] + y * matrix[3] + matrix[5]
+
+    def line(self, x: float, y: float, matrix: Matrix) -> None:
+        self._line_to(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
+
+    def curve_point(self, x: float, y: float, matrix: Matrix) -> None:
+        """A curve lies within the bounds of its control points."""
+        self.is_straight = False
+        self._reach(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
+
+    def close(self) -> None:
+        if self.segments:
+            if self.x != self.start_x or self.y != self.start_y:
+                self._line_to(self.start_x, self.start_y)
+            self._end_subpath()
+
+    def rectangle(self, x: float, y: float, width: float, height: float, matrix: Matrix) -> None:
+        self.move(x, y, matrix)
+        if is_axis_aligned(matrix):
+            left, top, right, bottom = bounds((x, y, x + width, y + height), matrix)
+            self.rectangles.add((left, top, right, bottom))
+            self._add_side((left, top, right, top))
+            self._add_side((right, top, right, bottom))
+            self._add_side((left, bottom, right, bottom))
+            self._add_side((left, top, left, bottom))
+            self.first_side = self.sides.count
+        else:
+            self.line(x + width, y, matrix)
+            self.line(x + width, y + height, matrix)
+            self.line(x, y + height, matrix)
+            self.close()
+
+    def paint(self, state: GraphicsState, fill: bool, stroke: bool) -> None:
+        """Paint the path, clip to it if that was asked for, and begin a new one."""
+        self._end_subpath()
+        if fill and state.fill_shows():
+            self._fill(state)
+        if stroke and state.stroke_shows():
+            self._stroke(state)
+        if self.is_clip:
+            self._clip(state)
+        self.sides.count = self.rectangles.count = self.slivers.count = self.first_side = 0
+        self.drawing = self.curves = NOWHERE
+        self.is_clip = False
+
+    def _line_to(self, x: float, y: float) -> None:
+        if abs(x - self.x) <= MOST_DRIFT or abs(y - self.y) <= MOST_DRIFT:
+            self._add_side((min(x, self.x), min(y, self.y), max(x, self.x), max(y, self.y)))
+        else:
+            self.is_straight = False
+        self._reach(x, y)
+
+    def _add_side(self, side: Box) -> None:
+        self.sides.add(side)
+        if self.sides.count % SIDES_PER_CHARGE == 0:
+            self.canvas.budget.hold_nodes(self.sides.count)
+            self.canvas.budget.release_nodes(self.sides.count)
+
+    def _reach(self, x: float, y: float) -> None:
+        if self.segments == 0:
+            self.box = (self.x, self.y, self.x, self.y)
+        self.box = union(self.box, (x, y, x, y))
+        self.double_area += (self.x - self.start_x) * (y - self.start_y) - (x - self.start_x) * (
+            self.y - self.start_y
+        )
+        self.segments += 1
+        self.x = x
+        self.y = y
+
+    def _end_subpath(self) -> None:
+        if self.segments == 0:
+            return
+        box = self.box
+        if self.is_straight and abs(self.double_area) >= 2.0 * LEAST_RECTANGULAR * area(box):
+            self.rectangles.add(box)
+        elif _is_thin(box) and _length(box) >= SHORTEST_SIDE_OF_CURVE:
+            self.slivers.add(box)
+        else:
+            self.drawing = union(self.drawing, box)
+        if not self.is_straight:
+            self.curves = union(self.curves, box)
+            self._drop_short_sides()
+        self.segments = 0
+        self.first_side = self.sides.count
+        self.is_straight = True
+        self.double_area = 0.0
+
+    def _drop_short_sides(self) -> None:
+        kept = self.first_side
+        for index in range(self.first_side, self.sides.count):
+            side = self.sides.get(index)
+            if _length(side) >= SHORTEST_SIDE_OF_CURVE:
+                self.sides.put(kept, side)
+                kept += 1
+        self.sides.count = kept
+
+    def _fill(self, state: GraphicsState) -> None:
+        canvas, clip, color = self.canvas, state.clip, state.fill_color
+        count = self.rectangles.count
+        if count == 2 and self._fill_frame(state, self.rectangles.get(0), self.rectangles.get(1)):
+            count = 0
+        # A second subpath may cut a hole in the first.
+        is_alone = count == 1 and is_void(self.drawing)
+        opaque = (
+            is_alone
+            and state.clip_is_exact
+            and not state.is_blended
+            and state.fill_alpha * state.group_alpha >= 1.0
+        )
+        for index in range(count):
+            box = intersection(self.rectangles.get(index), clip)
+            canvas.add_shape(LINE if _is_thin(box) else FILL, box, clip, color, opaque)
+        for index in range(self.slivers.count):
+            canvas.add_shape(LINE, self.slivers.get(index), clip, color, False)
+        canvas.add_shape(DRAWING, self.drawing, clip, color, False)
+
+    def _fill_frame(self, state: GraphicsState, first: Box, second: Box) -> bool:
+        """A rectangle with a slightly smaller one cut out of it is four rules."""
+        outer, inner = union(first, second), intersection(first, second)
+        if _is_thin(inner) or area(inner) == area(outer):
+            return False
+        if not contains(grown(inner, THICKEST_RULE, THICKEST_RULE), outer):
+            return False
+        left, top, right, bottom = outer
+        self.canvas.add_shape(LINE, (left, top, right, inner[1]), state.clip, state.fill_color, False)
+        self.canvas.add_shape(LINE, (inner[2], top, right, bottom), state.clip, state.fill_color, False)
+        self.canvas.add_shape(LINE, (left, inner[3], right, bottom), state.clip, state.fill_color, False)
+        self.canvas.add_shape(LINE, (left, top, inner[0], bottom), state.clip, state.fill_color, False)
+        return True
+
+    def _stroke(self, state: GraphicsState) -> None:
+        matrix = state.matrix
+        half = 0.5 * abs(state.line_width) * math.sqrt(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
+        for index in range(self.sides.count):
+            side = self.sides.get(index)
+            if _length(side) > 0.0:
+                is_level = side[2] - side[0] >= side[3] - side[1]
+                box = grown(side, 0.0, half) if is_level else grown(side, half, 0.0)
+                kind = LINE if half <= THICKEST_RULE or _is_thin(box) else FILL
+                self.canvas.add_shape(kind, box, state.clip, state.stroke_color, False)
+        if not is_void(self.curves):
+            self.canvas.add_shape(
+                DRAWING, grown(self.curves, half, half), state.clip, state.stroke_color, False
+            )
+
+    def _clip(self, state: GraphicsState) -> None:
+        box = self.drawing
+        if self.rectangles.count != 1 or self.slivers.count or not is_void(box):
+            state.clip_is_exact = False
+        for index in range(self.rectangles.count):
+            box = union(box, self.rectangles.get(index))
+        for index in range(self.slivers.count):
+            box = union(box, self.slivers.get(index))
+        if not is_void(box):  # viewers disagree on what an empty path clips
+            state.clip = intersection(state.clip, box)
+
+
+def _is_thin(box: Box) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE
+
+
+def _length(box: Box) -> float:
+    return max(box[2] - box[0], box[3] - box[1])

@@ -1,0 +1,111 @@
+"""Matrices (8.3.4) and boxes. A box here has its lesser corner first, whichever way the axes run."""
+
+from typing import Final, final
+
+from librt.vecs import extend, vec
+from mypy_extensions import i64, mypyc_attr
+
+from unpress.model.geometry import Box
+
+Matrix = tuple[float, float, float, float, float, float]
+
+IDENTITY: Final = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+FAR: Final = 1e9
+NOWHERE: Final = (FAR, FAR, -FAR, -FAR)
+EVERYWHERE: Final = (-FAR, -FAR, FAR, FAR)
+
+
+def multiply(first: Matrix, then: Matrix) -> Matrix:
+    a, b, c, d, e, f = first
+    return (
+        a * then[0] + b * then[2],
+        a * then[1] + b * then[3],
+        c * then[0] + d * then[2],
+        c * then[1] + d * then[3],
+        e * then[0] + f * then[2] + then[4],
+        e * then[1] + f * then[3] + then[5],
+    )
+
+
+def translated(matrix: Matrix, x: float, y: float) -> Matrix:
+    a, b, c, d, e, f = matrix
+    return (a, b, c, d, x * a + y * c + e, x * b + y * d + f)
+
+
+def is_axis_aligned(matrix: Matrix) -> bool:
+    return (matrix[1] == 0.0 and matrix[2] == 0.0) or (matrix[0] == 0.0 and matrix[3] == 0.0)
+
+
+def bounds(box: Box, matrix: Matrix) -> Box:
+    a, b, c, d, e, f = matrix
+    left, top, right, bottom = box
+    return (
+        min(a * left, a * right) + min(c * top, c * bottom) + e,
+        min(b * left, b * right) + min(d * top, d * bottom) + f,
+        max(a * left, a * right) + max(c * top, c * bottom) + e,
+        max(b * left, b * right) + max(d * top, d * bottom) + f,
+    )
+
+
+def intersection(a: Box, b: Box) -> Box:
+    return (max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3]))
+
+
+def is_void(box: Box) -> bool:
+    """Also true if a side is not a number."""
+    return not (box[0] <= box[2] and box[1] <= box[3])
+
+
+def touches(a: Box, b: Box) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
+
+
+def contains(outer: Box, inner: Box) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
+
+
+def grown(box: Box, x: float, y: float) -> Box:
+    return (box[0] - x, box[1] - y, box[2] + x, box[3] + y)
+
+
+def area(box: Box) -> float:
+    return 0.0 if is_void(box) else (box[2] - box[0]) * (box[3] - box[1])
+
+
+def as_matrix(numbers: vec[float]) -> Matrix:
+    if len(numbers) < 6:
+        return IDENTITY
+    return (numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5])
+
+
+def as_box(numbers: vec[float], default: Box) -> Box:
+    """A rectangle may be given by either pair of opposite corners (7.9.5)."""
+    if len(numbers) < 4:
+        return default
+    return bounds((numbers[0], numbers[1], numbers[2], numbers[3]), IDENTITY)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Boxes:
+    """A list of boxes that keeps its memory when `count` is set back."""
+
+    def __init__(self) -> None:
+        self.sides = vec[float]([0.0] * 32)
+        self.count: i64 = 0
+
+    def put(self, index: i64, box: Box) -> None:
+        self.sides[4 * index] = box[0]
+        self.sides[4 * index + 1] = box[1]
+        self.sides[4 * index + 2] = box[2]
+        self.sides[4 * index + 3] = box[3]
+
+    def add(self, box: Box) -> None:
+        if 4 * self.count == len(self.sides):
+            self.sides = extend(self.sides, vec[float]([0.0] * len(self.sides)))
+        self.put(self.count, box)
+        self.count += 1
+
+    def get(self, index: i64) -> Box:
+        at = 4 * index
+        return (self.sides[at], self.sides[at + 1], self.sides[at + 2], self.sides[at + 3])

@@ -1,0 +1,170 @@
+"""The named resources of content streams (7.8.3). Each is read once, by the key that the scanner gives."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.pdf.content.colors import DIRECT, DIRECT_FAMILIES, OTHER, space_kind
+from unpress.pdf.content.layers import Layers
+from unpress.pdf.content.plane import EVERYWHERE, as_box, as_matrix
+from unpress.pdf.content.state import GraphicsState
+from unpress.pdf.fonts.font import Font
+from unpress.pdf.fonts.library import FontLibrary
+from unpress.pdf.syntax.filters import decode
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_number
+from unpress.pdf.syntax.tokens import key_of
+
+MOST_CACHED: Final = 2048
+LARGEST_CACHED_FORM: Final = 1 << 16
+LEAST_FORM_CHARGE: Final = 256  # bytes, so that empty forms which call each other cost something too
+DIRECT_SPACES: Final = frozenset([int(key_of(name)) for name in DIRECT_FAMILIES])
+
+
+@final
+class XObject:
+    def __init__(self, stream: Dictionary, layers: Layers) -> None:
+        self.stream = stream
+        self.is_image = stream.is_name("Subtype", "Image")
+        self.is_form = stream.stream_start >= 0 and not self.is_image and not stream.is_name("Subtype", "PS")
+        self.is_off = layers.is_off(stream.child("OC"))
+        self.matrix = as_matrix(stream.numbers("Matrix"))
+        self.box = as_box(stream.numbers("BBox"), EVERYWHERE)
+        self.is_group = stream.has("Group")
+        self.resources = stream.child("Resources")
+        self.tags_key = stream.integer("StructParents", -1)
+        self.content: bytes | None = None
+        self.image_name: str | None = None
+
+    def read_content(self) -> bytes:
+        content = self.content
+        budget = self.stream.source.store.budget
+        if content is not None:
+            budget.charge_pdf_stream(max(len(content), LEAST_FORM_CHARGE))
+            return content
+        content = decode(self.stream)
+        budget.charge_pdf_stream(max(LEAST_FORM_CHARGE - len(content), 0))
+        if len(content) <= LARGEST_CACHED_FORM:
+            self.content = content
+        return content
+
+
+@final
+class StateChange:
+    """A dictionary of graphics state parameters (8.4.5). A negative number stands for no change."""
+
+    def __init__(self, entries: Dictionary, fonts: FontLibrary) -> None:
+        self.fill_alpha = entries.number("ca", -1.0)
+        self.stroke_alpha = entries.number("CA", -1.0)
+        self.line_width = entries.number("LW", -1.0)
+        modes = entries.array("BM")
+        is_mixed = bool(modes) and modes[0] != "Normal" and modes[0] != "Compatible"
+        self.blends = is_mixed or not entries.child("SMask").is_empty() or entries.flag("op")
+        self.ends_blending = bool(modes) and entries.has("SMask")
+        font = entries.array("Font")
+        self.font: Font | None = fonts.font(as_dictionary(font[0])) if len(font) == 2 else None
+        self.font_size = as_number(font[1], 1.0) if len(font) == 2 else 1.0
+
+    def apply(self, state: GraphicsState) -> None:
+        if self.fill_alpha >= 0.0:
+            state.fill_alpha = self.fill_alpha
+        if self.stroke_alpha >= 0.0:
+            state.stroke_alpha = self.stroke_alpha
+        if self.line_width >= 0.0:
+            state.line_width = self.line_width
+        state.is_blended = self.blends or (state.is_blended and not self.ends_blending)
+        if self.font is not None:
+            state.font = self.font
+            state.font_size = self.font_size
+
+
+@final
+class Resources:
+    def __init__(self, dictionary: Dictionary) -> None:
+        self.dictionary = dictionary
+        self.categories: dict[str, Dictionary] = {}
+        self.fonts: dict[int, Font] = {}
+        self.objects: dict[int, XObject] = {}
+        self.changes: dict[int, StateChange] = {}
+        self.spaces: dict[int, int] = {}
+
+    def category(self, name: str) -> Dictionary:
+        category = self.categories.get(name)
+        if category is None:
+            category = self.categories[name] = self.dictionary.child(name)
+        return category
+
+    def has(self, category: str, key: i64) -> bool:
+        return self.category(category).find(key) >= 0
+
+    def get(self, category: str, key: i64) -> object:
+        entries = self.category(category)
+        return entries.value_at(entries.find(key))
+
+    def space(self, key: i64) -> i64:
+        kind = self.spaces.get(key)
+        if kind is None:
+            kind = DIRECT if key in DIRECT_SPACES else OTHER
+            if self.has("ColorSpace", key):
+                kind = space_kind(self.get("ColorSpace", key), self.dictionary)
+            self.spaces[key] = kind
+        return kind
+
+
+@final
+class Library:
+    """What the pages of one document share."""
+
+    def __init__(self, catalog: Dictionary) -> None:
+        self.fonts = FontLibrary()
+        self.missing_font = self.fonts.font(EMPTY)
+        self.layers = Layers(catalog)
+        self.resource_sets: dict[int, Resources] = {}
+        self.objects: dict[int, XObject] = {}
+
+    def resources(self, dictionary: Dictionary) -> Resources:
+        resources = self.resource_sets.get(dictionary.identity)
+        if resources is None:
+            self._make_room()
+            resources = self.resource_sets[dictionary.identity] = Resources(dictionary)
+        return resources
+
+    def font(self, resources: Resources, fallback: Resources, key: i64) -> Font:
+        """Viewers look in the page's resources, the `fallback`, for what a form does not list."""
+        font = resources.fonts.get(key)
+        if font is not None:
+            return font
+        fonts = resources.category("Font")
+        position = fonts.find(key)
+        if position < 0:
+            return self.missing_font if fallback is resources else self.font(fallback, fallback, key)
+        font = resources.fonts[key] = self.fonts.font_at(fonts, position)
+        return font
+
+    def xobject(self, resources: Resources, fallback: Resources, key: i64) -> XObject | None:
+        found = resources.objects.get(key)
+        if found is not None:
+            return found
+        if not resources.has("XObject", key):
+            return None if fallback is resources else self.xobject(fallback, fallback, key)
+        found = resources.objects[key] = self.wrap(as_dictionary(resources.get("XObject", key)))
+        return found
+
+    def wrap(self, stream: Dictionary) -> XObject:
+        found = self.objects.get(stream.identity)
+        if found is None:
+            self._make_room()
+            found = self.objects[stream.identity] = XObject(stream, self.layers)
+        return found
+
+    def state_change(self, resources: Resources, key: i64) -> StateChange:
+        change = resources.changes.get(key)
+        if change is None:
+            change = resources.changes[key] = StateChange(
+                as_dictionary(resources.get("ExtGState", key)), self.fonts
+            )
+        return change
+
+    def _make_room(self) -> None:
+        if len(self.resource_sets) + len(self.objects) >= MOST_CACHED:
+            self.resource_sets.clear()
+            self.objects.clear()

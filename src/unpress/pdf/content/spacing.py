@@ -1,0 +1,60 @@
+"""What counts as a space between words. Lengths are in em."""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+SNUG: Final = 0.04  # glyphs this close to touching need no thought
+WORD_GAP: Final = 0.125  # above any kern, and below TeX's thin space and the tightest justified line
+WORD_GAP_AMONG_SPACES: Final = 0.17  # in a run that draws its spaces, a bare gap is less likely to be one
+MOST_TRACKING: Final = 0.6
+SURE_TRACKING: Final = 0.2  # an even gap below this is too narrow for a line of one-letter words
+LEAST_LOOSE_SHARE: Final = 0.6
+FEWEST_TRACKED_LETTERS: Final = 5  # of a lone word, where nothing else shows that it is one
+
+# What is known about a word
+AFTER_SPACE_GLYPH: Final = 1
+OVERPRINTED: Final = 2
+
+
+def close_up(
+    text: str, edges: vec[float], notes: vec[i64], loose: i64, em: float, tracking: float
+) -> tuple[str, vec[float]]:
+    """Join the letters of a letter-spaced run, whose words are those gaps that stand out from the usual one.
+
+    `loose` counts the gaps between glyphs that are neither snug nor drawn spaces.
+    """
+    words = text.split(" ")
+    bare = [index for index in range(1, len(words)) if not notes[index] & AFTER_SPACE_GLYPH]
+    pairs = len(text) - len(words) + len(bare)
+    if not bare or float(loose) < LEAST_LOOSE_SHARE * float(pairs):
+        return text, edges
+    gaps = sorted([(edges[2 * index] - edges[2 * index - 1]) / em for index in bare])
+    middle = (loose - 1) // 2 - (loose - len(gaps))
+    usual = gaps[min(middle, len(gaps) - 1)] if middle >= 0 else WORD_GAP
+    has_words = len(bare) < len(words) - 1 or gaps[-1] > usual + WORD_GAP
+    if not _is_tracking(words, usual, has_words or abs(usual - tracking / em) < SNUG):
+        return text, edges
+    pieces = [words[0]]
+    joined = vec[float]([edges[0], edges[1]])
+    for index in range(1, len(words)):
+        if (
+            notes[index] & AFTER_SPACE_GLYPH
+            or edges[2 * index] - edges[2 * index - 1] > (usual + WORD_GAP) * em
+        ):
+            pieces.append(" ")
+            joined = append(append(joined, edges[2 * index]), 0.0)
+        pieces.append(words[index])
+        joined[len(joined) - 1] = edges[2 * index + 1]
+    return "".join(pieces), joined
+
+
+def _is_tracking(words: list[str], usual: float, is_attested: bool) -> bool:
+    if usual < SURE_TRACKING:
+        return True
+    letters = [character for character in "".join(words) if character.isalpha()]
+    if usual > MOST_TRACKING or 2 * len(letters) <= len(words) or len(set(letters)) < 3:
+        return False
+    in_order = [ord(after) - ord(before) == 1 for before, after in zip(letters, letters[1:])]
+    return not all(in_order) and (is_attested or len(letters) >= FEWEST_TRACKED_LETTERS)

@@ -1,0 +1,129 @@
+"""Opens a PDF, repairing or decrypting it if need be, and gives its pages, outline and metadata."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError
+from unpress.model.page import Bookmark, Page
+from unpress.pdf.metadata import read_metadata
+from unpress.pdf.outline import read_outline
+from unpress.pdf.page_reader import PageReader
+from unpress.pdf.page_tree import PageNode, read_page_tree, stray_page
+from unpress.pdf.syntax.file import PdfFile
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
+
+LONGEST_PREFIX: Final = 1 << 20  # of junk before the header
+LONGEST_TAIL: Final = 2048  # after the end-of-file marker
+
+
+@final
+class PdfDocument:
+    def __init__(
+        self, file: PdfFile, catalog: Dictionary, info: Dictionary, pages: list[PageNode], context: Context
+    ) -> None:
+        self.file = file
+        self.catalog = catalog
+        self.info = info
+        self.pages = pages
+        self.page_count = len(pages)
+        self.context = context
+        self.reader = PageReader(file, catalog, context)
+
+    def read_page(self, number: i64) -> Page:
+        """`number` counts from 1. The result does not depend on which pages were read before."""
+        if not 1 <= number <= self.page_count:
+            raise ValueError(f"no page {number} in {self.page_count}")
+        page = self.reader.read(self.pages[number - 1], number)
+        if self.file.is_repaired:
+            _warn_of_damage(self.file, self.context)
+            self.file.is_repaired = False
+        return page
+
+    def metadata(self) -> dict[str, str]:
+        return read_metadata(self.info, self.catalog)
+
+    def bookmarks(self) -> list[Bookmark]:
+        return read_outline(self.catalog, self.pages)
+
+
+def open_pdf(data: bytes, context: Context) -> PdfDocument:
+    # Offsets count from the header, whatever stands before it (7.5.2).
+    header = data.find(b"%PDF-", 0, LONGEST_PREFIX)
+    return _open(data[header:] if header > 0 else data, context, True)
+
+
+def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
+    file = PdfFile(data, context.budget)
+    trailers = file.read_trailers()
+    pages: list[PageNode] = []
+    catalog: Dictionary = EMPTY
+    if trailers and not trailers[0].has("Encrypt"):
+        catalog = _entry(trailers, "Root")
+        pages = read_page_tree(catalog)
+    if not trailers or (not trailers[0].has("Encrypt") and not _are_whole(pages)):
+        trailers = file.rebuild()
+        catalog, pages = _find_pages(file, trailers)
+    if may_be_encrypted and _is_encrypted(file, trailers):
+        from unpress.pdf.decryption import decrypt
+
+        if file.is_repaired:
+            _warn_of_damage(file, context)
+        return _open(decrypt(data, context), context, False)
+    if not pages and (file.is_repaired or catalog.child("Pages").is_empty()):
+        cause = (
+            "is cut off before its first page" if _is_cut_off(data) else "is damaged, and no page was found"
+        )
+        raise DamagedFileError(f"the PDF {cause}")
+    if file.is_repaired:
+        _warn_of_damage(file, context)
+        file.is_repaired = False
+    return PdfDocument(file, catalog, _entry(trailers, "Info"), pages, context)
+
+
+def _entry(trailers: list[Dictionary], key: str) -> Dictionary:
+    for trailer in trailers:
+        entry = trailer.child(key)
+        if not entry.is_empty():
+            return entry
+    return EMPTY
+
+
+def _are_whole(pages: list[PageNode]) -> bool:
+    return bool(pages) and not any(page.dictionary.is_empty() for page in pages)
+
+
+def _is_encrypted(file: PdfFile, trailers: list[Dictionary]) -> bool:
+    return not _entry(trailers, "Encrypt").is_empty() or (
+        file.survey is not None and bool(file.survey.encryption)
+    )
+
+
+def _find_pages(file: PdfFile, trailers: list[Dictionary]) -> tuple[Dictionary, list[PageNode]]:
+    """By the page tree if that reaches as many pages as the file holds, and else in the order of the file."""
+    survey = file.surveyed()
+    catalog = _entry(trailers, "Root")
+    if catalog.child("Pages").is_empty() and survey.catalogs:
+        catalog = as_dictionary(file.load(survey.catalogs[-1]))
+    pages = read_page_tree(catalog)
+    if _are_whole(pages):
+        return catalog, pages
+    strays = [as_dictionary(file.load(number)) for number in dict.fromkeys(survey.pages)]
+    strays = [page for page in strays if page.is_name("Type", "Page")]
+    reached = [page for page in pages if not page.dictionary.is_empty()]
+    if reached and len(reached) >= len(strays):
+        return catalog, pages
+    return catalog, [stray_page(page) for page in strays]
+
+
+def _is_cut_off(data: bytes) -> bool:
+    tail = data.rstrip(b"\0 \t\r\n")[-LONGEST_TAIL:]
+    return b"%%EOF" not in tail and b"trailer" not in tail and b"startxref" not in tail
+
+
+def _warn_of_damage(file: PdfFile, context: Context) -> None:
+    if _is_cut_off(file.data):
+        context.warn("truncated_file", "the file is cut off; the pages that survive were read")
+    else:
+        context.warn("repaired_file", "the file's index of objects is wrong, so they were found by a search")

@@ -1,0 +1,126 @@
+"""The charset and encoding of a Compact Font Format program (Adobe Technical Note 5176)."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.model.budget import Budget
+from unpress.pdf.fonts.binary import read_long, read_short
+from unpress.pdf.fonts.programs import Program
+from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.syntax.tokens import byte_at
+
+# Operators of the top dictionary
+ESCAPE: Final = 12
+CHARSET: Final = 15
+ENCODING: Final = 16
+CHAR_STRINGS: Final = 17
+REGISTRY: Final = ESCAPE << 8 | 30
+LAST_OPERATOR: Final = 21
+LAST_PREDEFINED_CHARSET: Final = 2
+LAST_PREDEFINED_ENCODING: Final = 1
+HAS_SUPPLEMENT: Final = 0x80
+LONGEST_STRING: Final = 127
+
+
+def read_cff(data: bytes, program: Program, budget: Budget) -> None:
+    budget.check()
+    top_index = _index_end(data, byte_at(data, 2))
+    string_index = _index_end(data, top_index)
+    top = _read_dictionary(data[_item_start(data, top_index, 0) : _item_start(data, top_index, 1)], budget)
+    if CHAR_STRINGS not in top:
+        return
+    charset = _read_charset(data, top.get(CHARSET, 0), read_short(data, top[CHAR_STRINGS]))
+    if REGISTRY in top:
+        program.cid_glyphs = {cid: glyph for glyph, cid in enumerate(charset)}
+        return
+    for glyph, string_id in enumerate(charset):
+        program.glyph_names[glyph] = _string(data, string_index, string_id)
+    if top.get(ENCODING, 0) > LAST_PREDEFINED_ENCODING:
+        _read_encoding(data, top[ENCODING], string_index, program)
+
+
+def _item_start(data: bytes, index: i64, item: i64) -> i64:
+    size = min(byte_at(data, index + 2), 4)
+    offset = read_long(data, index + 3 + item * size) >> (32 - 8 * size)
+    return index + 2 + (read_short(data, index) + 1) * size + offset
+
+
+def _index_end(data: bytes, index: i64) -> i64:
+    count = read_short(data, index)
+    return _item_start(data, index, count) if count else index + 2
+
+
+def _string(data: bytes, string_index: i64, string_id: i64) -> str:
+    standard = font_tables().cff_strings
+    if string_id < len(standard):
+        return standard[string_id]
+    start = _item_start(data, string_index, string_id - len(standard))
+    end = _item_start(data, string_index, string_id - len(standard) + 1)
+    return data[start : min(end, start + LONGEST_STRING)].decode("latin-1")
+
+
+def _read_dictionary(data: bytes, budget: Budget) -> dict[int, int]:
+    """Each operator's last operand, which is right where that is an offset."""
+    entries: dict[int, int] = {}
+    operand: i64 = 0
+    position: i64 = 0
+    while position < len(data):
+        budget.tick()
+        byte: i64 = data[position]
+        position += 1
+        if byte <= LAST_OPERATOR:
+            if byte == ESCAPE:
+                byte = ESCAPE << 8 | byte_at(data, position)
+                position += 1
+            entries[byte] = operand
+        elif byte == 28:
+            operand = read_short(data, position)
+            position += 2
+        elif byte == 29:
+            operand = read_long(data, position)
+            position += 4
+        elif byte == 30:  # a real number, which ends with the nibble 15
+            while position < len(data) and data[position] & 15 != 15:
+                position += 1
+            position += 1
+        elif byte <= 246:
+            operand = byte - 139
+        else:
+            operand = (byte - 247) * 256 + byte_at(data, position) + 108
+            position += 1
+    return entries
+
+
+def _read_charset(data: bytes, position: i64, glyph_count: i64) -> list[int]:
+    """Each glyph's string id or CID."""
+    if position <= LAST_PREDEFINED_CHARSET:
+        return list(range(glyph_count))
+    form = min(byte_at(data, position), 2)  # also the size of a range's count
+    position += 1
+    charset = [0]
+    while len(charset) < glyph_count and position < len(data):
+        first = read_short(data, position)
+        more = read_short(data, position + 2) >> (16 - 8 * form)
+        charset.extend(range(first, first + min(more + 1, glyph_count - len(charset))))
+        position += 2 + form
+    return charset
+
+
+def _read_encoding(data: bytes, position: i64, string_index: i64, program: Program) -> None:
+    form = byte_at(data, position)
+    count = byte_at(data, position + 1)
+    position += 2
+    glyph = 1
+    for _ in range(count):
+        first = byte_at(data, position)
+        more = byte_at(data, position + 1) if form & 1 else 0
+        position += 1 + (form & 1)
+        for code in range(first, first + more + 1):
+            program.code_names[code] = program.glyph_names.get(glyph, "")
+            glyph += 1
+    if form & HAS_SUPPLEMENT:
+        for entry in range(position + 1, position + 1 + 3 * byte_at(data, position), 3):
+            program.code_names[byte_at(data, entry)] = _string(
+                data, string_index, read_short(data, entry + 1)
+            )

@@ -1,0 +1,198 @@
+"""Type 0 fonts, whose codes lead through a CMap to CIDs (9.7).
+
+A code's text comes from the first of these that knows: /ToUnicode, a code that is Unicode itself, the CID's
+place in one of Adobe's collections, the font program, and the order of glyphs that Windows' core fonts share.
+"""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from unpress.model.page import Typeface
+from unpress.pdf.fonts.binary import read_short
+from unpress.pdf.fonts.cmap import CMap, embedded_cmap, predefined_cmap
+from unpress.pdf.fonts.code_table import MISSING, CodeTable
+from unpress.pdf.fonts.font import Decoder
+from unpress.pdf.fonts.glyph import is_usable
+from unpress.pdf.fonts.glyph_names import text_of_name
+from unpress.pdf.fonts.programs import Program, read_program
+from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
+from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.syntax.filters import decode
+from unpress.pdf.syntax.objects import Dictionary, as_number
+
+COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
+EM: Final = 1000.0
+LAST_CID: Final = 0xFFFF
+# In the Macintosh order of glyphs, which most TrueType fonts start with, ASCII stands this far below its codes.
+ASCII_OFFSET: Final = 29
+FIRST_UNSHARED_GLYPH: Final = 172  # Windows' fonts leave out the no-break space, which stands here
+CORE_FONTS: Final[tuple[str, ...]] = (
+    "arial",
+    "timesnewroman",
+    "couriernew",
+    "verdana",
+    "tahoma",
+    "georgia",
+    "trebuchet",
+)
+NARROW_LETTERS: Final = " .,iltfr"
+WIDE_LETTERS: Final = "aeonumwMWOHDN"
+LEAST_WITNESSES: Final = 4
+
+
+@final
+class Metrics:
+    """The advances of a /W or /W2 array (9.7.4.3), in thousandths of an em."""
+
+    def __init__(self, font: Dictionary, vertical: bool) -> None:
+        self.budget = font.source.store.budget
+        self.slots = CodeTable()
+        self.advances = vec[float]()
+        defaults = font.numbers("DW2")
+        downward = -defaults[1] if len(defaults) == 2 else EM
+        self.default = downward if vertical else font.number("DW", EM)
+        self._read(font, vertical)
+
+    def _read(self, font: Dictionary, vertical: bool) -> None:
+        items = font.array("W2" if vertical else "W")
+        stride: i64 = 3 if vertical else 1
+        sign = -1.0 if vertical else 1.0
+        index: i64 = 0
+        while index + 1 < len(items):
+            self.budget.tick()
+            first: i64 = int(as_number(items[index], -1.0))
+            second = items[index + 1]
+            if isinstance(second, list):
+                for at in range(0, min(len(second), stride * (LAST_CID + 1 - first)), stride):
+                    self._add(first, first, sign * as_number(font.source.store.resolve(second[at]), 0.0))
+                    first += 1
+                index += 2
+            else:
+                if index + 2 < len(items):
+                    self._add(first, int(as_number(second, -1.0)), sign * as_number(items[index + 2], 0.0))
+                index += 2 + stride
+
+    def _add(self, first: i64, last: i64, advance: float) -> None:
+        self.budget.tick()
+        self.slots.put_range(first, min(last, LAST_CID), len(self.advances), 0)
+        self.advances = append(self.advances, advance)
+
+    def stated(self, cid: i64, default: float) -> float:
+        slot = self.slots.search(cid, self.budget)
+        return default if slot == MISSING else self.advances[slot]
+
+
+def read_encoding(font: Dictionary) -> CMap:
+    encoding = font.get("Encoding")
+    if isinstance(encoding, Dictionary):
+        return embedded_cmap(encoding)
+    name = encoding if isinstance(encoding, str) else ""
+    return (
+        predefined_cmap(name)
+        or predefined_cmap("Identity-V" if name.endswith("V") else "Identity-H")
+        or CMap()
+    )
+
+
+@final
+class CompositeDecoder(Decoder):
+    def __init__(
+        self, font: Dictionary, descendant: Dictionary, face: Typeface, cmap: CMap, metrics: Metrics
+    ) -> None:
+        self.descendant = descendant
+        self.face = face
+        self.cmap = cmap
+        self.metrics = metrics
+        self.budget = font.source.store.budget
+        to_unicode = font.get("ToUnicode")
+        self.to_unicode: CMap | None = (
+            embedded_cmap(to_unicode) if isinstance(to_unicode, Dictionary) else None
+        )
+        encoding = font.name("Encoding")
+        self.codes_are_unicode = "UCS2" in encoding or "UTF16" in encoding
+        self.claims_unicode = isinstance(to_unicode, str) and to_unicode.startswith("Identity")
+        ordering = descendant.child("CIDSystemInfo").string("Ordering").decode("latin-1").rstrip("\0")
+        self.ordering = cmap.ordering if cmap.ordering in COLLECTIONS else ordering
+        self.program: Program | None = None
+        self.glyph_map: bytes | None = None
+        self.has_usual_order: bool | None = None
+
+    def width(self, code: i64, text: str | None) -> float:
+        return self.metrics.stated(self._cid(code), self.metrics.default) / EM
+
+    def _cid(self, code: i64) -> i64:
+        cid = self.cmap.cid(code, self.budget)
+        if cid == MISSING:  # some producers map to CIDs as if to Unicode
+            cid = self.cmap.texts.search(code, self.budget)
+        return code if cid == MISSING else cid
+
+    def text(self, code: i64) -> str | None:
+        stated = self._stated_text(code)
+        if stated and is_usable(stated):
+            return stated
+        text = private_text(stated, self.face.name) if stated and symbol_family(self.face.name) else None
+        text = text or self._implied_text(code)
+        if text is not None and is_usable(text):
+            return text
+        return private_text(text or stated or "", self.face.name) or (
+            "" if stated == "" or code == 0 else None
+        )
+
+    def _stated_text(self, code: i64) -> str | None:
+        if self.to_unicode is None:
+            return None
+        text = self.to_unicode.text(code, self.budget)
+        if text is None and self.to_unicode.base is None:  # some producers map to Unicode as if to CIDs
+            character = self.to_unicode.cids.search(code, self.budget)
+            return chr(character) if 0 < character <= LAST_CID else None
+        return text
+
+    def _implied_text(self, code: i64) -> str | None:
+        if self.codes_are_unicode or (self.claims_unicode and self.ordering not in COLLECTIONS):
+            return int(code).to_bytes(4 if code > LAST_CID else 2, "big").decode("utf-16-be", "replace")
+        cid = self._cid(code)
+        if self.ordering in COLLECTIONS:
+            collection = predefined_cmap(f"Adobe-{self.ordering}-UCS2")
+            text = collection.text(cid, self.budget) if collection else None
+            if text is not None:
+                return text[0] if text[1:] >= "\ufe00" else text  # without a variation selector
+        if self.program is None:
+            self.program = read_program(self.descendant.child("FontDescriptor"))
+        glyph = self._glyph_index(cid, self.program)
+        return self.program.text_of_glyph(glyph) or self._guessed_text(cid, glyph)
+
+    def _glyph_index(self, cid: i64, program: Program) -> i64:
+        if self.glyph_map is None:
+            self.glyph_map = decode(self.descendant.child("CIDToGIDMap"))
+        return read_short(self.glyph_map, 2 * cid) if self.glyph_map else program.cid_glyphs.get(cid, cid)
+
+    def _guessed_text(self, cid: i64, glyph: i64) -> str | None:
+        family = symbol_family(self.face.name)
+        if family and 3 <= glyph < 226:  # these fonts hold the codes from 32 up, but for a gap after ASCII
+            skipped = 0 if glyph < 98 else 34 if family == "Symbol" else 1
+            return symbol_text(family, min(glyph + ASCII_OFFSET + skipped, 255))
+        if self._widths_fit(0):
+            return chr(cid) if cid <= LAST_CID else None
+        if self.has_usual_order is None:
+            name = self.face.name.lower().replace(" ", "")
+            self.has_usual_order = self._widths_fit(ASCII_OFFSET) or (
+                name.startswith(CORE_FONTS)
+                and self.metrics.stated(1, 0.0) * self.metrics.stated(2, 0.0) == 0.0
+            )
+        names = font_tables().mac_glyphs
+        index = glyph + 1 if glyph >= FIRST_UNSHARED_GLYPH else glyph
+        return text_of_name(names[index]) if self.has_usual_order and index < len(names) else None
+
+    def _widths_fit(self, offset: i64) -> bool:
+        """Whether narrow and wide letters stand where they would if CIDs were ASCII less `offset`."""
+        narrow = self._stated_widths(NARROW_LETTERS, offset)
+        others = self._stated_widths(WIDE_LETTERS, offset)
+        if len(narrow) < 2 or len(others) < 2 or len(narrow) + len(others) <= LEAST_WITNESSES:
+            return False
+        return sorted(narrow)[-2] < min(others) and max(narrow) < max(others) and min(narrow) < EM / 3
+
+    def _stated_widths(self, letters: str, offset: i64) -> list[float]:
+        widths = [self.metrics.stated(ord(letter) - offset, 0.0) for letter in letters]
+        return [width for width in widths if width > 0.0]

@@ -1,0 +1,62 @@
+"""A font as the interpreter sees it. Each code is decoded when it is first drawn."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from unpress.model.page import Typeface
+from unpress.pdf.fonts.cmap import CMap
+from unpress.pdf.fonts.code_table import MISSING, CodeTable
+from unpress.pdf.fonts.glyph import UNRESOLVED, Glyph, make_glyph
+
+LOW_CODES: Final = 256
+NOT_YET: Final = Glyph("", UNRESOLVED, 0.0, 0)
+MOST_CACHED_GLYPHS: Final = 1 << 17
+
+
+class Decoder:
+    """What the kinds of font do differently."""
+
+    def text(self, code: i64) -> str | None:
+        """None if nothing tells what the glyph means."""
+        raise NotImplementedError
+
+    def width(self, code: i64, text: str | None) -> float:
+        """The advance, in units of the font's size."""
+        raise NotImplementedError
+
+
+@final
+class Font:
+    """`cmap` splits strings into codes; without one, each byte is a code. `em` is in units of the font's size."""
+
+    def __init__(self, face: Typeface, decoder: Decoder, cmap: CMap | None = None, em: float = 1.0) -> None:
+        self.face = face
+        self.decoder = decoder
+        self.cmap = cmap
+        self.em = em
+        self.code_length: i64 = 1 if cmap is None else cmap.fixed_length()
+        self.vertical = cmap is not None and cmap.vertical
+        self.direction = 1.0  # negative if a Type 3 font's matrix turns its glyphs round
+        self.is_missing = False  # a stand-in for one that the file does not have
+        self.glyphs = vec[Glyph]([NOT_YET] * LOW_CODES)  # the low codes', then those that `slots` points to
+        self.slots = CodeTable()
+
+    def glyph(self, code: i64) -> Glyph:
+        slot = code if code < LOW_CODES else self.slots.get(code)
+        if slot != MISSING:
+            glyph = self.glyphs[slot]
+            if glyph.kind != UNRESOLVED:
+                return glyph
+        return self._resolve(code)
+
+    def _resolve(self, code: i64) -> Glyph:
+        text = self.decoder.text(code)
+        glyph = make_glyph(text, self.decoder.width(code, text) * self.direction)
+        if code < LOW_CODES:
+            self.glyphs[code] = glyph
+        elif len(self.glyphs) < MOST_CACHED_GLYPHS:
+            self.slots.put(code, len(self.glyphs))
+            self.glyphs = append(self.glyphs, glyph)
+        return glyph

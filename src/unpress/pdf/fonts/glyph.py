@@ -1,0 +1,131 @@
+"""What one character code draws: its text, made fit for output, and its width."""
+
+import unicodedata
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from unpress.model.page import RIGHT_TO_LEFT
+
+# Glyph.kind
+LETTER: Final = 0  # any ordinary text without a space
+IDEOGRAPH: Final = 1  # of a script that puts no spaces between words
+BLANK: Final = 2
+ACCENT: Final = 3  # a spacing accent, which may be drawn over a letter
+MARK: Final = 4  # a combining mark
+PHRASE: Final = 5  # text with spaces in it
+SILENT: Final = 6  # stands for no text
+UNDECODABLE: Final = 7
+UNRESOLVED: Final = 8
+
+COMBINING_FORMS: Final = dict(
+    zip(
+        "`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛ˊˋ",
+        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+        "\u0301\u0300",
+    )
+)
+# Ligatures, Arabic presentation forms, and the radicals that stand in for the ideographs that they look like.
+FOLDED_RANGES: Final[tuple[tuple[int, int], ...]] = ((0x2F00, 0x2FD5), (0xFB00, 0xFDEF), (0xFE70, 0xFEFC))
+UNSPACED_RANGES: Final[tuple[tuple[int, int], ...]] = (
+    (0x2E80, 0x312F),
+    (0x3190, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0xFE30, 0xFE4F),
+    (0xFF00, 0xFF9F),
+    (0x20000, 0x3FFFF),
+)
+# Adobe's private characters: pieces of tall brackets, and variants of signs.
+ADOBE_PRIVATE: Final = dict(
+    zip([0xF6BE, 0xF6D9, 0xF6DA, 0xF6DB, *range(0xF8E5, 0xF8FF)], "ȷ©®™‾⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")
+)
+SMALL_CAPITALS: Final = (
+    0xF7  # the page on which Adobe keeps them and old-style figures, at their Latin-1 codes
+)
+SOFT_HYPHEN: Final = 0xAD
+JOINERS: Final = "\u200c\u200d"
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Glyph:
+    """`width` is in em. `character` is the code point of a LETTER or IDEOGRAPH that has only one, or else 0."""
+
+    def __init__(self, text: str, kind: i64, width: float, flags: i64) -> None:
+        self.text = text
+        self.kind = kind
+        self.width = width
+        self.flags = flags  # of a run that holds it
+        self.character: i64 = ord(text) if kind <= IDEOGRAPH and len(text) == 1 else 0
+
+
+def make_glyph(text: str | None, width: float) -> Glyph:
+    """Several right-to-left characters are turned round, like the visual order of the glyphs about them."""
+    if text is None:
+        return Glyph("", UNDECODABLE, width, 0)
+    if len(text) == 1 and 32 < ord(text) < 126 and text != "^" and text != "`":
+        return Glyph(text, LETTER, width, 0)
+    if text.isspace():
+        return Glyph(" ", BLANK, width, 0)
+    text = " ".join("".join([_printable(character) for character in text]).split())
+    if not text:
+        return Glyph("", SILENT, width, 0)
+    flags: i64 = 0
+    for character in text:
+        if ord(character) >= 0x590 and unicodedata.bidirectional(character) in ("R", "AL"):
+            flags = RIGHT_TO_LEFT
+    return Glyph(text[::-1] if flags else text, _kind_of(text), width, flags)
+
+
+def is_usable(text: str) -> bool:
+    """False for what producers write where they do not know: controls, private characters and U+FFFD."""
+    for character in text:
+        code: i64 = ord(character)
+        if code < 32:
+            if not character.isspace() or code > 13:
+                return code == 0 and text.strip("\0") != "" and is_usable(text.replace("\0", ""))
+        elif (
+            0x7F <= code < 0xA0
+            or 0xFFFD <= code <= 0xFFFF
+            or code >= 0xF0000
+            or (0xD800 <= code < 0xF900 and code >> 8 != SMALL_CAPITALS and code not in ADOBE_PRIVATE)
+        ):
+            return False
+    return True
+
+
+def _printable(character: str) -> str:
+    code: i64 = ord(character)
+    if code == SOFT_HYPHEN:
+        return "-"  # it is drawn, so it shows
+    if code >= 0x2F00:
+        if code >> 8 == SMALL_CAPITALS:
+            return _printable(chr(code & 255))
+        if _is_within(code, FOLDED_RANGES):
+            return unicodedata.normalize("NFKC", character).lstrip()
+        character = ADOBE_PRIVATE.get(code, character)
+    if character.isprintable() or character.isspace() or character in JOINERS:
+        return character
+    return character if unicodedata.category(character) == "Cn" else ""
+
+
+def _kind_of(text: str) -> i64:
+    if " " in text:
+        return PHRASE
+    if text in COMBINING_FORMS:
+        return ACCENT
+    code: i64 = ord(text[0])
+    if code >= 0x300 and unicodedata.category(text[0]) in ("Mn", "Me", "Cf"):
+        return MARK
+    return IDEOGRAPH if is_unspaced(code) else LETTER
+
+
+def is_unspaced(code: i64) -> bool:
+    return code >= 0x2E80 and _is_within(code, UNSPACED_RANGES)
+
+
+def _is_within(code: i64, ranges: tuple[tuple[int, int], ...]) -> bool:
+    for first, last in ranges:
+        if first <= code <= last:
+            return True
+    return False

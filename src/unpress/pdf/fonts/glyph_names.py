@@ -1,0 +1,68 @@
+"""The text that a glyph's name stands for: Adobe's glyph list and its rules, and the names in TeX's fonts."""
+
+import re
+from typing import Final
+
+from unpress.pdf.fonts.tables import font_tables
+
+LONGEST_NAME: Final = 127
+UNICODE_NAME: Final = re.compile(r"uni((?:[0-9A-Fa-f]{4})+)|u([0-9A-F]{4,6})")
+# TeX's extension font has each delimiter and operator in several sizes.
+SIZED_NAME: Final = re.compile(r"(\w+?)(?:[bB]igg?|text|display|wide(?:r|st)?)")
+# Names that only number a glyph: in hexadecimal (G41, or C0041) or in decimal (a65, char65, 65).
+NUMBERED_NAME: Final = re.compile(r"[A-Za-z#]{0,4}?([0-9A-Fa-f]{1,4})")
+TEX_NAMES: Final = """
+    Ifractur ℑ Rfractur ℜ angbracketleft ⟨ angbracketright ⟩ arrowbothv ↕ arrowdblbothv ⇕ arrowhookleft ↪
+    arrowhookright ↩ arrowleftbothalf ↽ arrowlefttophalf ↼ arrownortheast ↗ arrownorthwest ↖
+    arrowrightbothalf ⇁ arrowrighttophalf ⇀ arrowsoutheast ↘ arrowsouthwest ↙ bardbl ∥ ceilingleft ⌈
+    ceilingright ⌉ check ✓ circleR ® circlecopyrt ○ circledivide ⊘ circledot ⊙ circleminus ⊖ complement ∁
+    contintegral ∮ coproduct ∐ dblbracketleft ⟦ dblbracketright ⟧ defines ≜ diamondmath ⋄ diamondsolid ◆
+    dotlessj ȷ epsilon1 ϵ equivasymptotic ≍ flat ♭ floorleft ⌊ floorright ⌋ follows ≻ followsequal ⪰
+    forces ⊩ greatermuch ≫ greaterorequalslant ⩾ greaterorsimilar ≳ hat ˆ hyphenchar - intercal ⊺
+    intersectionsq ⊓ latticetop ⊤ lessmuch ≪ lessorequalslant ⩽ lessorsimilar ≲ lscript ℓ mapsto ↦
+    measuredangle ∡ natural ♮ negationslash \u0338 notexistential ∄ notsubseteql ⊈ owner ∋ pi1 ϖ
+    planckover2pi ℏ planckover2pi1 ℏ precedesequal ⪯ prime ′ rho1 ϱ satisfies ⊨ sharp ♯ similarequal ≃
+    slurabove ⌢ slurbelow ⌣ square □ squaremultiply ⊠ squareplus ⊞ squaresolid ■ squiggleright ⇝ star ⋆
+    subsetnoteql ⊊ subsetsqequal ⊑ supersetnoteql ⊋ supersetsqequal ⊒ triangle △ triangleinv ▽
+    triangleleft ◁ triangleright ▷ trianglerightsld ▶ trianglesolid ▲ turnstileleft ⊢ turnstileright ⊣
+    unionmulti ⊎ unionsq ⊔ vector \u20d7 visiblespace ␣ visualspace ␣ wreathproduct ≀ vextendsingle |
+    vextenddouble ∥ radicalbt √ radicaltp \u200b radicalvertex \u200b bracehtipdownleft \u200b
+    bracehtipdownright \u200b bracehtipupleft \u200b bracehtipupright \u200b compwordmark \u200b cwm \u200b
+    suppress \u0337 Germandbls SS SS SS Ng Ŋ ng ŋ dbar đ Delta Δ Omega Ω mu μ
+"""
+_TEX_WORDS: Final = TEX_NAMES.split()
+EXTRA_NAMES: Final = dict(zip(_TEX_WORDS[::2], _TEX_WORDS[1::2])) | {"nbspace": " ", "nonmarkingreturn": " "}
+
+
+def text_of_name(name: str) -> str | None:
+    if len(name) == 1 and name.isascii() and name.isalpha():
+        return name
+    text = EXTRA_NAMES.get(name) or font_tables().glyphs.get(name)
+    if text is not None or len(name) > LONGEST_NAME:
+        return text
+    if "." in name:
+        return text_of_name(name.partition(".")[0])
+    if "_" in name:
+        return "".join([text_of_name(part) or "" for part in name.split("_")]) or None
+    if coded := UNICODE_NAME.fullmatch(name):
+        if coded[1]:
+            return bytes.fromhex(coded[1]).decode("utf-16-be", "ignore") or None
+        return int(coded[2], 16).to_bytes(4, "big").decode("utf-32-be", "ignore") or None
+    sized = SIZED_NAME.fullmatch(name)
+    return text_of_name(sized[1]) if sized else None
+
+
+def names_its_code(name: str, code: int) -> bool:
+    """Whether the name only repeats the code, in which case the code is likely to be that of an encoding."""
+    numbered = NUMBERED_NAME.fullmatch(name)
+    if numbered is None:
+        return name == chr(code)
+    lowered = name.lower()
+    return lowered.endswith((str(code), f"{code:x}"))
+
+
+def number_in_name(name: str) -> int:
+    """The character code in a name like G41 or C65, as Windows printer drivers write them, or -1."""
+    if re.fullmatch(r"G[0-9A-F]{2}", name):
+        return int(name[1:], 16)
+    return int(name[1:]) if re.fullmatch(r"[Cc][0-9]{2,3}", name) else -1

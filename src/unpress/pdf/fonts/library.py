@@ -1,0 +1,89 @@
+"""The fonts of one document. Each is read once, and fonts that look alike share a Typeface."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.model.page import Typeface
+from unpress.pdf.fonts.composite import CompositeDecoder, Metrics, read_encoding
+from unpress.pdf.fonts.font import Font
+from unpress.pdf.fonts.simple import SimpleDecoder
+from unpress.pdf.fonts.typeface import describe, plain_name
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, read_reference
+
+USUAL_WIDTH: Final = 0.52  # of a glyph, in em
+LEAST_PLAUSIBLE_WIDTH: Final = 0.2
+MOST_PLAUSIBLE_WIDTH: Final = 1.4
+MOST_CACHED_FONTS: Final = 4096
+
+
+@final
+class FontLibrary:
+    def __init__(self) -> None:
+        self.fonts: dict[int, Font] = {}
+        self.numbered: dict[int, Font] = {}
+        self.faces: dict[tuple[str, bool, bool, bool], Typeface] = {}
+
+    def font_at(self, fonts: Dictionary, position: i64) -> Font:
+        """The font whose entry stands at `position` in a dictionary of resources."""
+        number, _ = read_reference(fonts.source.data, position)
+        font = self.numbered.get(number)
+        if font is None:
+            font = self.font(as_dictionary(fonts.value_at(position)))
+            if number >= 0:
+                self.numbered[number] = font
+        return font
+
+    def font(self, dictionary: Dictionary) -> Font:
+        """An empty dictionary gives the stand-in for a missing font."""
+        font = self.fonts.get(dictionary.identity)
+        if font is None:
+            font = (
+                self._composite(dictionary) if dictionary.has("DescendantFonts") else self._simple(dictionary)
+            )
+            font.is_missing = dictionary.is_empty()
+            if len(self.fonts) >= MOST_CACHED_FONTS:
+                self.fonts.clear()
+                self.numbered.clear()
+            self.fonts[dictionary.identity] = font
+        return font
+
+    def _simple(self, font: Dictionary) -> Font:
+        descriptor = font.child("FontDescriptor")
+        widths = font.numbers("Widths")
+        decoder = SimpleDecoder(font, descriptor, self._face(font, descriptor, widths), widths)
+        simple = Font(
+            decoder.face, decoder, None, _type3_em(widths, decoder.unit) if decoder.is_type3 else 1.0
+        )
+        simple.direction = -1.0 if decoder.unit < 0.0 else 1.0
+        return simple
+
+    def _composite(self, font: Dictionary) -> Font:
+        descendants = font.children("DescendantFonts")
+        descendant = descendants[0] if descendants else EMPTY
+        cmap = read_encoding(font)
+        metrics = Metrics(descendant, cmap.vertical)
+        named = descendant if descendant.has("BaseFont") else font
+        face = self._face(named, descendant.child("FontDescriptor"), metrics.advances)
+        return Font(face, CompositeDecoder(font, descendant, face, cmap, metrics), cmap)
+
+    def _face(self, font: Dictionary, descriptor: Dictionary, widths: vec[float]) -> Typeface:
+        face = describe(plain_name(font, descriptor), descriptor, widths)
+        if not face.name:
+            return face
+        return self.faces.setdefault((face.name, face.bold, face.italic, face.monospace), face)
+
+
+def _type3_em(widths: vec[float], unit: float) -> float:
+    """A Type 3 font may draw at any scale (9.6.4), so where its glyphs are no usual size, they tell the em."""
+    total = 0.0
+    count: i64 = 0
+    for width in widths:
+        if width != 0.0:
+            total += abs(width * unit)
+            count += 1
+    if total == 0.0:
+        return 1.0
+    mean = total / float(count)
+    return 1.0 if LEAST_PLAUSIBLE_WIDTH <= mean <= MOST_PLAUSIBLE_WIDTH else mean / USUAL_WIDTH

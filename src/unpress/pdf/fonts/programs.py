@@ -1,0 +1,90 @@
+"""What an embedded font program (9.9) can tell about its glyphs, for fonts whose dictionaries do not."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.pdf.fonts.glyph_names import text_of_name
+from unpress.pdf.syntax.filters import decode, decode_start
+from unpress.pdf.syntax.objects import Dictionary
+from unpress.pdf.syntax.tokens import SLASH, byte_at, has_word, read_name, read_unsigned, skip_blanks
+
+USUAL_CLEAR_TEXT: Final = 2048
+LONGEST_CLEAR_TEXT: Final = 65536
+SFNT_SIGNATURES: Final = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf")
+GLYPH_NUMBER_PREFIXES: Final = ("glyph", "index", "gid", "g", "G")
+
+
+@final
+class Program:
+    """Any of the maps may be empty. Glyphs are known by their index in the program."""
+
+    def __init__(self) -> None:
+        self.code_names: dict[int, str] = {}
+        self.code_glyphs: dict[int, int] = {}
+        self.glyph_names: dict[int, str] = {}
+        self.glyph_characters: dict[int, int] = {}
+        self.cid_glyphs: dict[int, int] = {}
+
+    def name_of_code(self, code: i64) -> str:
+        return self.code_names.get(code, "")
+
+    def text_of_code(self, code: i64) -> str | None:
+        return self.text_of_glyph(self.code_glyphs.get(code, -1))
+
+    def text_of_glyph(self, glyph: int) -> str | None:
+        if glyph in self.glyph_characters:
+            return chr(self.glyph_characters[glyph])
+        return text_of_name(self.glyph_names[glyph]) if glyph in self.glyph_names else None
+
+    def text_of_glyph_name(self, name: str) -> str | None:
+        """For a name that gives only the glyph's index, such as g36."""
+        for prefix in GLYPH_NUMBER_PREFIXES:
+            digits = name.removeprefix(prefix)
+            if digits != name and digits.isdecimal() and len(digits) <= 5:
+                return self.text_of_glyph(int(digits))
+        return None
+
+
+def read_program(descriptor: Dictionary) -> Program:
+    """The kind of program is told from its bytes, because descriptors often name the wrong one."""
+    program = Program()
+    stream = descriptor.child("FontFile")
+    if stream.stream_start >= 0:
+        length = min(max(stream.integer("Length1"), USUAL_CLEAR_TEXT), LONGEST_CLEAR_TEXT)
+        if _read_type1(decode_start(stream, length), program):
+            return program
+    else:
+        stream = descriptor.child("FontFile2" if descriptor.has("FontFile2") else "FontFile3")
+    data = decode(stream)
+    budget = stream.source.store.budget
+    if data[:4] in SFNT_SIGNATURES:
+        from unpress.pdf.fonts.sfnt import read_sfnt
+
+        read_sfnt(data, program, budget)
+    elif data.startswith(b"\1"):
+        from unpress.pdf.fonts.cff import read_cff
+
+        read_cff(data, program, budget)
+    else:
+        _read_type1(data[:LONGEST_CLEAR_TEXT], program)
+    return program
+
+
+def _read_type1(data: bytes, program: Program) -> bool:
+    """Read the entries like "dup 65 /A put" of the encoding. False if the data ends before they do."""
+    position: i64 = data.find(b"/Encoding")
+    if position < 0:
+        return False
+    if has_word(data, skip_blanks(data, position + 9), b"StandardEncoding"):
+        return True
+    end: i64 = data.find(b" def", position)
+    for entry in data[position : end if end >= 0 else len(data)].split(b"dup")[1:]:
+        code, position = read_unsigned(entry, skip_blanks(entry, 0))
+        if code == 8 and has_word(entry, position, b"#"):
+            digits, position = read_unsigned(entry, position + 1)
+            code = digits // 100 * 64 + digits // 10 % 10 * 8 + digits % 10
+        position = skip_blanks(entry, position)
+        if code >= 0 and byte_at(entry, position) == SLASH:
+            program.code_names[code] = read_name(entry, position + 1)[0]
+    return end >= 0

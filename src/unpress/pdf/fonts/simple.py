@@ -1,0 +1,154 @@
+"""Type 1, TrueType and Type 3 fonts, in which each byte is a code (9.6).
+
+A code's text comes from the first of these that knows: /ToUnicode, /Differences, the named base encoding,
+the font program, and the encoding that such a font usually has.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from unpress.model.page import Typeface
+from unpress.pdf.fonts.cmap import CMap, embedded_cmap
+from unpress.pdf.fonts.font import Decoder
+from unpress.pdf.fonts.glyph import is_usable
+from unpress.pdf.fonts.glyph_names import names_its_code, number_in_name, text_of_name
+from unpress.pdf.fonts.programs import Program, read_program
+from unpress.pdf.fonts.standard import standard_width, standard_widths
+from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
+from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.syntax.objects import Dictionary, as_dictionary
+
+CODES: Final = 256
+SPACE: Final = 32
+GLYPH_UNIT: Final = 0.001
+# TeX's bitmap fonts name no glyph. These are their ligatures and dashes, in the encodings OT1 and T1.
+TEX_CODES: Final = dict(zip(b"\x0b\x0c\x0d\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ"))
+
+
+@final
+class SimpleDecoder(Decoder):
+    def __init__(self, font: Dictionary, descriptor: Dictionary, face: Typeface, widths: vec[float]) -> None:
+        self.font = font
+        self.descriptor = descriptor
+        self.face = face
+        self.widths = widths
+        self.first_code = font.integer("FirstChar")
+        self.is_type3 = font.is_name("Subtype", "Type3")
+        matrix = font.numbers("FontMatrix")
+        self.unit = matrix[0] if self.is_type3 and len(matrix) == 6 else GLYPH_UNIT
+        self.family = symbol_family(face.name)
+        stream = font.child("ToUnicode")
+        self.to_unicode: CMap | None = embedded_cmap(stream) if stream.stream_start >= 0 else None
+        self.differences: dict[int, str] | None = None
+        self.base_encoding = ""
+        self.program: Program | None = None
+        self.standard_widths: dict[str, int] | None = None
+
+    def width(self, code: i64, text: str | None) -> float:
+        if 0 <= code - self.first_code < len(self.widths):
+            return self.widths[code - self.first_code] * self.unit
+        missing = self.descriptor.number("MissingWidth")
+        if len(self.widths) and (missing or self.is_type3 or self._is_embedded()):
+            return missing * self.unit
+        if self.standard_widths is None:
+            self.standard_widths = standard_widths(self.face)
+        return standard_width(self.face, self.standard_widths, text)
+
+    def text(self, code: i64) -> str | None:
+        stated = self.to_unicode.text(code, self.font.source.store.budget) if self.to_unicode else None
+        if stated and is_usable(stated):
+            return stated
+        text = private_text(stated, self.face.name) if stated and self.family else None
+        text = text or self._encoded_text(code)
+        if text is not None and is_usable(text):
+            return text
+        return private_text(text or stated or "", self.face.name) or (
+            "" if stated == "" or code == 0 else None
+        )
+
+    def _encoded_text(self, code: i64) -> str | None:
+        if self.differences is None:
+            self.differences = self._read_encoding()
+        name = self.differences.get(code)
+        if name is not None:
+            return self._named_text(name, code)
+        if "dings" in self.family and not self._is_renumbered():
+            return symbol_text(self.family, code)
+        if self.base_encoding and not self.family:
+            text = _from_encoding(self.base_encoding, code)
+            if text is not None:
+                return text
+        name = self._program().name_of_code(code)
+        if name:
+            return self._named_text(name, code)
+        return self._program().text_of_code(code) or self._usual_text(code)
+
+    def _named_text(self, name: str, code: i64) -> str | None:
+        if name == ".notdef":
+            return " "
+        if self.family == "ZapfDingbats" or (self.face.name.startswith("Zapf") and name[1:].isdigit()):
+            return font_tables().dingbats.get(name) or text_of_name(name)
+        if "dings" in self.family:
+            return symbol_text(self.family, code)
+        text = text_of_name(name)
+        if text is not None:
+            return text
+        if names_its_code(name, code):
+            return (TEX_CODES.get(code) if self.is_type3 else None) or self._usual_text(code)
+        number = number_in_name(name)
+        if SPACE <= number < CODES and not self.face.math:
+            return _from_encoding("WinAnsi", number)
+        text = self._program().text_of_glyph_name(name)
+        return text or (None if self._is_renumbered() else self._usual_text(code))
+
+    def _usual_text(self, code: i64) -> str | None:
+        if self._is_renumbered() and not self.is_type3:
+            return None
+        if self.family:
+            return symbol_text(self.family, code)
+        if code < SPACE:
+            return " " if chr(code).isspace() else None
+        is_type1 = not self.is_type3 and not self.font.is_name("Subtype", "TrueType")
+        return (_from_encoding("Standard", code) if is_type1 else None) or _from_encoding("WinAnsi", code)
+
+    def _is_renumbered(self) -> bool:
+        """Whether this is a subset whose codes count glyphs in their order of use, and so mean nothing."""
+        if self.first_code > 3 or not (self.is_type3 or self._is_embedded()):
+            return False
+        start: i64 = 3 - self.first_code
+        used = [width for width in self.widths[start : start + 8] if width > 0.0]
+        return len(self.widths) < 127 and (
+            len(self.widths) < 8 or len(used) == len(self.widths[start : start + 8])
+        )
+
+    def _is_embedded(self) -> bool:
+        descriptor = self.descriptor
+        return descriptor.has("FontFile") or descriptor.has("FontFile2") or descriptor.has("FontFile3")
+
+    def _program(self) -> Program:
+        if self.program is None:
+            self.program = read_program(self.descriptor)
+        return self.program
+
+    def _read_encoding(self) -> dict[int, str]:
+        encoding = self.font.get("Encoding")
+        base = encoding if isinstance(encoding, str) else as_dictionary(encoding).name("BaseEncoding")
+        base = base.removesuffix("Encoding")
+        self.base_encoding = base if base in font_tables().encodings else ""
+        differences: dict[int, str] = {}
+        code = 0
+        for item in as_dictionary(encoding).array("Differences"):
+            if isinstance(item, int):
+                code = item
+            elif isinstance(item, str):
+                if 0 <= code < CODES:
+                    differences[code] = item
+                code += 1
+        return differences
+
+
+def _from_encoding(encoding: str, code: i64) -> str | None:
+    character = font_tables().encodings[encoding][code]
+    return None if character == "\0" else character

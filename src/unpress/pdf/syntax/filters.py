@@ -1,0 +1,140 @@
+"""The data of a stream (7.3.8, 7.4). Damaged data gives what comes before the damage, and marks the stream."""
+
+import zlib
+from typing import Final
+
+import deflate
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from unpress.model.budget import Budget
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
+from unpress.pdf.syntax.predictors import undo_predictor
+from unpress.pdf.syntax.tokens import has_word, read_hex, skip_blanks
+
+ZLIB_HEADER_SIZE: Final = 2
+USUAL_RATIO: Final = 24  # libdeflate needs room for the whole result; what needs more goes to zlib
+LEAST_ROOM: Final = 65536
+SALVAGE_STEP: Final = 256
+MOST_FILTERS: Final = 25
+ABBREVIATIONS: Final = {
+    "Fl": "FlateDecode",
+    "LZW": "LZWDecode",
+    "A85": "ASCII85Decode",
+    "AHx": "ASCIIHexDecode",
+    "RL": "RunLengthDecode",
+    "CCF": "CCITTFaxDecode",
+    "DCT": "DCTDecode",
+}
+
+
+def stream_end(stream: Dictionary) -> i64:
+    """Where the raw data ends. A /Length is believed only if `endstream` follows it."""
+    data = stream.source.data
+    start = stream.stream_start
+    length = stream.integer("Length", -1)
+    if length >= 0 and has_word(data, skip_blanks(data, start + length), b"endstream"):
+        return start + length
+    stream.source.store.budget.check()
+    object_end: i64 = data.find(b"endobj", start)
+    end: i64 = data.find(b"endstream", start, object_end if object_end >= 0 else len(data))
+    if end < 0:
+        end = object_end
+    if end < 0:
+        stream.is_damaged = True
+        return len(data)
+    return end
+
+
+def decode(stream: Dictionary) -> bytes:
+    """The decoded data, charged to the budget. Empty for what is no stream."""
+    data, codec, _ = decode_until_image(stream)
+    if codec:
+        stream.is_damaged = True
+        return b""
+    return data
+
+
+def decode_start(stream: Dictionary, size: i64) -> bytes:
+    """At least the first `size` bytes, where there are so many."""
+    if stream.stream_start < 0 or not stream.is_name("Filter", "FlateDecode") or stream.has("DecodeParms"):
+        return decode(stream)
+    start = stream.stream_start + ZLIB_HEADER_SIZE
+    try:
+        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(stream.source.data[start : start + size], size)
+    except zlib.error:
+        return decode(stream)
+
+
+def decode_until_image(stream: Dictionary) -> tuple[bytes, str, Dictionary]:
+    """The data as far as it can be decoded here, with the filter that remains, if any, and its parameters."""
+    if stream.stream_start < 0:
+        return b"", "", EMPTY
+    data = stream.source.data[stream.stream_start : stream_end(stream)]
+    return apply_filters(stream, data, stream.array("Filter"), stream.array("DecodeParms"))
+
+
+def apply_filters(
+    stream: Dictionary, data: bytes, filters: list[object], settings: list[object]
+) -> tuple[bytes, str, Dictionary]:
+    budget = stream.source.store.budget
+    if not filters:
+        budget.charge_pdf_stream(len(data))
+    for index, entry in enumerate(filters):
+        parameters = as_dictionary(settings[index]) if index < len(settings) else EMPTY
+        name = ABBREVIATIONS.get(entry, entry) if isinstance(entry, str) else "Crypt"
+        if index >= MOST_FILTERS:
+            return data, name, parameters
+        if name == "FlateDecode":
+            data = _inflate(stream, data, budget)
+        elif name == "ASCIIHexDecode":
+            decoded = BytesWriter()
+            read_hex(data, 0, decoded)
+            data = decoded.getvalue()
+        elif name in ("LZWDecode", "ASCII85Decode", "RunLengthDecode"):
+            from unpress.pdf.syntax.old_filters import decode_old
+
+            data = decode_old(name, data, parameters, budget)
+        elif name != "Crypt":
+            return data, name, parameters
+        budget.charge_pdf_stream(len(data))
+        if parameters is not EMPTY:
+            data = undo_predictor(data, parameters, budget)
+    return data, "", EMPTY
+
+
+def _inflate(stream: Dictionary, data: bytes, budget: Budget) -> bytes:
+    """The checksum is not read, because viewers accept a wrong one."""
+    if len(data) <= ZLIB_HEADER_SIZE:
+        return b""
+    limit = budget.limits.max_pdf_stream_size + 1
+    body = data[ZLIB_HEADER_SIZE:]
+    try:
+        return bytes(deflate.deflate_decompress(body, min(len(data) * USUAL_RATIO + LEAST_ROOM, limit)))
+    except deflate.DeflateError:
+        budget.check()
+    # Some producers write no zlib header, or blanks before it.
+    for attempt in (body, data, data.lstrip()[ZLIB_HEADER_SIZE:]):
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+        try:
+            inflated = inflater.decompress(attempt, limit)
+        except zlib.error:
+            continue
+        if inflater.eof or len(inflated) >= limit:
+            return inflated
+    stream.is_damaged = True
+    return _salvage(body, limit, budget)
+
+
+def _salvage(body: bytes, limit: int, budget: Budget) -> bytes:
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+    inflated = BytesWriter()
+    for start in range(0, len(body), SALVAGE_STEP):
+        budget.tick()
+        try:
+            inflated.write(inflater.decompress(body[start : start + SALVAGE_STEP]))
+        except zlib.error:
+            break
+        if len(inflated) >= limit:
+            break
+    return inflated.getvalue()

@@ -1,0 +1,319 @@
+"""PDF objects (7.3): None, bool, int, float, bytes (a string), str (a name), list, Dictionary and Reference.
+
+A dictionary only notes where its values stand, and parses one when it is asked for, because most never are.
+Its getters follow references, and give an empty value where an entry is missing or of another type.
+"""
+
+from typing import Final, final
+
+from librt.strings import BytesWriter
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from unpress.model.budget import Budget
+from unpress.model.limits import Limits
+from unpress.pdf.syntax.tokens import (
+    CLOSE_ARRAY,
+    GREATER,
+    LESS,
+    OPEN_ARRAY,
+    OPEN_STRING,
+    PERCENT,
+    SLASH,
+    byte_at,
+    has_word,
+    is_digit,
+    key_of,
+    read_hex,
+    read_key,
+    read_literal,
+    read_name,
+    read_number,
+    read_unsigned,
+    skip_blanks,
+    skip_line,
+    skip_literal,
+    skip_regular,
+    starts_number,
+)
+
+LETTER_E: Final = 101
+LETTER_R: Final = 82
+LONGEST_LINEAR_SEARCH: Final = 128  # slots, two for each entry
+LONG_SCAN: Final = 16384  # bytes, after which the clock is worth a look
+
+
+class Store:
+    """Where indirect objects come from. This one has none."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    def load(self, number: i64) -> object:
+        """The object, which is never itself a reference. None if there is none."""
+        return None
+
+    def resolve(self, value: object) -> object:
+        return self.load(value.number) if isinstance(value, Reference) else value
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Source:
+    """Bytes that hold objects. `origin` plus a position in them is unique within the document."""
+
+    def __init__(self, data: bytes, store: Store, origin: i64) -> None:
+        self.data = data
+        self.store = store
+        self.origin = origin
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Reference:
+    def __init__(self, number: i64) -> None:
+        self.number = number
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Dictionary:
+    """A dictionary, or a stream if `stream_start` is not negative."""
+
+    def __init__(self, source: Source, start: i64, slots: vec[i64]) -> None:
+        self.source = source
+        self.identity = source.origin + start
+        self.slots = slots  # each entry's key, then the position of its value
+        self.index: dict[int, int] | None = None
+        self.stream_start: i64 = -1
+        self.is_damaged = False  # set when the stream is decoded
+
+    def is_empty(self) -> bool:
+        return len(self.slots) == 0
+
+    def find(self, key: i64) -> i64:
+        """The position of the key's value, or -1."""
+        slot: i64 = len(self.slots) - 2
+        if slot > LONGEST_LINEAR_SEARCH:
+            if self.index is None:
+                self.index = {self.slots[at]: self.slots[at + 1] for at in range(0, slot + 1, 2)}
+            return self.index.get(key, -1)
+        while slot >= 0:
+            if self.slots[slot] == key:
+                return self.slots[slot + 1]
+            slot -= 2
+        return -1
+
+    def has(self, key: str) -> bool:
+        return self.find(key_of(key)) >= 0
+
+    def value_at(self, position: i64) -> object:
+        if position < 0:
+            return None
+        number, _ = read_reference(self.source.data, position)
+        if number >= 0:
+            return self.source.store.load(number)
+        return parse(self.source, position, 0)[0]
+
+    def get(self, key: str) -> object:
+        """The items of an array may still be references."""
+        return self.value_at(self.find(key_of(key)))
+
+    def values(self) -> list[object]:
+        return [self.value_at(self.slots[slot]) for slot in range(1, len(self.slots), 2)]
+
+    def reference(self, key: str) -> i64:
+        """The number of the object that the entry refers to, or -1."""
+        return read_reference(self.source.data, self.find(key_of(key)))[0]
+
+    def name(self, key: str) -> str:
+        value = self.get(key)
+        return value if isinstance(value, str) else ""
+
+    def name_key(self, key: str) -> i64:
+        """The entry's name as `key_of` gives it, which saves building the string."""
+        position = self.find(key_of(key))
+        if byte_at(self.source.data, position) == SLASH:
+            return read_key(self.source.data, position + 1)[0]
+        return key_of(self.name(key)) if position >= 0 else 0
+
+    def is_name(self, key: str, name: str) -> bool:
+        return self.name_key(key) == key_of(name)
+
+    def string(self, key: str) -> bytes:
+        value = self.get(key)
+        return value if isinstance(value, bytes) else b""
+
+    def flag(self, key: str) -> bool:
+        return self.get(key) is True
+
+    def number(self, key: str, default: float = 0.0) -> float:
+        return as_number(self.get(key), default)
+
+    def integer(self, key: str, default: i64 = 0) -> i64:
+        value = self.get(key)
+        if isinstance(value, int):
+            return value
+        return int(value) if isinstance(value, float) else default
+
+    def child(self, key: str) -> "Dictionary":
+        return as_dictionary(self.get(key))
+
+    def array(self, key: str) -> list[object]:
+        """With its items resolved. Any other value counts as an array of one."""
+        value = self.get(key)
+        if isinstance(value, list):
+            return [self.source.store.resolve(item) for item in value]
+        return [] if value is None else [value]
+
+    def children(self, key: str) -> list["Dictionary"]:
+        return [item for item in self.array(key) if isinstance(item, Dictionary)]
+
+    def numbers(self, key: str) -> vec[float]:
+        data = self.source.data
+        position = self.find(key_of(key))
+        numbers = vec[float](capacity=6)
+        if byte_at(data, position) == OPEN_ARRAY:
+            position = skip_blanks(data, position + 1)
+            while starts_number(byte_at(data, position)):
+                number, position = read_number(data, position)
+                numbers = append(numbers, number)
+                position = skip_blanks(data, position)
+            if byte_at(data, position) == CLOSE_ARRAY:
+                return numbers
+        return vec[float]([as_number(item, 0.0) for item in self.array(key)]) if position >= 0 else numbers
+
+
+EMPTY: Final = Dictionary(Source(b"", Store(Budget(Limits(timeout=float("inf")))), -1), 0, vec[i64]())
+
+
+def as_dictionary(value: object) -> Dictionary:
+    return value if isinstance(value, Dictionary) else EMPTY
+
+
+def as_number(value: object, default: float) -> float:
+    if isinstance(value, int):
+        return float(value)
+    return value if isinstance(value, float) else default
+
+
+def read_reference(data: bytes, position: i64) -> tuple[i64, i64]:
+    """The number in "12 0 R", or -1 if something else stands there."""
+    if not is_digit(byte_at(data, position)):
+        return -1, position
+    number, end = read_unsigned(data, position)
+    generation, end = read_unsigned(data, skip_blanks(data, end))
+    end = skip_blanks(data, end)
+    if generation < 0 or byte_at(data, end) != LETTER_R:
+        return -1, position
+    return number, end + 1
+
+
+def parse(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
+    """The object that starts at `position`, and its end. What is no object gives None."""
+    data = source.data
+    byte = byte_at(data, position)
+    if byte == SLASH:
+        name, position = read_name(data, position + 1)
+        return name, position
+    if starts_number(byte):
+        return _parse_number(data, position)
+    if byte == OPEN_ARRAY:
+        return _parse_array(source, position + 1, depth + 1)
+    if byte == LESS and byte_at(data, position + 1) == LESS:
+        dictionary, position = scan_dictionary(source, position + 2)
+        return dictionary, position
+    if byte == LESS or byte == OPEN_STRING:
+        string = BytesWriter()
+        if byte == LESS:
+            position = read_hex(data, position + 1, string)
+        else:
+            position = read_literal(data, position + 1, string)
+        return string.getvalue(), position
+    end = max(skip_regular(data, position), position + 1)
+    if has_word(data, position, b"true"):
+        return True, end
+    return (False if has_word(data, position, b"false") else None), end
+
+
+def _parse_number(data: bytes, position: i64) -> tuple[object, i64]:
+    target, position = read_reference(data, position)
+    if target >= 0:
+        return Reference(target), position
+    number, position = read_number(data, position)
+    whole = int(number)
+    if float(whole) == number:
+        return whole, position
+    return number, position
+
+
+def _parse_array(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
+    budget = source.store.budget
+    budget.check_depth(depth)
+    data = source.data
+    items: list[object] = []
+    while True:
+        budget.tick()
+        position = skip_blanks(data, position)
+        byte = byte_at(data, position)
+        if byte == CLOSE_ARRAY:
+            return items, position + 1
+        if byte == 0 or byte == GREATER or (byte == LETTER_E and has_word(data, position, b"endobj")):
+            return items, position
+        item, position = parse(source, position, depth)
+        items.append(item)
+        if len(items) % LONG_SCAN == 0:
+            budget.hold_nodes(len(items))
+            budget.release_nodes(len(items))
+
+
+def scan_dictionary(source: Source, start: i64) -> tuple[Dictionary, i64]:
+    """The dictionary whose entries begin at `start`. One that is never closed ends with its object."""
+    data = source.data
+    slots = vec[i64](capacity=24)
+    position = start
+    dictionaries: i64 = 0  # that are open within this one
+    arrays: i64 = 0
+    while position < len(data):
+        byte: i64 = data[position]
+        position += 1
+        if byte == SLASH:
+            if dictionaries or arrays:
+                position = skip_regular(data, position)
+                continue
+            key, position = read_key(data, position)
+            position = skip_blanks(data, position)
+            slots = append(append(slots, key), position)
+            if byte_at(data, position) == SLASH:
+                position = skip_regular(data, position + 1)
+        elif byte == GREATER:
+            if byte_at(data, position) == GREATER:
+                position += 1
+                if dictionaries == 0:
+                    break
+                dictionaries -= 1
+        elif byte == LESS:
+            if byte_at(data, position) == LESS:
+                position += 1
+                dictionaries += 1
+            else:
+                position = _skip_hex(data, position)
+        elif byte == OPEN_ARRAY:
+            arrays += 1
+        elif byte == CLOSE_ARRAY:
+            arrays = max(arrays - 1, 0)
+        elif byte == OPEN_STRING:
+            position = skip_literal(data, position)
+        elif byte == PERCENT:
+            position = skip_line(data, position)
+        elif byte == LETTER_E and has_word(data, position, b"ndobj"):
+            break
+    if position - start > LONG_SCAN:
+        source.store.budget.check()
+    return Dictionary(source, start, slots), position
+
+
+def _skip_hex(data: bytes, position: i64) -> i64:
+    while position < len(data) and data[position] != GREATER:
+        position += 1
+    return position + 1
