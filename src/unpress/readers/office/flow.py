@@ -1,0 +1,106 @@
+"""Gathers a flat run of paragraphs into nested lists, quotations and code blocks."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import CODE_BLOCK, LIST, LIST_ITEM, QUOTE, Block
+from unpress.model.inlines import Inline
+
+SAME_INDENT: Final = 120  # twips
+MAX_LIST_DEPTH: Final = 12  # the applications have nine or ten levels
+
+
+@final
+class Marker:
+    """A paragraph's place in a list. `label` is empty for a bullet, and `series` tells lists apart."""
+
+    def __init__(self, label: str, level: i64, series: i64 = 0, indent: i64 = 0) -> None:
+        self.label = label
+        self.level = level
+        self.series = series
+        self.indent = indent
+
+    def depth_below(self, other: "Marker") -> i64:
+        """Levels compare within a list. Between lists, the eye goes by the indent."""
+        if self.series != other.series and abs(self.indent - other.indent) > SAME_INDENT:
+            return self.indent - other.indent
+        return self.level - other.level
+
+    def continues(self, other: "Marker") -> bool:
+        return bool(self.label) == bool(other.label) and (self.series == other.series or not self.label)
+
+
+@final
+class Flow:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.lists: list[Block] = []  # those that are open, outermost first
+        self.markers: list[Marker] = []  # of their last items
+        self.code_lines: list[str] = []
+        self.asides: list[Block] = []
+
+    def add(self, blocks: list[Block]) -> None:
+        if blocks:
+            self._close()
+            self.blocks += blocks
+
+    def add_aside(self, blocks: list[Block]) -> None:
+        """For what floats beside the text: it waits until the open list or code block ends."""
+        self.asides += blocks
+
+    def add_item(self, marker: Marker, blocks: list[Block]) -> None:
+        if not self.lists:
+            self._close()
+        closed: Block | None = None
+        last = marker
+        while self.lists and (marker.depth_below(self.markers[-1]) <= 0 or len(self.lists) >= MAX_LIST_DEPTH):
+            closed = self.lists.pop()
+            last = self.markers.pop()
+        if closed is None or not marker.continues(last):
+            closed = Block(LIST)
+            (self.lists[-1].children[-1].children if self.lists else self.blocks).append(closed)
+        closed.children.append(Block(LIST_ITEM, children=blocks, label=marker.label))
+        self.lists.append(closed)
+        self.markers.append(marker)
+
+    def add_indented(self, indent: i64, blocks: list[Block]) -> None:
+        """A paragraph that lines up with the text of an open item goes on with that item."""
+        for depth in range(len(self.lists) - 1, -1, -1):
+            if self.markers[depth].indent > 0 and abs(indent - self.markers[depth].indent) <= SAME_INDENT:
+                if blocks:
+                    del self.lists[depth + 1 :]
+                    del self.markers[depth + 1 :]
+                    self.lists[depth].children[-1].children.extend(blocks)
+                return
+        self.add(blocks)
+
+    def add_quotation(self, blocks: list[Block]) -> None:
+        if blocks:
+            self._close()
+            if self.blocks and self.blocks[-1].type == QUOTE:
+                self.blocks[-1].children.extend(blocks)
+            else:
+                self.blocks.append(Block(QUOTE, children=blocks))
+
+    def add_code(self, line: str) -> None:
+        if self.code_lines:
+            self.code_lines.append(line)
+        elif line:
+            self._close()
+            self.code_lines.append(line)
+
+    def finish(self) -> list[Block]:
+        self._close()
+        return self.blocks
+
+    def _close(self) -> None:
+        if self.lists:
+            self.lists.clear()
+            self.markers.clear()
+        if self.code_lines:
+            self.blocks.append(Block(CODE_BLOCK, [Inline("\n".join(self.code_lines).rstrip())]))
+            self.code_lines.clear()
+        if self.asides:
+            self.blocks += self.asides
+            self.asides.clear()

@@ -1,0 +1,158 @@
+"""From the inlines of a paragraph to its blocks, and from blocks back to one run of inlines."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import COMMENT, FIGURE, FORMULA, HEADING, PARAGRAPH, Block
+from unpress.model.geometry import Location
+from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline, plain_text
+
+ATOMIC: Final = IMAGE | MATH | NOTE
+
+
+def trimmed(inlines: list[Inline]) -> list[Inline]:
+    """Without the blanks at either end. Changes its argument."""
+    while inlines and not inlines[-1].style & ATOMIC:
+        inlines[-1].text = inlines[-1].text.rstrip()
+        if inlines[-1].text:
+            break
+        inlines.pop()
+    start = 0
+    for inline in inlines:
+        if not inline.style & ATOMIC:
+            inline.text = inline.text.lstrip()
+            if not inline.text:
+                start += 1
+                continue
+        break
+    return inlines[start:] if start else inlines
+
+
+def merged(inlines: list[Inline]) -> list[Inline]:
+    """Joins the runs that editing history, not formatting, has split."""
+    if len(inlines) < 2:
+        return inlines
+    result: list[Inline] = []
+    start = 0
+    while start < len(inlines):
+        first = inlines[start]
+        end = start + 1
+        if not first.style & ATOMIC:
+            while (
+                end < len(inlines) and inlines[end].style == first.style and inlines[end].link == first.link
+            ):
+                end += 1
+        if end - start > 1:
+            first.text = "".join([inlines[index].text for index in range(start, end)])
+        result.append(first)
+        start = end
+    return result
+
+
+def only(inlines: list[Inline], style: i64) -> bool:
+    """Whether all that is not blank has the style."""
+    for inline in inlines:
+        if not inline.style & style and (inline.style & ATOMIC or inline.text.strip()):
+            return False
+    return True
+
+
+def paragraph_blocks(inlines: list[Inline], type: str = PARAGRAPH) -> list[Block]:
+    """Nothing for a blank paragraph. Pictures or equations that stand alone become blocks of their own."""
+    inlines = trimmed(merged(inlines))
+    if not inlines:
+        return []
+    if only(inlines, IMAGE):
+        return [Block(FIGURE, [inline]) for inline in inlines if inline.style & IMAGE]
+    if only(inlines, MATH):
+        return [
+            Block(FORMULA, [Inline(inline.text)], language="latex")
+            for inline in inlines
+            if inline.style & MATH
+        ]
+    return [Block(type, inlines)]
+
+
+def heading_blocks(inlines: list[Inline], level: i64, label: str = "") -> list[Block]:
+    """A heading with its number, and then the pictures that were anchored in it."""
+    figures = [Block(FIGURE, [inline]) for inline in inlines if inline.style & IMAGE]
+    words = [inline for inline in inlines if not inline.style & IMAGE]
+    for inline in words:
+        inline.style &= ~BOLD
+        inline.text = inline.text.replace("\n", " ").replace("\t", " ")
+    words = trimmed(merged(words))
+    if label:
+        words = trimmed(merged([Inline(label + " "), *words]))
+    return [Block(HEADING, words, level=level), *figures] if words else figures
+
+
+def is_code(inlines: list[Inline]) -> bool:
+    """Whether a code block could hold these without losing a link, note, picture or equation."""
+    for inline in inlines:
+        if inline.style & ATOMIC or inline.link:
+            return False
+    return True
+
+
+def code_line(inlines: list[Inline]) -> str:
+    return plain_text(inlines).replace("\xa0", " ").rstrip()
+
+
+def is_monospace(font: str) -> bool:
+    name = font.strip("'\"").lower()
+    return name.startswith(("courier", "consolas", "menlo", "monaco", "lucida console")) or name.endswith(
+        (" mono", " code", "monospace")
+    )
+
+
+def without_code(inlines: list[Inline]) -> None:
+    """A paragraph that is all in a typewriter font is a choice of typeface, with no code to set apart."""
+    if inlines and only(inlines, CODE | ATOMIC):
+        for inline in inlines:
+            inline.style &= ~CODE
+
+
+def flattened(blocks: list[Block], type: str) -> list[Block]:
+    """One block with a line for each of `blocks`, for the types that hold only inlines. None if all is blank."""
+    inlines: list[Inline] = []
+    for block in blocks:
+        if block.type == FORMULA:
+            inlines.append(Inline(block.text, MATH))
+        elif block.inlines:
+            inlines += block.inlines
+        else:
+            inlines.append(Inline(block.text))
+        inlines.append(Inline("\n"))
+    inlines = trimmed([inline for inline in inlines if inline.text or inline.source])
+    return [Block(type, merged(inlines))] if inlines else []
+
+
+def unseen(blocks: list[Block], seen: set[str]) -> list[Block]:
+    """The headers or footers that have not come before."""
+    fresh: list[Block] = []
+    for block in blocks:
+        key = block.type + block.text
+        if key not in seen:
+            seen.add(key)
+            fresh.append(block)
+    return fresh
+
+
+def locate(blocks: list[Block], location: Location) -> None:
+    for block in blocks:
+        if not block.locations:
+            block.locations.append(location)
+        locate(block.children, location)
+
+
+def comment_blocks(blocks: list[Block], author: str, anchor: str = "") -> list[Block]:
+    comments = flattened(blocks, COMMENT)
+    for comment in comments:
+        comment.author = author
+        comment.anchor = anchor
+    return comments
+
+
+def plain_blocks(text: str, type: str = PARAGRAPH) -> list[Block]:
+    return paragraph_blocks([Inline(text)], type)

@@ -1,0 +1,59 @@
+"""Reads the parts of a ZIP package so that a damaged one costs only itself, with a warning."""
+
+from typing import final
+
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError
+from unpress.model.inlines import EXTRACTED, IMAGE, Inline
+from unpress.readers.office.ledger import Ledger
+from unpress.sources.archive import Archive
+from unpress.sources.xml import parse_xml
+from unpress.sources.xml_element import MISSING, Element
+
+
+@final
+class Parts:
+    def __init__(self, archive: Archive | None, context: Context) -> None:
+        self.archive = archive  # a flat OpenDocument file has none
+        self.context = context
+        self.budget = context.budget
+        self.ledger = Ledger(context)
+        self.wants_images: bool = context.wants_images
+        self.images: dict[str, str] = {}
+
+    def has(self, name: str) -> bool:
+        return self.archive is not None and self.archive.has(name)
+
+    def require(self, name: str) -> bytes:
+        if self.archive is None:
+            raise DamagedFileError(f"{name} is missing")
+        return self.archive.read(name)
+
+    def read(self, name: str, code: str = "unreadable_part") -> bytes:
+        try:
+            return self.require(name)
+        except DamagedFileError as error:
+            self.context.warn(code, error.detail, part=name)
+            return b""
+
+    def xml(self, name: str) -> Element:
+        try:
+            return parse_xml(self.require(name), self.context, name)
+        except DamagedFileError as error:
+            self.context.warn("unreadable_part", error.detail, part=name)
+            return MISSING
+
+    def optional_xml(self, name: str) -> Element:
+        return self.xml(name) if name and self.has(name) else MISSING
+
+    def image(self, name: str, description: str) -> Inline:
+        source = ""
+        if self.wants_images and name:
+            if name not in self.images:
+                data = self.read(name, "unreadable_image")
+                self.images[name] = self.context.add_image(data, name.rpartition(".")[2]) if data else ""
+            source = self.images[name]
+        return Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)
+
+    def linked_image(self, address: str, description: str) -> Inline:
+        return Inline(" ".join(description.split()), IMAGE, "", self.ledger.link(address))

@@ -1,0 +1,1 @@
+"""What all spreadsheet formats share: number formats, and the way from cells to tables."""

@@ -1,0 +1,143 @@
+"""Turns a sheet's cells into paragraphs and tables, with their merges, links and ranges."""
+
+from bisect import bisect_left, bisect_right
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, Value
+from unpress.model.geometry import Location
+from unpress.model.inlines import Inline
+from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text
+from unpress.readers.sheets.sheet import Area, Row, Sheet
+
+MAX_PROSE_ROWS: Final = 3  # a column of more cells than this is a table
+
+
+@final
+class SheetLayout:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.budget = sheet.budget
+        self.rows = sheet.sorted_rows()
+        self.merges: dict[tuple[int, int], Area] = {}
+        self.links: dict[tuple[int, int], str] = {}
+        for area in sheet.merges:
+            self._merge(area)
+        if sheet.merges:
+            self.rows = [row for row in self.rows if row.columns]
+        for area, target in sheet.links:
+            for row, index in self._cells_in(area):
+                self.budget.charge_text(len(target))
+                self.links[(row.number, row.columns[index])] = target
+
+    def blocks(self) -> list[Block]:
+        splitter = Splitter(self.merges, self.sheet.tables, self.budget)
+        splitter.split(self.rows)
+        blocks: list[Block] = []
+        for region in splitter.regions:
+            is_short = len(region) == 1 or (len(region) <= MAX_PROSE_ROWS and len(splitter.regions) > 1)
+            if is_short and all(len(row.columns) == 1 and is_all_text(row) for row in region):
+                blocks += [self._paragraph(row) for row in region]
+            else:
+                blocks.append(self._table(region))
+        return blocks
+
+    def _cells_in(self, area: Area) -> list[tuple[Row, int]]:
+        cells: list[tuple[Row, int]] = []
+        for position in range(
+            first_row_from(self.rows, area.top), first_row_from(self.rows, area.bottom + 1)
+        ):
+            self.budget.tick()
+            row = self.rows[position]
+            for index in range(bisect_left(row.columns, area.left), bisect_right(row.columns, area.right)):
+                cells.append((row, index))
+        return cells
+
+    def _merge(self, area: Area) -> None:
+        """A merge hides all but its first cell."""
+        cells = self._cells_in(area)
+        if not cells or (self.sheet.ledger.keep_hidden and len(cells) > 1):
+            return
+        first, position = cells[0]
+        if first.number != area.top or first.columns[position] != area.left:
+            return
+        self.merges[(area.top, area.left)] = area
+        for row, index in reversed(cells[1:]):
+            if row.texts[index] != first.texts[position]:
+                self.sheet.ledger.hide(row.texts[index])
+            del row.columns[index], row.texts[index], row.values[index]
+
+    def _location(self, area: Area) -> list[Location]:
+        return [Location(sheet=self.sheet.name, range=area.reference())]
+
+    def _paragraph(self, row: Row) -> Block:
+        key = (int(row.number), row.columns[0])
+        area = self.merges.get(key) or Area(row.number, key[1], row.number, key[1])
+        return Block(
+            PARAGRAPH, [Inline(row.texts[0], 0, self.links.get(key, ""))], locations=self._location(area)
+        )
+
+    def _table(self, region: list[Row]) -> Block:
+        left: i64 = min([row.columns[0] for row in region])
+        right: i64 = max([row.columns[-1] for row in region])
+        width = right - left + 1
+        self.budget.charge_cells(len(region) * width - sum([len(row.columns) for row in region]))
+        grid = Grid()
+        for row in region:
+            self.budget.tick()
+            texts, values = row.texts, row.values
+            if len(texts) < width:
+                texts = [""] * width
+                blank: list[Value] = [None]
+                values = blank * width
+                for index, column in enumerate(row.columns):
+                    texts[column - left] = row.texts[index]
+                    values[column - left] = row.values[index]
+            grid.rows.append(texts)
+            grid.values.append(values)
+            grid.row_numbers.append(row.number + 1)
+        if self.merges or self.links:
+            self._add_extras(grid, region, left)
+        grid.header_rows = _header_rows(grid, region, left)
+        return Block(
+            TABLE, grid=grid, locations=self._location(Area(region[0].number, left, region[-1].number, right))
+        )
+
+    def _add_extras(self, grid: Grid, region: list[Row], left: i64) -> None:
+        width: i64 = len(grid.rows[0])
+        free_from = [0] * width  # for each column, the first row that no span covers
+        for index, row in enumerate(region):
+            for position, column in enumerate(row.columns):
+                self.budget.tick()
+                key = (int(row.number), column)
+                area, link = self.merges.get(key), self.links.get(key)
+                if area is None and link is None:
+                    continue
+                cell = Cell()
+                if link is not None:
+                    cell.blocks = [Block(PARAGRAPH, [Inline(row.texts[position], 0, link)])]
+                start = column - left
+                if area is not None:
+                    end = min(area.right - left + 1, width)
+                    if max(free_from[start:end]) <= index:
+                        cell.row_span = first_row_from(region, area.bottom + 1) - index
+                        cell.col_span = end - start
+                        free_from[start:end] = [int(index + cell.row_span)] * (end - start)
+                if link is not None or cell.row_span > 1 or cell.col_span > 1:
+                    grid.cells[(index, start)] = cell
+
+
+def _header_rows(grid: Grid, region: list[Row], left: i64) -> i64:
+    first = region[0]
+    if not (
+        heads_columns(first) or (len(region) > 1 and (first.columns[0] > left or first.bold > region[1].bold))
+    ):
+        return 0
+    count: i64 = 1
+    for column in first.columns if grid.cells else []:
+        cell = grid.cells.get((0, column - left))
+        if cell is not None:
+            has_subheads = cell.col_span > 1 and len(region) > 2 and heads_columns(region[1])
+            count = max(count, max(cell.row_span, 2 if has_subheads else 1))
+    return count if count < len(region) else 1

@@ -1,0 +1,1 @@
+"""Excel workbooks from before 2007."""

@@ -1,0 +1,1 @@
+"""Excel workbooks in a package: XLSX and XLSB."""
