@@ -58,6 +58,7 @@ PREFIXES: Final[dict[str, str]] = {
     "urn:schemas-microsoft-com:vml": "v",
     "urn:schemas-microsoft-com:office:office": "o",
     "urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0": "loext",
+    "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0": "calcext",
     "urn:oasis:names:tc:opendocument:xmlns:container": "ocf",
     "http://www.idpf.org/2007/opf": "opf",
     "http://www.idpf.org/2007/ops": "epub",

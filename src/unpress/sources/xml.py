@@ -100,6 +100,14 @@ class XmlParser:
             self._charge()
         return found
 
+    def keep(self, element: Element) -> None:
+        """Puts what was streamed last back in its place in the tree."""
+        parent = self.open[-1]
+        if parent.children is NO_CHILDREN:
+            parent.children = []
+        parent.children.append(element)
+        self.kept = -1
+
     def _charge(self) -> None:
         self.budget.hold_nodes(self.nodes - self.charged)
         self.charged = self.nodes

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.blocks import CODE_BLOCK, LIST, LIST_ITEM, QUOTE, Block
+from unpress.model.blocks import CODE_BLOCK, HEADING, LIST, LIST_ITEM, QUOTE, Block
 from unpress.model.inlines import Inline
 
 SAME_INDENT: Final = 120  # twips
@@ -66,14 +66,27 @@ class Flow:
 
     def add_indented(self, indent: i64, blocks: list[Block]) -> None:
         """A paragraph that lines up with the text of an open item goes on with that item."""
-        for depth in range(len(self.lists) - 1, -1, -1):
-            if self.markers[depth].indent > 0 and abs(indent - self.markers[depth].indent) <= SAME_INDENT:
-                if blocks:
-                    del self.lists[depth + 1 :]
-                    del self.markers[depth + 1 :]
-                    self.lists[depth].children[-1].children.extend(blocks)
-                return
-        self.add(blocks)
+        depth = len(self.lists) - 1
+        while depth >= 0 and (
+            indent <= SAME_INDENT or abs(indent - self.markers[depth].indent) > SAME_INDENT
+        ):
+            depth -= 1
+        self._add_at(depth, blocks)
+
+    def add_within(self, level: i64, blocks: list[Block]) -> None:
+        """More paragraphs of the open item at this level."""
+        depth = len(self.lists) - 1
+        while depth >= 0 and self.markers[depth].level > level:
+            depth -= 1
+        self._add_at(depth, blocks)
+
+    def _add_at(self, depth: int, blocks: list[Block]) -> None:
+        if depth < 0 or (blocks and blocks[0].type == HEADING):
+            self.add(blocks)
+        elif blocks:
+            del self.lists[depth + 1 :]
+            del self.markers[depth + 1 :]
+            self.lists[depth].children[-1].children.extend(blocks)
 
     def add_quotation(self, blocks: list[Block]) -> None:
         if blocks:

@@ -5,7 +5,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.context import Context
-from unpress.model.links import is_safe_link
 
 MAX_KINDS: Final = 20
 
@@ -29,15 +28,6 @@ class Ledger:
 
     def unsupported(self, what: str) -> None:
         self.note("unsupported_content", f"{what} was left out")
-
-    def link(self, target: str) -> str:
-        """The target, or an empty string if it may not reach the output."""
-        if not target or target.startswith("#"):  # the output has no bookmarks to jump to
-            return ""
-        if is_safe_link(target):
-            return target
-        self.note("unsafe_link", "a link that is not http, https, mailto or relative was dropped")
-        return ""
 
     def report(self, slide: int | None = None, sheet: str | None = None) -> None:
         if self.hidden_characters:

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import COMMENT, FIGURE, FORMULA, HEADING, PARAGRAPH, Block
 from unpress.model.geometry import Location
-from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline, plain_text
+from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline
 
 ATOMIC: Final = IMAGE | MATH | NOTE
 
@@ -87,18 +87,6 @@ def heading_blocks(inlines: list[Inline], level: i64, label: str = "") -> list[B
     return [Block(HEADING, words, level=level), *figures] if words else figures
 
 
-def is_code(inlines: list[Inline]) -> bool:
-    """Whether a code block could hold these without losing a link, note, picture or equation."""
-    for inline in inlines:
-        if inline.style & ATOMIC or inline.link:
-            return False
-    return True
-
-
-def code_line(inlines: list[Inline]) -> str:
-    return plain_text(inlines).replace("\xa0", " ").rstrip()
-
-
 def is_monospace(font: str) -> bool:
     name = font.strip("'\"").lower()
     return name.startswith(("courier", "consolas", "menlo", "monaco", "lucida console")) or name.endswith(
@@ -156,3 +144,8 @@ def comment_blocks(blocks: list[Block], author: str, anchor: str = "") -> list[B
 
 def plain_blocks(text: str, type: str = PARAGRAPH) -> list[Block]:
     return paragraph_blocks([Inline(text)], type)
+
+
+def outward(link: str) -> str:
+    """The link, unless it leads to a place in the document: the output has no bookmarks to jump to."""
+    return "" if link.startswith("#") else link

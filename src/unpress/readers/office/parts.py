@@ -20,6 +20,7 @@ class Parts:
         self.ledger = Ledger(context)
         self.wants_images: bool = context.wants_images
         self.images: dict[str, str] = {}
+        self.objects: dict[str, Element] = {}  # embedded documents, which are parsed once
 
     def has(self, name: str) -> bool:
         return self.archive is not None and self.archive.has(name)
@@ -56,4 +57,21 @@ class Parts:
         return Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)
 
     def linked_image(self, address: str, description: str) -> Inline:
-        return Inline(" ".join(description.split()), IMAGE, "", self.ledger.link(address))
+        return Inline(" ".join(description.split()), IMAGE, "", address)
+
+
+def resolve(parts: Parts, folder: str, target: str) -> str:
+    """The name of the part that a URI reference leads to from a folder."""
+    target = target.replace("\\", "/")
+    steps = [] if target.startswith("/") or not folder else folder.split("/")
+    for step in target.split("/"):
+        if step == "..":
+            del steps[-1:]
+        elif step and step != ".":
+            steps.append(step)
+    name = "/".join(steps)
+    if "%" in name and not parts.has(name):
+        from urllib.parse import unquote
+
+        return unquote(name)
+    return name

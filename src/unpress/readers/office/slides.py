@@ -62,4 +62,4 @@ class Deck:
 
     def content(self, metadata: dict[str, str]) -> Content:
         # The title property is most often the template's name, or "PowerPoint Presentation".
-        return Content(self.blocks, self.title or metadata.get("title"), metadata, Stats(slides=self.count))
+        return Content(self.blocks, self.title, metadata, Stats(slides=self.count))

@@ -30,6 +30,7 @@ class TableBuilder:
 
     def add(self, row: i64, column: i64, row_span: i64, col_span: i64, blocks: list[Block]) -> PlacedCell:
         self.budget.tick()
+        self.budget.charge_cells(1)
         cell = PlacedCell(row, column, max(row_span, 1), max(col_span, 1), blocks)
         self.cells.append(cell)
         return cell
@@ -42,9 +43,11 @@ class TableBuilder:
         """The table, or nothing if all its cells are empty."""
         if not any(cell.blocks for cell in self.cells):
             return []
+        if len(self.cells) == 1 and len(self.cells[0].blocks) > 1:  # only a box around some text
+            return self.cells[0].blocks
         rows = sorted({int(cell.row) for cell in self.cells})
         columns = sorted({int(cell.column) for cell in self.cells})
-        self.budget.charge_cells(len(rows) * len(columns))
+        self.budget.charge_cells(len(rows) * len(columns) - len(self.cells))
         grid = Grid([[""] * len(columns) for _ in rows])
         row_index = {number: index for index, number in enumerate(rows)}
         column_index = {number: index for index, number in enumerate(columns)}

@@ -52,15 +52,12 @@ def _calendar_date(day: i64) -> tuple[i64, i64, i64]:
     return (year, month + 3, day_of_month) if month < 10 else (year + 1, month - 9, day_of_month)
 
 
-def serial_of(text: str, from_1904: bool) -> float | None:
-    """The serial number of an ISO 8601 date or time, as Strict files store them."""
+def serial_of(text: str, from_1904: bool) -> float:
+    """The serial number of an ISO 8601 date or time, as Strict files store them. Raises ValueError."""
     from datetime import datetime, timedelta
 
     is_time = "-" not in text[:5]
-    try:
-        moment = datetime.fromisoformat("1899-12-30T" + text.lstrip("T") if is_time else text)
-    except ValueError:
-        return None
+    moment = datetime.fromisoformat("1899-12-30T" + text.lstrip("T") if is_time else text)
     days: float = (moment.replace(tzinfo=None) - datetime(1899, 12, 30)) / timedelta(days=1)
     if from_1904 and not is_time:
         return days - DAYS_1900_TO_1904
@@ -109,7 +106,7 @@ class DatePattern:
     def covers(self, value: float) -> bool:
         """Outside this range, Excel fills the cell with number signs."""
         if self.has_date:
-            return (0 if self.offset == 0 else 1 - self.offset) <= value < LAST_DAY + 1 - self.offset
+            return 0 <= value + float(self.offset) < LAST_DAY + 1
         return abs(value) < LAST_DAY
 
     def iso(self, value: float) -> str:
@@ -118,7 +115,7 @@ class DatePattern:
         time = ""
         if second or not (day or self.has_date):
             time = f"{TWO_DIGITS[second // 3600]}:{TWO_DIGITS[second // 60 % 60]}:{TWO_DIGITS[second % 60]}"
-        if time and not day and not self.offset * self.has_date:
+        if time and not day and not (self.offset and self.has_date):
             return time
         year, month, day = _calendar_date(day + self.offset)
         date = f"{year}-{TWO_DIGITS[month]}-{TWO_DIGITS[day]}"

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, Value
 from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
-from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text
+from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text, value_columns
 from unpress.readers.sheets.sheet import Area, Row, Sheet
 
 MAX_PROSE_ROWS: Final = 3  # a column of more cells than this is a table
@@ -128,11 +128,19 @@ class SheetLayout:
                     grid.cells[(index, start)] = cell
 
 
+def _is_like(first: Row, second: Row) -> bool:
+    """Whether a first row with numbers in it is data like the second, and so no header."""
+    if first.columns[0] > second.columns[0] or (first.bold and not second.bold):
+        return False
+    numeric = value_columns([second])
+    return not any(
+        column in numeric and first.values[index] is None for index, column in enumerate(first.columns)
+    )
+
+
 def _header_rows(grid: Grid, region: list[Row], left: i64) -> i64:
     first = region[0]
-    if not (
-        heads_columns(first) or (len(region) > 1 and (first.columns[0] > left or first.bold > region[1].bold))
-    ):
+    if not heads_columns(first) and (len(region) == 1 or _is_like(first, region[1])):
         return 0
     count: i64 = 1
     for column in first.columns if grid.cells else []:

@@ -50,7 +50,7 @@ def heads_columns(row: Row) -> bool:
     return not values or (len(dates) == len(values) > 2 and dates == sorted(set(dates)))
 
 
-def _value_columns(rows: list[Row]) -> set[int]:
+def value_columns(rows: list[Row]) -> set[int]:
     return {row.columns[index] for row in rows for index, value in enumerate(row.values) if value is not None}
 
 
@@ -128,15 +128,13 @@ class Splitter:
             return bool(wide)
         if row.bold or outside or not wide:
             return False
-        above = _value_columns(band[-SAMPLE_ROWS:])
-        below = _value_columns(following[labels + 1 : labels + 3]) if len(wide) > 1 else set()
+        above = value_columns(band[-SAMPLE_ROWS:])
+        below = value_columns(following[labels + 1 : labels + 3]) if len(wide) > 1 else set()
         if any(column in above or column in below for column in row.columns):
             return False  # a word where the column has numbers
         if len(wide) == 1:
             return (
-                gap <= NEAR_ROWS
-                and len(row.columns) == len(wide[0].columns)
-                and not _value_columns(following)
+                gap <= NEAR_ROWS and len(row.columns) == len(wide[0].columns) and not value_columns(following)
             )
         return (
             gap <= NEAR_ROWS
@@ -208,16 +206,16 @@ class Splitter:
         if any(self._declared(row) is not None for row in right[:SAMPLE_ROWS]):
             return True
         first_column = min([row.columns[0] for row in right])
-        has_labels = first_column not in _value_columns(right[:SAMPLE_ROWS])
+        has_labels = first_column not in value_columns(right[:SAMPLE_ROWS])
         if not left_is_wide or not any(len(row.columns) > 1 for row in right):
             return left_is_wide and has_labels and len(right) == 1 and right[0].number != left[0].number
         same_rows = left[0].number == right[0].number and left[-1].number == right[-1].number
-        both_have_values = bool(_value_columns(left[:SAMPLE_ROWS])) and bool(
-            _value_columns(right[:SAMPLE_ROWS])
+        both_have_values = bool(value_columns(left[:SAMPLE_ROWS])) and bool(
+            value_columns(right[:SAMPLE_ROWS])
         )
         if has_labels:
             return both_have_values or not same_rows
-        return left[0].columns[0] in _value_columns(left[:SAMPLE_ROWS]) and not same_rows
+        return left[0].columns[0] in value_columns(left[:SAMPLE_ROWS]) and not same_rows
 
     def _cut(self, band: list[Row], starts: list[int]) -> list[list[Row]]:
         pieces: list[list[Row]] = [[] for _ in starts]

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from unpress.model.blocks import Block, Value
 from unpress.readers.office.counters import spell_in_base
 from unpress.readers.office.ledger import Ledger
+from unpress.readers.office.paragraphs import outward
 from unpress.readers.sheets.number_format import CellStyle, raw_number
 from unpress.readers.sheets.numbers import general
 
@@ -113,6 +114,11 @@ class Sheet:
         self.row.bold = self.row.bold and bold
         self.row.add(column, text, value)
 
+    def expect_cells(self, count: int) -> None:
+        """Refuses a repeat that would pass the limit, before any of it is made."""
+        self.budget.charge_cells(count)
+        self.budget.charge_cells(-count)
+
     def _move_to(self, number: i64) -> bool:
         row = self.rows_by_number.get(number)
         if row is not None or number < self.row.number:
@@ -158,16 +164,20 @@ class Sheet:
     def add_error(self, row: i64, column: i64, code: int, style: CellStyle) -> None:
         self.add(row, column, ERRORS.get(code, "#N/A"), None, style.bold)
 
-    def add_shared(self, row: i64, column: i64, strings: list[str], index: i64, style: CellStyle) -> None:
+    def add_shared(self, row: i64, column: i64, strings: list[str], index: int, style: CellStyle) -> None:
         if 0 <= index < len(strings):
             self.add_text(row, column, strings[index], style)
         else:
             self.ledger.note("unreadable_part", "a cell's text is missing from the workbook's strings")
 
-    def add_link(self, area: Area, target: str) -> None:
-        target = self.ledger.link(target)
-        if target:
-            self.links.append((area, target))
+    def add_merge(self, area: Area) -> None:
+        self.budget.hold_nodes(1)
+        self.merges.append(area)
+
+    def add_link(self, area: Area, target: str, fragment: str = "") -> None:
+        if outward(target):
+            self.budget.hold_nodes(1)
+            self.links.append((area, f"{target}#{fragment}" if fragment else target))
 
     def sorted_rows(self) -> list[Row]:
         """Of two values for one cell, the later stands."""

@@ -70,6 +70,4 @@ class Workbook:
 
     def content(self, metadata: dict[str, str]) -> Content:
         self.ledger.report()
-        return Content(
-            self.blocks, metadata.get("title"), metadata, Stats(sheets=self.sheets, rows=self.rows)
-        )
+        return Content(self.blocks, None, metadata, Stats(sheets=self.sheets, rows=self.rows))

@@ -1,0 +1,81 @@
+"""Word: the headers, the main text, the notes that it cites, and the footers."""
+
+from typing import Final
+
+from unpress.model.blocks import FOOTNOTE, PAGE_FOOTER, PAGE_HEADER, Block
+from unpress.model.content import Content
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError
+from unpress.readers.docx.body import BodyReader, Shared
+from unpress.readers.docx.styles import is_on
+from unpress.readers.office.paragraphs import flattened, unseen
+from unpress.readers.ooxml.package import Part, open_package, read_properties
+from unpress.sources.xml import parse_xml
+from unpress.sources.xml_element import MISSING, Element
+
+MARGINS: Final = {"w:headerReference": PAGE_HEADER, "w:footerReference": PAGE_FOOTER}
+BACKDROPS: Final = frozenset(["wp:anchor", "w:pict", "w:background", "w:framePr"])
+
+
+def read(data: bytes, context: Context) -> Content:
+    main = open_package(data, context)
+    root = parse_xml(main.parts.require(main.name), context, main.name)
+    if root.tag != "w:document":
+        raise DamagedFileError(f"{main.name} holds no Word document")
+    shared = Shared(main)
+    margins = {part.name: part.xml() for part in main.related("header") + main.related("footer")}
+    on_white = not any(_has_backdrop(tree) for tree in [root, *margins.values()])
+    reader = BodyReader(main, shared, on_white)
+    reader.takes_comments = True
+    body = reader.blocks(root)
+    furniture = _margin_blocks(main, shared, margins)
+    blocks = [block for block in furniture if block.type == PAGE_HEADER] + body + _note_blocks(shared)
+    _cite_loose_comments(shared)
+    blocks += reader.comments() + [block for block in furniture if block.type == PAGE_FOOTER]
+    main.ledger.report()
+    return Content(blocks, shared.title, read_properties(main.parts))
+
+
+def _has_backdrop(element: Element) -> bool:
+    """Whether anything could lie behind the text, so that white letters might show."""
+    for child in element.children:
+        if child.tag in BACKDROPS or (child.children and _has_backdrop(child)):
+            return True
+    return False
+
+
+def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> list[Block]:
+    """Word keeps the headers of first and even pages even while they are switched off."""
+    if not trees:
+        return []
+    shown = {"default": True, "first": any(is_on(section, "w:titlePg") for section in shared.sections)}
+    blocks: list[Block] = []
+    for section in list(shared.sections):
+        for reference in section.children:
+            if reference.tag not in MARGINS:
+                continue
+            part, pages = main.follow(reference.get("r:id")), reference.get("w:type")
+            content = BodyReader(part, shared).blocks(trees.pop(part.name, MISSING))
+            if content and pages == "even" and pages not in shown:
+                shown[pages] = is_on(main.first("settings").xml(), "w:evenAndOddHeaders")
+            if shown.get(pages, True) or main.ledger.keep_hidden:
+                blocks += flattened(content, MARGINS[reference.tag])
+    return unseen(blocks, set())
+
+
+def _note_blocks(shared: Shared) -> list[Block]:
+    blocks: list[Block] = []
+    kinds = [shared.notes.footnotes, shared.notes.endnotes]
+    while any(notes.waiting for notes in kinds):  # a note may cite another
+        for notes in kinds:
+            for label, note in notes.take():
+                blocks.append(
+                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label)
+                )
+    return blocks
+
+
+def _cite_loose_comments(shared: Shared) -> None:
+    """Some producers mark a comment's range and leave out its reference."""
+    for id in shared.anchors.texts:
+        shared.notes.comments.cite(id)

@@ -1,0 +1,205 @@
+"""The content of a paragraph as inlines, with tracked changes accepted and hidden text counted."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.inlines import CODE, NOTE, Inline
+from unpress.readers.docx.drawings import Drawing, Floating
+from unpress.readers.docx.fields import Field, character, link_of
+from unpress.readers.docx.notes import Notes
+from unpress.readers.docx.styles import HIDDEN, SHADED, TINY, VISIBLE_STYLES, WHITE, Look, Styles, value_of
+from unpress.readers.office.anchors import Anchors
+from unpress.readers.office.symbols import UNKNOWN, from_symbol_font, is_symbol_font
+from unpress.readers.ooxml.package import Part, alternative
+from unpress.readers.ooxml.text import math_inline
+from unpress.sources.xml_element import MISSING, Element
+
+CHARACTERS: Final = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
+DRAWINGS: Final = frozenset(["w:drawing", "w:pict", "w:object"])
+# Everything else in a paragraph, known or not, is searched for runs.
+UNSEEN: Final = frozenset(
+    ["w:pPr", "w:del", "w:moveFrom", "w:sdtPr", "w:sdtEndPr", "w:delText", "w:delInstrText"]
+)
+
+
+@final
+class RunReader:
+    def __init__(self, part: Part, styles: Styles, notes: Notes, anchors: Anchors) -> None:
+        self.part = part
+        self.ledger = part.ledger
+        self.styles = styles
+        self.notes = notes
+        self.anchors = anchors
+        self.inlines: list[Inline] = []
+        self.floating: list[Floating] = []
+        self.fields: list[Field] = []
+        self.instructions: i64 = 0  # fields whose instruction began in this paragraph, and is not over
+        self.look = Look()  # of the paragraph
+        self.on_white = False  # whether nothing can lie behind the paragraph but white paper
+
+    def read(self, paragraph: Element, look: Look) -> None:
+        """Adds to `inlines` and `floating`."""
+        self.look = look
+        self.instructions = 0
+        self._content(paragraph, "")
+
+    def _content(self, holder: Element, link: str) -> None:
+        for child in holder.children:
+            self.part.budget.tick()
+            tag = child.tag
+            if tag == "w:r":
+                self._run(child, self._look(child.child("w:rPr")), link)
+            elif tag in UNSEEN:
+                continue
+            elif tag == "w:hyperlink":
+                target, place = self.part.link(child.get("r:id")), child.get("w:anchor")
+                self._content(child, f"{target}#{place}" if target and place else target or link)
+            elif tag == "w:fldSimple":
+                self._content(child, link_of(child.get("w:instr")) or link)
+            elif tag == "m:oMath":
+                self._equation(child)
+            elif tag == "mc:AlternateContent":
+                self._content(alternative(child), link)
+            elif tag == "w:subDoc":
+                self.ledger.unsupported("a linked subdocument")
+            elif child.children:
+                self._content(child, link)
+            else:
+                self.mark(child)
+
+    def mark(self, element: Element) -> None:
+        if element.tag == "w:commentRangeStart":
+            self.anchors.start(element.get("w:id"))
+        elif element.tag == "w:commentRangeEnd":
+            self.anchors.end(element.get("w:id"))
+
+    def _equation(self, equation: Element) -> None:
+        inline = math_inline(equation, self.part)
+        if self.is_hidden(self._look(equation.find("m:r").child("w:rPr"))):
+            self.ledger.hide(inline.text)
+        else:
+            self.inlines.append(inline)
+
+    def _look(self, properties: Element) -> Look:
+        if not properties.children:
+            return self.look
+        name = value_of(properties, "w:rStyle")
+        look = self.look.with_character_style(self.styles.other(name).look) if name else self.look.copy()
+        look.apply(properties)
+        return look
+
+    def is_hidden(self, look: Look) -> bool:
+        if not look.traits & (HIDDEN | TINY | WHITE) or self.ledger.keep_hidden:
+            return False
+        return bool(look.traits & (HIDDEN | TINY)) or (self.on_white and not look.traits & SHADED)
+
+    def _run(self, run: Element, look: Look, link: str) -> None:
+        for child in run.children:
+            tag = child.tag
+            if tag == "w:t":
+                self._text(child.text, look, link)
+            elif tag == "w:rPr":
+                continue
+            elif tag in CHARACTERS:
+                self._add(CHARACTERS[tag], look, link)
+            elif tag == "w:fldChar":
+                self._field_mark(child, look, link)
+            elif tag == "w:instrText":
+                if self.fields:
+                    self.fields[-1].add_instruction(child.text)
+            elif tag == "mc:AlternateContent":
+                self._run(alternative(child), look, link)
+            elif tag not in UNSEEN:
+                self._special(child, look, link)
+
+    def _text(self, text: str, look: Look, link: str) -> None:
+        if "\n" in text:
+            text = text.replace("\n", " ")
+        if look.font and is_symbol_font(look.font):
+            text = self._checked(from_symbol_font(text, look.font))
+        self._add(text, look, link)
+
+    def _checked(self, symbols: str) -> str:
+        if UNKNOWN in symbols:
+            self.ledger.note(
+                "undecodable_text", "a picture from a symbol font has no known Unicode character"
+            )
+        return symbols
+
+    def _add(self, text: str, look: Look, link: str) -> None:
+        if self.instructions:
+            self.fields[-1].add_instruction(text)
+        elif self.is_hidden(look):
+            self.ledger.hide(text)
+            if not look.traits & HIDDEN:  # white or tiny text still takes up room
+                self.inlines.append(Inline(" "))
+        elif text:
+            if self.fields:
+                self.fields[-1].has_text = True
+                link = self.fields[-1].link or link
+            style = look.traits & VISIBLE_STYLES
+            if look.font and self.styles.is_monospace(look.font):
+                style |= CODE
+            self.anchors.add(text)
+            self.inlines.append(Inline(text, style, link))
+
+    def _field_mark(self, mark: Element, look: Look, link: str) -> None:
+        kind = mark.get("w:fldCharType")
+        if kind == "begin":
+            self.fields.append(Field(mark.child("w:ffData"), self.fields[-1].link if self.fields else ""))
+            self.instructions += 1
+        elif self.fields:
+            field = self.fields[-1]
+            if not field.in_result:
+                field.in_result = True
+                field.link = link_of(field.instruction) or field.link
+                self.instructions = max(self.instructions - 1, 0)
+            if kind == "end":
+                self.fields.pop()
+                if not field.has_text:
+                    self._add(field.drawn_text(), look, link)
+
+    def _special(self, element: Element, look: Look, link: str) -> None:
+        tag = element.tag
+        hidden = bool(look.traits & HIDDEN) and not self.ledger.keep_hidden
+        if tag in DRAWINGS:
+            self._drawing(Drawing(self.part, element), hidden, link)
+        elif tag == "w:footnoteReference" or tag == "w:endnoteReference":
+            notes = self.notes.footnotes if tag == "w:footnoteReference" else self.notes.endnotes
+            if hidden:
+                self.ledger.hide(notes.load().get(element.get("w:id"), MISSING).all_text())
+            elif label := notes.cite(element.get("w:id")):
+                self.inlines.append(Inline(label, NOTE))
+        elif tag == "w:commentReference":
+            self.notes.comments.cite(element.get("w:id"))
+        elif tag == "w:sym" or tag == "w16se:symEx":
+            prefix = tag.partition(":")[0]
+            code = _hexadecimal(element.get(prefix + ":char"))
+            self._add(self._checked(character(code, element.get(prefix + ":font"))), look, link)
+        elif tag == "w:ruby":
+            self._content(element.child("w:rubyBase"), link)
+            self._add("(", look, link)
+            self._content(element.child("w:rt"), link)
+            self._add(")", look, link)
+        elif tag == "w:contentPart":
+            self.ledger.unsupported("handwriting")
+        elif element.children:
+            self._run(element, look, link)
+        elif element.text.strip():
+            self._text(element.text, look, link)
+
+    def _drawing(self, drawing: Drawing, hidden: bool, link: str) -> None:
+        for image in [] if hidden else drawing.images:
+            image.link = image.link or (self.fields[-1].link if self.fields else "") or link
+            self.inlines.append(image)
+        for floating in drawing.floating:
+            floating.hidden = floating.hidden or hidden
+        self.floating += drawing.in_order()
+
+
+def _hexadecimal(text: str) -> int:
+    try:
+        return int(text[:8], 16)
+    except ValueError:
+        return 0

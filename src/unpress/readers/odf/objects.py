@@ -1,0 +1,100 @@
+"""What a frame holds besides text: a picture, a formula or a chart."""
+
+import binascii
+
+from unpress.model.blocks import CAPTION, Block
+from unpress.model.inlines import EXTRACTED, IMAGE, MATH, Inline
+from unpress.readers.office.charts import Points, Series, series_tables
+from unpress.readers.office.paragraphs import plain_blocks
+from unpress.readers.office.parts import Parts, resolve
+from unpress.readers.sheets.number_format import raw_number
+from unpress.readers.sheets.numbers import general
+from unpress.sources.xml_element import MISSING, Element
+
+
+def number_in(element: Element) -> float | None:
+    try:
+        value = float(element.get("office:value"))
+    except ValueError:
+        return None
+    return value if value - value == 0 else None  # neither infinite nor NaN
+
+
+def main_child(frame: Element) -> Element:
+    """10.4.2: a frame's children are renderings of one thing, the best first."""
+    for child in frame.children:
+        if child.tag.startswith(("draw:", "table:", "loext:table")):
+            return child
+    return MISSING
+
+
+def embedded_root(holder: Element, parts: Parts) -> Element:
+    """The root of a draw:object's content."""
+    if holder.children and not holder.get("xlink:href"):
+        return holder.children[-1]
+    name = resolve(parts, "", holder.get("xlink:href") + "/content.xml")
+    if name not in parts.objects:
+        parts.objects[name] = parts.xml(name) if name != "content.xml" else MISSING
+    return parts.objects[name]
+
+
+def frame_inlines(frame: Element, parts: Parts, link: str) -> list[Inline]:
+    """The picture or formula, or nothing if the frame holds something else."""
+    content = main_child(frame)
+    if content.tag == "draw:image":
+        return [picture(frame, parts, link)]
+    root = embedded_root(content, parts) if content.tag == "draw:object" else MISSING
+    if root.local != "math":
+        return []
+    from unpress.readers.office.equations import latex_of_mathml
+
+    latex = latex_of_mathml(root, parts.budget)
+    parts.budget.charge_text(len(latex))
+    return [Inline(latex, MATH if latex else 0)]
+
+
+def picture(frame: Element, parts: Parts, link: str) -> Inline:
+    image = frame.child("draw:image")
+    description = frame.child("svg:desc").text.strip() or frame.child("svg:title").text
+    target = image.get("xlink:href")
+    if ":" in target or target.startswith("../"):
+        inline = parts.linked_image(target.removeprefix("../"), description)
+    else:
+        inline = parts.image(resolve(parts, "", target) if parts.wants_images else "", description)
+    if parts.wants_images and not target:
+        try:
+            data = binascii.a2b_base64(image.child("office:binary-data").text)
+        except ValueError:
+            data = b""
+        if data:
+            kind = (image.get("draw:mime-type") or image.get("loext:mime-type")).rpartition("/")[2]
+            inline.source, inline.style = parts.context.add_image(data, kind), IMAGE | EXTRACTED
+        else:
+            parts.ledger.note("unreadable_image", "a picture's data is missing or damaged")
+    inline.link = link
+    return inline
+
+
+def chart_blocks(chart: Element, parts: Parts) -> list[Block]:
+    """The titles, and the chart's own copy of its data."""
+    blocks = plain_blocks(chart.child("chart:title").all_text(), CAPTION)
+    for title in [chart.child("chart:subtitle"), *chart.child("chart:plot-area").descendants("chart:title")]:
+        blocks += plain_blocks(title.all_text())
+    columns: list[Points] = []
+    for index, row in enumerate(chart.child("table:table").descendants("table:table-row")):
+        for position, cell in enumerate(row.children):
+            parts.budget.tick()
+            if position == len(columns):
+                columns.append(Points())
+            text = " ".join([line.all_text() for line in cell.all("text:p")])
+            value = number_in(cell)
+            if not index:
+                columns[position].name = text
+            elif value is not None:
+                columns[position].texts[index], columns[position].values[index] = (
+                    general(value),
+                    raw_number(value),
+                )
+            elif cell.get("office:value") != "NaN":
+                columns[position].texts[index] = text
+    return blocks + series_tables([Series([], columns)], parts.budget)

@@ -1,0 +1,163 @@
+"""An OpenDocument spreadsheet, a row at a time. A cell stores its text as shown, beside its value."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import Value
+from unpress.model.inlines import BOLD, plain_text
+from unpress.readers.odf.body import BodyReader
+from unpress.readers.odf.objects import number_in
+from unpress.readers.odf.styles import HIDDEN
+from unpress.readers.sheets.number_format import raw_number
+from unpress.readers.sheets.numbers import general
+from unpress.readers.sheets.sheet import LAST_COLUMN, LAST_ROW, Area, Sheet, cell_reference
+from unpress.readers.sheets.workbook import Workbook, add_comment
+from unpress.sources.xml_element import MISSING, Element
+
+MAX_COLUMNS: Final = 16384  # that have a style of their own
+
+
+@final
+class FilledCell:
+    def __init__(self, column: i64, repeats: i64, text: str, value: Value, bold: bool) -> None:
+        self.column = column
+        self.repeats = repeats
+        self.text = text
+        self.value = value
+        self.bold = bold
+
+
+@final
+class SheetReader:
+    def __init__(self, table: Element, body: BodyReader, workbook: Workbook) -> None:
+        self.table = table
+        self.body = body
+        self.styles = body.styles
+        self.workbook = workbook
+        self.sheet = Sheet(table.get("table:name"), body.ledger)
+        hidden = bool(self.styles.style("table", table.get("table:style-name")).traits & HIDDEN)
+        self.skipped = workbook.skips(self.sheet.name, hidden)
+        self.row: i64 = 0
+        self.link = ""  # of the cell that is being read
+        self.column_styles: list[str] = []
+        for column in table.descendants("table:table-column"):
+            repeats = min(
+                column.integer("table:number-columns-repeated", 1), MAX_COLUMNS - len(self.column_styles)
+            )
+            self.column_styles += [column.get("table:default-cell-style-name")] * int(repeats)
+
+    def finish(self) -> None:
+        if not self.skipped:
+            self.sheet.drawings += (
+                self.body.shapes(self.table.child("table:shapes").children) + self.body.notes()
+            )
+            self.workbook.add(self.sheet)
+
+    def read_row(self, row: Element) -> None:
+        if self.skipped:
+            return
+        sheet = self.sheet
+        repeats = min(max(row.integer("table:number-rows-repeated", 1), 1), LAST_ROW)
+        filled: list[FilledCell] = []
+        column: i64 = 0
+        width: i64 = 0
+        for cell in row.children:
+            count = min(max(cell.integer("table:number-columns-repeated", 1), 1), LAST_COLUMN)
+            found = self._cell(cell, column, count, repeats)
+            if found is not None:
+                filled.append(found)
+                width += min(count, max(sheet.max_columns - column, 0))
+            column += count
+        if filled:
+            sheet.expect_cells(int(width) * int(min(repeats, sheet.max_rows)))
+            for number in range(self.row, self.row + min(repeats, sheet.max_rows + 1)):
+                for one in filled:
+                    for position in range(one.column, one.column + min(one.repeats, sheet.max_columns + 1)):
+                        sheet.budget.tick()
+                        sheet.add(number, position, one.text, one.value, one.bold)
+        self.row += repeats
+
+    def _cell(self, cell: Element, column: i64, count: i64, repeats: i64) -> FilledCell | None:
+        kind = cell.get("office:value-type")
+        if not kind and not cell.children:
+            return None
+        name = cell.get("table:style-name") or (
+            self.column_styles[column] if column < len(self.column_styles) else ""
+        )
+        style = self.styles.style("table-cell", name)
+        text = self._text(cell, column)
+        value = _value(cell, kind)
+        if isinstance(value, (int, float)) and kind != "boolean":
+            if (
+                kind == "float"
+                and self._is_general(style.data_style, text)
+                and not _reads_as(text, float(value))
+            ) or text.startswith("###") or cell.child("text:p") is MISSING:
+                text = general(float(value))
+        elif cell.child("text:p") is MISSING or (value is not None and text.startswith("###")):
+            text = cell.get("office:string-value") if value is None else str(value).upper()
+        if not text:
+            return None
+        if self.link:
+            self.sheet.add_link(Area(self.row, column, self.row + repeats - 1, column + count - 1), self.link)
+        rows, columns = (
+            cell.integer("table:number-rows-spanned", 1),
+            cell.integer("table:number-columns-spanned", 1),
+        )
+        if rows > 1 or columns > 1:
+            self.sheet.add_merge(
+                Area(self.row, column, self.row + max(rows, 1) - 1, column + max(columns, 1) - 1)
+            )
+        return FilledCell(column, count, text, value, bool(style.traits & BOLD))
+
+    def _text(self, cell: Element, column: i64) -> str:
+        self.link = ""
+        lines: list[str] = []
+        for child in cell.children:
+            if child.tag == "text:p" or child.tag == "text:h":
+                inlines = self.body.text.read(child, 0)
+                lines.append(plain_text(inlines))
+                for inline in inlines:
+                    self.link = self.link or inline.link
+            elif child.tag == "office:annotation":
+                author = child.child("dc:creator").text
+                add_comment(self.sheet, cell_reference(self.row, column), author, self.body.blocks(child))
+            elif child.tag.startswith("draw:"):
+                self.sheet.drawings += self.body.shape(child)
+            else:
+                lines += [
+                    block.text for block in self.body.blocks(Element("", child.scope, child.start, [child]))
+                ]
+        return (lines[0] if len(lines) == 1 else "\n".join(lines)).strip()
+
+    def _is_general(self, data_style: str, text: str) -> bool:
+        """The standard format has one number, and no set count of decimals."""
+        if not data_style:
+            return True
+        parts = self.styles.element("number:number-style", data_style).children
+        if len(parts) != 1 or parts[0].tag != "number:number" or not text:
+            return False
+        return (
+            parts[0].locate("number:decimal-places") < 0
+            and parts[0].integer("number:min-integer-digits") <= 1
+        )
+
+
+def _reads_as(text: str, value: float) -> bool:
+    """Whether the text has every digit, perhaps with a decimal comma."""
+    try:
+        return "E" not in text and float(text.replace(",", ".")) == value
+    except ValueError:
+        return bool(text) and not text.startswith("#")  # it has a unit or a grouping, so some format made it
+
+
+def _value(cell: Element, kind: str) -> Value:
+    if kind == "string" or not kind or cell.get("calcext:value-type") == "error":
+        return None
+    if kind == "boolean":
+        return cell.flag("office:boolean-value")
+    if kind == "date" or kind == "time":
+        return cell.get(f"office:{kind}-value") or None
+    number = number_in(cell)
+    return None if number is None else raw_number(number)

@@ -1,0 +1,68 @@
+"""The pages of an OpenDocument presentation or drawing."""
+
+from typing import Final
+
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
+from unpress.readers.odf.body import BodyReader
+from unpress.readers.odf.styles import HIDDEN
+from unpress.readers.office.paragraphs import flattened, plain_blocks
+from unpress.readers.office.slides import Deck, Slide
+from unpress.sources.xml_element import Element
+
+MARGINS: Final = {
+    "header": PAGE_HEADER,
+    "footer": PAGE_FOOTER,
+    "date-time": PAGE_FOOTER,
+    "page-number": PAGE_FOOTER,
+}
+
+
+def read_slides(presentation: Element, masters: Element, body: BodyReader, master_body: BodyReader) -> Deck:
+    pages = presentation.all("draw:page")
+    declared = {
+        one.get("presentation:name"): one.text for one in presentation.children if one.tag.endswith("-decl")
+    }
+    unread_masters = {master.get("style:name"): master for master in masters.children}
+    deck = Deck(len(pages), body.ledger)
+    for number in deck.chosen():
+        page = pages[number - 1]
+        if deck.skips(
+            number, bool(body.styles.style("drawing-page", page.get("draw:style-name")).traits & HIDDEN)
+        ):
+            continue
+        body.text.page_number = master_body.text.page_number = str(number)
+        slide = _slide(page, body)
+        for kind, type in MARGINS.items():
+            slide.margins += plain_blocks(declared.pop(page.get(f"presentation:use-{kind}-name"), ""), type)
+        master = unread_masters.pop(page.get("draw:master-page-name"), None)
+        for shape in master.children if master is not None else []:
+            if (
+                shape.tag.startswith("draw:")
+                and not shape.get("presentation:class")
+                and shape.all_text().strip()
+            ):
+                slide.margins += flattened(master_body.shape(shape), PAGE_FOOTER)
+        deck.add(number, slide)
+    return deck
+
+
+def _slide(page: Element, body: BodyReader) -> Slide:
+    slide = Slide()
+    shapes: list[Element] = []
+    for shape in page.children:
+        role = shape.get("presentation:class")
+        if shape.local == "annotation":
+            slide.comments += body.comment(shape)
+        elif shape.tag == "presentation:notes":
+            slide.notes = body.shapes(
+                [one for one in shape.children if one.get("presentation:class") not in MARGINS]
+            )
+        elif role == "title" and not slide.title:
+            slide.title = body.shape(shape)
+        elif role in MARGINS:
+            slide.margins += flattened(body.shape(shape), MARGINS[role])
+        else:
+            shapes.append(shape)
+    slide.body = body.shapes(shapes) + body.notes()
+    slide.comments += body.comments()
+    return slide

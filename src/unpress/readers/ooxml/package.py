@@ -1,0 +1,112 @@
+"""An Open Packaging Conventions file (ECMA-376 part 2): its parts, their relationships, and its properties."""
+
+from typing import Final, final
+
+from unpress.model.context import Context
+from unpress.model.inlines import Inline
+from unpress.readers.office.paragraphs import outward
+from unpress.readers.office.parts import Parts, resolve
+from unpress.sources.archive import Archive
+from unpress.sources.containers import main_part
+from unpress.sources.xml_element import MISSING, Element
+
+CORE_PROPERTIES: Final = {
+    "title": "title",
+    "creator": "author",
+    "subject": "subject",
+    "description": "description",
+    "keywords": "keywords",
+    "language": "language",
+    "created": "created",
+    "modified": "modified",
+}
+# The extensions whose markup we read, by the prefixes that Office always gives them.
+UNDERSTOOD: Final = frozenset(["wps", "wpg", "wpc", "wp14", "w14", "w15", "w16se", "a14", "p14", "v"])
+
+
+@final
+class Part:
+    """A part by its name. Its relationships are read when one is first asked for."""
+
+    def __init__(self, parts: Parts, name: str) -> None:
+        self.parts = parts
+        self.name = name
+        self.ledger = parts.ledger
+        self.budget = parts.budget
+        self.by_id: dict[str, Element] | None = None
+
+    def relationships(self) -> dict[str, Element]:
+        if self.by_id is None:
+            folder, slash, file = self.name.rpartition("/")
+            root = self.parts.optional_xml(f"{folder}{slash}_rels/{file}.rels")
+            self.by_id = {element.get("Id"): element for element in root.children}
+        return self.by_id
+
+    def xml(self) -> Element:
+        return self.parts.xml(self.name) if self.name else MISSING
+
+    def link(self, id: str) -> str:
+        """The address outside the package that a relationship leads to, or an empty string."""
+        relationship = self.relationships().get(id, MISSING) if id else MISSING
+        return outward(relationship.get("Target")) if relationship.get("TargetMode") == "External" else ""
+
+    def follow(self, id: str) -> "Part":
+        """A part that holds content, so that it is a loss if there is none."""
+        part = self._target(self.relationships().get(id, MISSING))
+        if not part.name:
+            self.ledger.note("unreadable_part", f"a part that {self.name} refers to is missing")
+        return part
+
+    def related(self, kind: str) -> "list[Part]":
+        """By the last word of the relationship's type, which is the same in Strict files."""
+        self.budget.tick()
+        ending = "/" + kind
+        return [
+            self._target(one) for one in self.relationships().values() if one.get("Type").endswith(ending)
+        ]
+
+    def first(self, kind: str, usual_name: str = "") -> "Part":
+        """A part with no name if there is none."""
+        related = self.related(kind)
+        if related:
+            return related[0]
+        return Part(self.parts, usual_name if usual_name and self.parts.has(usual_name) else "")
+
+    def image(self, id: str, description: str) -> Inline:
+        address = self.link(id)
+        if address:
+            return self.parts.linked_image(address, description)
+        return self.parts.image(self.follow(id).name if id and self.parts.wants_images else "", description)
+
+    def _target(self, relationship: Element) -> "Part":
+        target = relationship.get("Target")
+        if not target or relationship.get("TargetMode") == "External":
+            return Part(self.parts, "")
+        return Part(self.parts, resolve(self.parts, self.name.rpartition("/")[0], target))
+
+
+def open_package(data: bytes, context: Context) -> Part:
+    """The main part."""
+    archive = Archive(data, context)
+    return Part(Parts(archive, context), main_part(archive, context) or "the main part")
+
+
+def read_properties(parts: Parts) -> dict[str, str]:
+    name = "docProps/core.xml"
+    if not parts.has(name):
+        name = Part(parts, "").first("core-properties").name
+    found = {element.local: element.text.strip() for element in parts.optional_xml(name).children}
+    metadata = {key: found[local] for local, key in CORE_PROPERTIES.items() if found.get(local)}
+    for element in parts.optional_xml("docProps/app.xml").children:
+        if element.tag.endswith("Application"):
+            metadata["creator"] = element.text
+    return metadata
+
+
+def alternative(content: Element) -> Element:
+    """The one branch of an mc:AlternateContent to read."""
+    for branch in content.children:
+        needs = branch.get("Requires").split()
+        if all(prefix in UNDERSTOOD or prefix.startswith("cx") for prefix in needs):
+            return branch
+    return content.children[0] if content.children else MISSING

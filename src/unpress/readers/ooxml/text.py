@@ -1,0 +1,187 @@
+"""DrawingML text (ECMA-376 21.1): paragraphs, bullets and automatic numbers, and tables of such text."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import Block
+from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline
+from unpress.readers.office.counters import spell
+from unpress.readers.office.flow import Flow, Marker
+from unpress.readers.office.paragraphs import is_monospace, paragraph_blocks, without_code
+from unpress.readers.office.symbols import (
+    from_private_codes,
+    from_symbol_font,
+    has_private_codes,
+    is_symbol_font,
+)
+from unpress.readers.office.tables import TableBuilder
+from unpress.readers.ooxml.package import Part, alternative
+from unpress.sources.xml_element import MISSING, Element
+
+LEVELS: Final = 9
+LEVEL_TAGS: Final = [f"a:lvl{level + 1}pPr" for level in range(LEVELS)]
+BULLET_TAGS: Final = frozenset(["a:buNone", "a:buChar", "a:buAutoNum", "a:buBlip"])
+SCHEMES: Final = {  # by how the name of an automatic numbering scheme starts
+    "alphaLc": "lowerLetter",
+    "alphaUc": "upperLetter",
+    "romanLc": "lowerRoman",
+    "romanUc": "upperRoman",
+    "circleNum": "decimalEnclosedCircle",
+    "ea1": "chineseCounting",
+    "hebrew2": "hebrew2",
+    "thaiAlpha": "thaiLetters",
+    "thaiNum": "thaiNumbers",
+    "hindiNum": "hindiNumbers",
+}
+PUNCTUATION: Final = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}.", "Minus": "{}-"}
+
+
+def math_inline(element: Element, part: Part) -> Inline:
+    from unpress.readers.office.equations import latex_of_omml
+
+    latex = latex_of_omml(element, part.budget)
+    return Inline(latex, MATH if latex else 0)
+
+
+def plain_lines(body: Element) -> str:
+    """The bare text of a text body, on one line."""
+    lines = [
+        "".join([run.child("a:t").text if run.tag != "a:br" else " " for run in line.children])
+        for line in body.all("a:p")
+    ]
+    return " ".join(" ".join(lines).split())
+
+
+def click_link(properties: Element, part: Part) -> str:
+    return part.link(properties.child("a:hlinkClick").get("r:id"))
+
+
+@final
+class TextReader:
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.ledger = part.ledger
+        self.slide_number = 0
+
+    def body(self, body: Element, inherited: list[Element], link: str = "") -> list[Block]:
+        """`inherited` holds the list styles of the layout and the master, nearest first."""
+        styles = [body.child("a:lstStyle"), *inherited]
+        flow = Flow()
+        counts = [0] * LEVELS
+        schemes = [""] * LEVELS
+        for paragraph in body.children:
+            if paragraph.tag != "a:p":
+                continue
+            inlines: list[Inline] = []
+            self._runs(paragraph, inlines, link)
+            without_code(inlines)
+            blocks = paragraph_blocks(inlines)
+            if not blocks:
+                continue
+            properties = paragraph.child("a:pPr")
+            level = min(max(properties.integer("lvl"), 0), LEVELS - 1)
+            bullet = _bullet(properties, styles, level)
+            label = _count(bullet, level, counts, schemes)
+            if bullet is MISSING or bullet.tag == "a:buNone":
+                flow.add(blocks)
+            else:
+                flow.add_item(Marker(label, level), blocks)
+        return flow.finish()
+
+    def _runs(self, holder: Element, inlines: list[Inline], link: str) -> None:
+        for child in holder.children:
+            self.part.budget.tick()
+            tag = child.tag
+            if tag == "a:r" or tag == "a:fld":
+                self._run(child, inlines, link)
+            elif tag == "a:br":
+                inlines.append(Inline("\n"))
+            elif tag == "m:oMath":
+                inlines.append(math_inline(child, self.part))
+            elif tag == "mc:AlternateContent":
+                self._runs(alternative(child), inlines, link)
+            elif tag == "a:t":
+                inlines.append(Inline(child.text, 0, link))
+            elif tag != "a:pPr" and tag != "a:endParaRPr":
+                self._runs(child, inlines, link)
+
+    def _run(self, run: Element, inlines: list[Inline], link: str) -> None:
+        text = run.child("a:t").text
+        if run.tag == "a:fld" and self.slide_number and run.get("type") == "slidenum":
+            text = str(self.slide_number)
+        if "_x000" in text:  # how some libraries write a line break
+            text = text.replace("_x000B_", "\n").replace("_x000D_", "\n")
+        properties = run.child("a:rPr")
+        style = _emphasis(properties)
+        if properties.children:
+            if _is_invisible(properties) and not self.ledger.keep_hidden:
+                self.ledger.hide(text)
+                return
+            link = click_link(properties, self.part) or link
+            font = properties.child("a:latin").get("typeface")
+            if font and is_symbol_font(font):
+                text = from_symbol_font(text, font)
+            elif font and is_monospace(font):
+                style |= CODE
+            elif has_private_codes(text):
+                text = from_private_codes(text, properties.child("a:sym").get("typeface", "Symbol"))
+        inlines.append(Inline(text, style, link))
+
+    def table(self, table: Element) -> list[Block]:
+        builder = TableBuilder(self.part.budget)
+        for row, line in enumerate(table.all("a:tr")):
+            for column, cell in enumerate(line.all("a:tc")):
+                if not (cell.flag("hMerge") or cell.flag("vMerge")):
+                    blocks = self.body(cell.child("a:txBody"), [])
+                    builder.add(row, column, cell.integer("rowSpan", 1), cell.integer("gridSpan", 1), blocks)
+        return builder.finish(1)
+
+
+def _emphasis(properties: Element) -> i64:
+    style: i64 = 0
+    if properties.flag("b"):
+        style |= BOLD
+    if properties.flag("i"):
+        style |= ITALIC
+    if properties.get("strike", "noStrike") != "noStrike":
+        style |= STRIKE
+    shift = properties.integer("baseline")
+    if shift:
+        style |= SUPERSCRIPT if shift > 0 else SUBSCRIPT
+    return style
+
+
+def _is_invisible(properties: Element) -> bool:
+    """Letters with neither a fill nor an outline, nor an effect that would show their shape."""
+    outline = properties.child("a:ln")
+    if outline.children and outline.child("a:noFill") is MISSING:
+        return False
+    unfilled = properties.child("a:noFill") is not MISSING
+    clear = properties.child("a:solidFill").find("a:alpha").integer("val", 1) == 0
+    return (unfilled or clear) and not properties.child("a:effectLst").children
+
+
+def _bullet(properties: Element, styles: list[Element], level: i64) -> Element:
+    for index in range(len(styles) + 1):
+        holder = styles[index - 1].child(LEVEL_TAGS[level]) if index else properties
+        for child in holder.children:
+            if child.tag in BULLET_TAGS:
+                return child
+    return MISSING
+
+
+def _count(bullet: Element, level: i64, counts: list[int], schemes: list[str]) -> str:
+    """A numbering goes on while its scheme and its start stay the same, across deeper paragraphs."""
+    for deeper in range(level + 1, LEVELS):
+        schemes[deeper] = ""
+    if bullet.tag != "a:buAutoNum":
+        schemes[level] = ""
+        return ""
+    scheme, start = bullet.get("type", "arabicPeriod"), int(bullet.integer("startAt", 1))
+    counts[level] = counts[level] + 1 if schemes[level] == f"{scheme}{start}" else start
+    schemes[level] = f"{scheme}{start}"
+    formats = [format for prefix, format in SCHEMES.items() if scheme.startswith(prefix)]
+    patterns = [pattern for suffix, pattern in PUNCTUATION.items() if scheme.endswith(suffix)]
+    number = spell(counts[level], formats[0] if formats else "decimal")
+    return patterns[0].replace("{}", number) if patterns else number

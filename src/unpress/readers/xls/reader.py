@@ -1,0 +1,76 @@
+"""Excel workbooks from version 2 to 2003. Before version 5 a file is one sheet, with no OLE container."""
+
+from typing import Final
+
+from unpress.model.content import Content
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError, UnsupportedFormatError
+from unpress.readers.office.ledger import Ledger
+from unpress.readers.sheets.sheet import Sheet
+from unpress.readers.sheets.workbook import Workbook
+from unpress.readers.xls.book import Book
+from unpress.readers.xls.cells import BEGINNINGS, END, SheetReader
+from unpress.readers.xls.extras import picture_blocks, read_properties
+from unpress.readers.xls.records import Records
+from unpress.sources.compound import SIGNATURE, CompoundFile
+
+FILE_PASSWORD: Final = 0x2F
+BIFF_8: Final = 0x600
+GLOBALS: Final = 0x05
+WORKSPACE: Final = 0x100
+
+
+def read(data: bytes, context: Context) -> Content:
+    stream, summary = _streams(data, context)
+    if _is_encrypted(Records(stream, context.budget)):
+        from unpress.sources.encryption import decrypt
+
+        stream = _streams(decrypt(data, context), context)[0]
+    records = Records(stream, context.budget)
+    book = _read_book(records)
+    workbook = Workbook(Ledger(context))
+    read_from: set[int] = set()
+    for position, hidden, name in book.sheets:
+        if position in read_from or workbook.skips(name, hidden):
+            continue
+        read_from.add(position)
+        sheet = Sheet(name, workbook.ledger)
+        records.end = position
+        if not SheetReader(records, book, sheet).read():
+            context.warn("truncated_file", "the sheet is cut off or damaged", sheet=name)
+        workbook.add(sheet)
+    if context.wants_images:
+        workbook.blocks += picture_blocks(b"".join(book.drawing_group), context)
+    return workbook.content(read_properties(summary))
+
+
+def _streams(data: bytes, context: Context) -> tuple[bytes, bytes]:
+    if not data.startswith(SIGNATURE):
+        return data, b""
+    compound = CompoundFile(data, context.budget)
+    return compound.read("Workbook") or compound.read("Book"), compound.read("\x05SummaryInformation")
+
+
+def _is_encrypted(records: Records) -> bool:
+    """The record that says so follows the first, or a mark of write protection."""
+    return any(records.next() and records.type == FILE_PASSWORD for _ in range(4))
+
+
+def _read_book(records: Records) -> Book:
+    if not records.next() or records.type not in BEGINNINGS:
+        raise DamagedFileError("the workbook does not start as Excel's do")
+    version, kind = records.integer(2), records.integer(2)
+    early = BEGINNINGS.index(records.type) + 2
+    records.version = early if early < 5 else 8 if version >= BIFF_8 else 5
+    book = Book()
+    if kind == WORKSPACE:
+        raise UnsupportedFormatError("this is an Excel 4 workspace; save it as XLSX")
+    if kind != GLOBALS:
+        book.sheets.append((0, False, "Sheet1"))
+        return book
+    book.has_globals = True
+    while records.next() and records.type != END:
+        book.read(records)
+    if not book.sheets:
+        raise DamagedFileError("the workbook has no sheets: it is cut off or damaged")
+    return book

@@ -1,0 +1,100 @@
+"""A cursor over the records of BIFF versions 2 to 8 ([MS-XLS] 2.1.4), and their strings."""
+
+from typing import Final, final
+
+from librt.strings import read_f64_le
+from mypy_extensions import i64
+
+from unpress.model.budget import Budget
+from unpress.sources.archive import u16, u32
+
+CONTINUE: Final = 0x3C
+WIDE: Final = 1
+PHONETIC: Final = 4
+RICH: Final = 8
+
+
+@final
+class Records:
+    """Reading past the end of a record gives zeros and empty strings."""
+
+    def __init__(self, data: bytes, budget: Budget) -> None:
+        self.data = data
+        self.budget = budget
+        self.version: i64 = 8
+        self.encoding = "cp1252"  # before version 8
+        self.type: i64 = -1
+        self.position: i64 = 0
+        self.end: i64 = 0
+
+    def next(self) -> bool:
+        self.budget.tick()
+        start = self.end + 4
+        if start > len(self.data) or start + u16(self.data, start - 2) > len(self.data):
+            return False
+        self.type = u16(self.data, start - 4)
+        self.position = start
+        self.end = start + u16(self.data, start - 2)
+        return True
+
+    def next_continues(self) -> bool:
+        """Moves on if the next record goes on with this one."""
+        return self.end + 4 <= len(self.data) and u16(self.data, self.end) == CONTINUE and self.next()
+
+    def left(self) -> i64:
+        return self.end - self.position
+
+    def integer(self, size: i64) -> i64:
+        start = self.position
+        self.position += size
+        if self.position > self.end:
+            return 0
+        return (
+            u32(self.data, start)
+            if size == 4
+            else u16(self.data, start)
+            if size == 2
+            else i64(self.data[start])
+        )
+
+    def take(self, size: i64) -> bytes:
+        start = self.position
+        self.position += size
+        return self.data[start : min(self.position, self.end)]
+
+    def real(self) -> float:
+        return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0
+
+    def skip(self, size: i64) -> None:
+        while size > self.left():
+            size -= self.left()
+            if not self.next_continues():
+                self.position = self.end
+                return
+        self.position += size
+
+    def string(self, length_size: i64) -> str:
+        length = self.integer(length_size)
+        if self.version < 8:
+            return self.take(length).decode(self.encoding, "replace")
+        return self.characters(length)
+
+    def characters(self, length: i64) -> str:
+        """2.5.293: each record that the characters run on into says anew how wide they are."""
+        flags = self.integer(1)
+        extra = 4 * self.integer(2) if flags & RICH else 0
+        extra += self.integer(4) if flags & PHONETIC else 0
+        pieces: list[bytes] = []
+        while True:
+            width: i64 = 2 if flags & WIDE else 1
+            count = max(min(length, self.left() // width), 0)
+            raw = self.take(count * width)
+            length -= count
+            if not length and not pieces:
+                self.skip(extra)
+                return raw.decode("utf-16-le", "replace") if width == 2 else raw.decode("latin-1")
+            pieces.append(raw if width == 2 else raw.decode("latin-1").encode("utf-16-le"))
+            if not length or not self.next_continues():
+                self.skip(extra)
+                return b"".join(pieces).decode("utf-16-le", "replace")
+            flags = self.integer(1)

@@ -1,0 +1,161 @@
+"""The XML parts of a workbook (ECMA-376 18). Strings and rows are streamed, never held as a tree."""
+
+import re
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
+from unpress.model.errors import DamagedFileError
+from unpress.readers.office.paragraphs import plain_blocks
+from unpress.readers.ooxml.package import Part
+from unpress.readers.sheets.dates import serial_of
+from unpress.readers.sheets.number_format import CellStyle, CellStyles
+from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet, parse_areas
+from unpress.readers.sheets.workbook import add_comment, margin_blocks
+from unpress.readers.xlsx.book import Book, SheetEntry
+from unpress.readers.xlsx.strings import string_of, unescaped
+from unpress.sources.xml import XmlParser, parse_xml
+from unpress.sources.xml_element import MISSING, Element
+
+HYPERLINK_FORMULA: Final = re.compile(r'\s*HYPERLINK\(\s*"([^"]*)"\s*[,)]', re.IGNORECASE)
+
+
+def read_book(main: Part) -> Book:
+    context = main.parts.context
+    root = parse_xml(main.parts.require(main.name), context, main.name)
+    if root.tag != "x:workbook":
+        raise DamagedFileError(f"{main.name} holds no workbook")
+    book = Book()
+    for sheet in root.child("x:sheets").children:
+        hidden = sheet.get("state", "visible") != "visible"
+        book.sheets.append(SheetEntry(unescaped(sheet.get("name")), sheet.get("r:id"), hidden))
+    properties = root.child("x:workbookPr")
+    book.styles.from_1904 = properties.flag("date1904")
+    _read_styles(main.first("styles", "xl/styles.xml").xml(), book.styles)
+    strings = main.first("sharedStrings", "xl/sharedStrings.xml")
+    if main.parts.has(strings.name):
+        try:
+            parser = XmlParser(main.parts.require(strings.name), context, strings.name)
+            while (item := parser.next("x:si")) is not MISSING:
+                main.budget.hold_nodes(1)
+                book.strings.append(string_of(item))
+        except DamagedFileError:
+            pass  # each cell that needs a missing string says so
+    return book
+
+
+def _read_styles(root: Element, styles: CellStyles) -> None:
+    for format in root.child("x:numFmts").children:
+        styles.codes[format.integer("numFmtId")] = format.get("formatCode")
+    for font in root.child("x:fonts").children:
+        bold = font.find("x:b")
+        styles.bold_fonts.append(bold is not MISSING and bold.flag("val", True))
+    for entry in root.child("x:cellXfs").children:
+        entry = entry if entry.tag == "x:xf" else entry.find("x:xf")
+        styles.add(entry.integer("numFmtId"), entry.integer("fontId"))
+
+
+def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
+    parser = XmlParser(part.parts.require(part.name), part.parts.context, part.name)
+    cells = CellReader(book, sheet)
+    while (row := parser.next("x:row")) is not MISSING:
+        cells.read_row(row)
+    root = parser.root
+    for merge in root.child("x:mergeCells").children:
+        sheet.merges += parse_areas(merge.get("ref"))
+    for link in root.child("x:hyperlinks").children:
+        for area in parse_areas(link.get("ref")):
+            sheet.add_link(area, part.link(link.get("r:id")), link.get("location"))
+    for margin in root.child("x:headerFooter").children:
+        sheet.margins += margin_blocks(
+            unescaped(margin.text), PAGE_HEADER if "Header" in margin.tag else PAGE_FOOTER
+        )
+    for table in part.related("table"):
+        sheet.tables += parse_areas(table.xml().get("ref"))
+
+
+def read_comments(part: Part, sheet: Sheet) -> None:
+    root = part.xml()
+    authors = [author.text for author in root.child("x:authors").children]
+    for comment in root.child("x:commentList").children:
+        index = comment.integer("authorId", -1)
+        author = authors[index] if 0 <= index < len(authors) else ""
+        add_comment(sheet, comment.get("ref"), author, plain_blocks(string_of(comment.child("x:text"))))
+
+
+def _column_of(cell: Element, default: i64) -> i64:
+    position = cell.locate("r")
+    if position < 0:
+        return default
+    data = cell.scope.data
+    number: i64 = 0
+    while number < LAST_COLUMN:
+        letter = (i64(data[position]) | 0x20) - ord("a")
+        if letter < 0 or letter >= 26:
+            break
+        number = number * 26 + letter + 1
+        position += 1
+    return min(number, LAST_COLUMN) - 1 if number else default
+
+
+@final
+class CellReader:
+    def __init__(self, book: Book, sheet: Sheet) -> None:
+        self.book = book
+        self.sheet = sheet
+        self.row: i64 = -1
+        self.column: i64 = -1
+
+    def read_row(self, row: Element) -> None:
+        self.row = max(row.integer("r", self.row + 2) - 1, 0)
+        self.column = -1
+        for cell in row.children:
+            self.column = _column_of(cell, self.column + 1)
+            if cell.children and cell.tag == "x:c":
+                self._read_cell(cell)
+
+    def _read_cell(self, cell: Element) -> None:
+        sheet = self.sheet
+        style = self.book.styles.at(cell.integer("s"))
+        kind = cell.get("t")
+        value = MISSING
+        formula = MISSING
+        for child in cell.children:
+            if child.tag == "x:v":
+                value = child
+            elif child.tag == "x:f":
+                formula = child
+            elif child.tag == "x:is":
+                sheet.add_text(self.row, self.column, string_of(child), style)
+                return
+        if formula is not MISSING:
+            self._read_formula(formula.text, bool(value.text) or (kind == "str" and value is not MISSING))
+        if value.text:
+            self._read_value(kind, value.text, style)
+
+    def _read_formula(self, formula: str, has_result: bool) -> None:
+        if not has_result:
+            self.sheet.ledger.note(
+                "missing_value", "a formula has no saved result; open and save the file to get it"
+            )
+            if formula:
+                self.sheet.add(self.row, self.column, "=" + formula, None, False)
+        elif "HYPERLINK" in formula and (link := HYPERLINK_FORMULA.match(formula)):
+            self.sheet.add_link(Area(self.row, self.column, self.row, self.column), link[1])
+
+    def _read_value(self, kind: str, text: str, style: CellStyle) -> None:
+        sheet = self.sheet
+        try:
+            if not kind or kind == "n":
+                sheet.add_number(self.row, self.column, float(text), style)
+            elif kind == "s":
+                sheet.add_shared(self.row, self.column, self.book.strings, int(text), style)
+            elif kind == "b":
+                sheet.add_boolean(self.row, self.column, text.strip().lower() in ("1", "true"), style)
+            elif kind == "d" and not style.format.is_general:
+                sheet.add_number(self.row, self.column, serial_of(text, self.book.styles.from_1904), style)
+            else:
+                sheet.add_text(self.row, self.column, unescaped(text), style)
+        except ValueError:
+            sheet.add_text(self.row, self.column, text, style)

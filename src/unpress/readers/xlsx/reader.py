@@ -1,0 +1,81 @@
+"""Excel workbooks in a package. Cells come from XML or binary parts; drawings and threads are always XML."""
+
+from unpress.model.content import Content
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError
+from unpress.readers.office.paragraphs import plain_blocks
+from unpress.readers.office.positions import Frame, Placed, in_reading_order
+from unpress.readers.ooxml.package import Part, alternative, open_package, read_properties
+from unpress.readers.ooxml.shapes import ShapeReader
+from unpress.readers.sheets.sheet import Sheet
+from unpress.readers.sheets.workbook import Workbook, add_comment
+from unpress.readers.xlsx import markup, records
+from unpress.readers.xlsx.book import Book
+
+
+def read(data: bytes, context: Context) -> Content:
+    main = open_package(data, context)
+    book = records.read_book(main) if _is_binary(main) else markup.read_book(main)
+    workbook = Workbook(main.ledger)
+    for entry in book.sheets:
+        if workbook.skips(entry.name, entry.hidden):
+            continue
+        sheet = Sheet(entry.name, main.ledger)
+        part = main.follow(entry.relationship)
+        if part.name:
+            _read_cells(part, book, sheet)
+            _read_drawings(part, sheet)
+            _read_comments(main, part, sheet)
+        workbook.add(sheet)
+    return workbook.content(read_properties(main.parts))
+
+
+def _is_binary(part: Part) -> bool:
+    return part.name.endswith(".bin")
+
+
+def _read_cells(part: Part, book: Book, sheet: Sheet) -> None:
+    try:
+        if _is_binary(part):
+            records.read_sheet(part, book, sheet)
+        else:
+            markup.read_sheet(part, book, sheet)
+    except DamagedFileError as error:
+        part.ledger.note("unreadable_part", error.detail)
+
+
+def _read_drawings(part: Part, sheet: Sheet) -> None:
+    placed: list[Placed] = []
+    for drawing in part.related("drawing"):
+        shapes = ShapeReader(drawing)
+        for child in drawing.xml().children:
+            for anchor in alternative(child).children if child.tag == "mc:AlternateContent" else [child]:
+                start = anchor.child("xdr:from")
+                row, column = _position(start.child("xdr:row").text), _position(start.child("xdr:col").text)
+                placed.append(Placed(Frame(column, row, 0.0, 0.0), shapes.group(anchor)))
+    sheet.drawings = in_reading_order(placed)
+    for _ in part.related("oleObject") + part.related("package"):
+        part.ledger.unsupported("an embedded object")
+
+
+def _position(text: str) -> float:
+    return float(text) if text.isdecimal() else 0.0
+
+
+def _read_comments(main: Part, part: Part, sheet: Sheet) -> None:
+    for comments in part.related("comments"):
+        if _is_binary(comments):
+            records.read_comments(comments, sheet)
+        else:
+            markup.read_comments(comments, sheet)
+    for thread in part.related("threadedComment"):
+        people = {
+            person.get("id"): person.get("displayName") for person in main.first("person").xml().children
+        }
+        remarks = thread.xml().children
+        cells = {remark.get("ref") for remark in remarks}
+        # Each thread has a plain note as its stand-in for older versions of Excel.
+        sheet.comments = [comment for comment in sheet.comments if comment.anchor not in cells]
+        for remark in remarks:
+            blocks = plain_blocks(remark.child("tc:text").text)
+            add_comment(sheet, remark.get("ref"), people.get(remark.get("personId"), ""), blocks)

@@ -1,0 +1,218 @@
+"""The binary parts of an XLSB workbook, by the record numbers of [MS-XLSB] 2.3."""
+
+from typing import Final, final
+
+from librt.strings import read_f64_le
+from mypy_extensions import i64
+
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
+from unpress.model.errors import DamagedFileError
+from unpress.readers.office.paragraphs import plain_blocks
+from unpress.readers.ooxml.package import Part
+from unpress.readers.sheets.binary import BOLD_WEIGHT, rk_number
+from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet
+from unpress.readers.sheets.workbook import add_comment, margin_blocks
+from unpress.readers.xlsx.book import Book, SheetEntry
+from unpress.sources.archive import u16, u32
+
+ROW: Final = 0
+BLANK: Final = 1
+RK: Final = 2
+ERROR: Final = 3
+BOOLEAN: Final = 4
+REAL: Final = 5
+STRING: Final = 6
+SHARED_STRING: Final = 7
+FORMULA_STRING: Final = 8
+FORMULA_NUMBER: Final = 9
+FORMULA_BOOLEAN: Final = 10
+FORMULA_ERROR: Final = 11
+SHORT_CELLS: Final = 11  # added to BLANK to SHARED_STRING: the same without a column, which is the next one
+STRING_ITEM: Final = 19
+FONT: Final = 43
+FORMAT: Final = 44
+CELL_FORMAT: Final = 47
+RICH_STRING: Final = 62
+WORKBOOK_PROPERTIES: Final = 153
+SHEET: Final = 156
+MERGE: Final = 176
+TABLE: Final = 343
+HEADER_FOOTER: Final = 479
+HYPERLINK: Final = 494
+BEGIN_CELL_FORMATS: Final = 617
+COMMENT_AUTHOR: Final = 632
+BEGIN_COMMENT: Final = 635
+COMMENT_TEXT: Final = 637
+NULL_STRING: Final = 0xFFFFFFFF
+
+
+@final
+class Records:
+    """A cursor. Reading past the end of a record gives zeros and empty strings."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.data = part.parts.read(part.name) if part.name else b""
+        self.type: i64 = -1
+        self.position: i64 = 0
+        self.end: i64 = 0
+
+    def next(self) -> bool:
+        self.part.budget.tick()
+        self.position = self.end
+        if self.position >= len(self.data):
+            return False
+        self.type = self._variable(2)
+        size = self._variable(4)
+        self.end = self.position + size
+        if self.end > len(self.data):
+            self.part.parts.context.warn(
+                "truncated_file", "the part is cut off or damaged", part=self.part.name
+            )
+            return False
+        return True
+
+    def _variable(self, most: i64) -> i64:
+        number: i64 = 0
+        for index in range(most):
+            byte: i64 = self.data[self.position] if self.position < len(self.data) else 0
+            self.position += 1
+            number |= (byte & 0x7F) << (7 * index)
+            if byte < 0x80:
+                break
+        return number
+
+    def integer(self, size: i64) -> i64:
+        start = self.position
+        self.position += size
+        if self.position > self.end:
+            return 0
+        return (
+            u32(self.data, start)
+            if size == 4
+            else u16(self.data, start)
+            if size == 2
+            else i64(self.data[start])
+        )
+
+    def real(self) -> float:
+        return read_f64_le(self.data, self.position) if self.position + 8 <= self.end else 0.0
+
+    def string(self, skipped: i64 = 0) -> str:
+        self.position += skipped
+        length = self.integer(4)
+        start = self.position
+        self.position += 0 if length == NULL_STRING else 2 * length
+        return self.data[start : min(self.position, self.end)].decode("utf-16-le", "replace")
+
+    def area(self) -> Area:
+        top, bottom, left, right = self.integer(4), self.integer(4), self.integer(4), self.integer(4)
+        return Area(top, left, max(top, bottom), max(left, right))
+
+
+def read_book(main: Part) -> Book:
+    book = Book()
+    records = Records(main)
+    while records.next():
+        if records.type == WORKBOOK_PROPERTIES:
+            book.styles.from_1904 = bool(records.integer(4) & 1)
+        elif records.type == SHEET:
+            hidden = records.integer(4) != 0
+            relationship = records.string(4)
+            book.sheets.append(SheetEntry(records.string(), relationship, hidden))
+            main.budget.hold_nodes(1)
+    if not book.sheets:
+        raise DamagedFileError(f"{main.name} holds no workbook")
+    _read_styles(Records(main.first("styles")), book)
+    records = Records(main.first("sharedStrings"))
+    while records.next():
+        if records.type == STRING_ITEM:
+            main.budget.hold_nodes(1)
+            book.strings.append(records.string(1))
+    return book
+
+
+def _read_styles(records: Records, book: Book) -> None:
+    for_cells = False  # the formats of named styles come first
+    while records.next():
+        records.part.budget.hold_nodes(1)
+        if records.type == FORMAT:
+            number = records.integer(2)
+            book.styles.codes[number] = records.string()
+        elif records.type == FONT:
+            records.integer(4)
+            book.styles.bold_fonts.append(records.integer(2) >= BOLD_WEIGHT)
+        elif records.type == BEGIN_CELL_FORMATS:
+            for_cells = True
+        elif records.type == CELL_FORMAT and for_cells:
+            records.integer(2)
+            book.styles.add(records.integer(2), records.integer(2))
+
+
+def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
+    records = Records(part)
+    row: i64 = 0
+    column: i64 = -1
+    while records.next():
+        type = records.type
+        if type == ROW:
+            row, column = records.integer(4), -1
+        elif type <= FORMULA_ERROR or type == RICH_STRING:
+            column = min(records.integer(4), LAST_COLUMN - 1)
+            _read_cell(records, type, row, column, book, sheet)
+        elif type <= SHARED_STRING + SHORT_CELLS:
+            column += 1
+            _read_cell(records, type - SHORT_CELLS, row, column, book, sheet)
+        else:
+            _read_feature(records, sheet)
+    for table in part.related("table"):
+        records = Records(table)
+        while records.next():
+            if records.type == TABLE:
+                sheet.tables.append(records.area())
+                break
+
+
+def _read_cell(records: Records, type: i64, row: i64, column: i64, book: Book, sheet: Sheet) -> None:
+    style = book.styles.at(records.integer(4) & 0xFFFFFF)
+    if type == RK:
+        sheet.add_number(row, column, rk_number(records.integer(4)), style)
+    elif type == REAL or type == FORMULA_NUMBER:
+        sheet.add_number(row, column, records.real(), style)
+    elif type == SHARED_STRING:
+        sheet.add_shared(row, column, book.strings, records.integer(4), style)
+    elif type == STRING or type == FORMULA_STRING or type == RICH_STRING:
+        sheet.add_text(row, column, records.string(1 if type == RICH_STRING else 0), style)
+    elif type == BOOLEAN or type == FORMULA_BOOLEAN:
+        sheet.add_boolean(row, column, records.integer(1) != 0, style)
+    elif type != BLANK:
+        sheet.add_error(row, column, records.integer(1), style)
+
+
+def _read_feature(records: Records, sheet: Sheet) -> None:
+    if records.type == MERGE:
+        sheet.add_merge(records.area())
+    elif records.type == HYPERLINK:
+        area = records.area()
+        target = records.part.link(records.string())
+        sheet.add_link(area, target, records.string())
+    elif records.type == HEADER_FOOTER:
+        records.integer(2)
+        for type in [PAGE_HEADER, PAGE_FOOTER] * 3:  # of odd, even and first pages
+            sheet.margins += margin_blocks(records.string(), type)
+
+
+def read_comments(part: Part, sheet: Sheet) -> None:
+    records = Records(part)
+    authors: list[str] = []
+    author = reference = ""
+    while records.next():
+        part.budget.hold_nodes(1)
+        if records.type == COMMENT_AUTHOR:
+            authors.append(records.string())
+        elif records.type == BEGIN_COMMENT:
+            index = records.integer(4)
+            author = authors[index] if index < len(authors) else ""
+            reference = records.area().reference()
+        elif records.type == COMMENT_TEXT:
+            add_comment(sheet, reference, author, plain_blocks(records.string(1)))
