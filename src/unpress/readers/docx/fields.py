@@ -28,7 +28,7 @@ def _arguments(instruction: str) -> dict[str, str]:
 
 
 def link_of(instruction: str) -> str:
-    if not instruction.lstrip()[:9].upper() == "HYPERLINK":
+    if instruction.lstrip()[:9].upper() != "HYPERLINK":
         return ""
     arguments = _arguments(instruction)
     target, place = arguments.get("", "").replace("\\\\", "\\"), arguments.get("\\l", "")
