@@ -5,7 +5,7 @@ import re
 from typing import Final
 from urllib.parse import unquote
 
-from unpress.model.blocks import Block
+from unpress.model.blocks import HEADING, Block, text_block
 from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
@@ -30,6 +30,7 @@ DUBLIN_CORE: Final = {
     "publisher": "publisher",
     "identifier": "identifier",
 }
+OPENING_BLOCKS: Final = 8
 LISTED: Final = ("author", "keywords")
 STYLESHEET: Final = re.compile(r"""<link\s[^<>]{0,200}?href\s*=\s*["']([^"'<>]{1,200}\.css)""")
 TAG: Final = re.compile(r"</?[a-z][^<>]*>")
@@ -48,7 +49,10 @@ def read(data: bytes, context: Context) -> Content:
     if not book.chapters_read:
         raise DamagedFileError("the book has no readable chapter")
     metadata = _metadata(elements)
-    return Content(blocks, metadata.get("title"), metadata)
+    title = metadata.get("title", "")
+    if title and not any(title.casefold() in block.text.casefold() for block in blocks[:OPENING_BLOCKS]):
+        blocks.insert(0, text_block(HEADING, title, 1))  # the title page is a picture, or there is none
+    return Content(blocks, title, metadata)
 
 
 def _elements(root: Element) -> list[Element]:

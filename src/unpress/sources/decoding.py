@@ -24,14 +24,17 @@ SUPERSETS: Final = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
+SINGLE_BYTE: Final = ("cp125", "iso8859")
 LABELS: Final = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso8859-8"}
 # Python has codecs that are no charsets, such as punycode and unicode_escape, which a document must not choose.
 CHARSETS: Final = re.compile(r"utf-|cp\d|iso\d|mac-|koi8|euc_|gb|big5|shift_jis|tis-")
-# What people's programs save, likeliest first. Rare code pages would win guesses that they do not deserve.
-GUESSES: Final = (
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "cp950", "euc_jp", "cp1254", "cp1253"),
-    *("cp1255", "cp1256", "cp1257", "cp874", "koi8_r", "mac_roman", "utf_16_le", "utf_16_be", "utf_8"),
-)
+# Read as Windows-1252, these are a word without ASCII letters, a sign within a word, or no character at all.
+NOT_WESTERN: Final = re.compile(rb"[\x80-\xff]{4}|[a-z][\x9f\xb3\xb9\xbf][a-z]|[\0\x81\x83\x8d-\x90\x9d]")
+# What people's programs save. Rare code pages would win guesses that they do not deserve.
+GUESSES: Final = [
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "cp950", "euc_jp", "cp1253", "cp1255"),
+    *("cp1256", "cp874", "koi8_r", "mac_roman", "utf_16_le", "utf_16_be", "utf_8"),
+]
 
 
 def decode_text(data: bytes, context: Context, declared: str | None = None) -> str:
@@ -42,11 +45,15 @@ def decode_text(data: bytes, context: Context, declared: str | None = None) -> s
 def decode_labelled(data: bytes, context: Context, label: str | None) -> str:
     codec = next((codec for mark, codec in BYTE_ORDER_MARKS if data.startswith(mark)), None)
     codec = codec or codec_for(label)
-    if codec in (None, "cp1252") and (codec or not context.options.encoding) and b"\0" not in data[:1024]:
+    may_be_utf8 = codec.startswith(SINGLE_BYTE) if codec else not context.options.encoding
+    if may_be_utf8 and b"\0" not in data[:1024]:
         try:
-            return data.decode()  # servers call UTF-8 Latin-1 by default, and Latin-1 is never valid UTF-8
+            return data.decode()  # UTF-8 often bears a default label, and legacy text is never valid UTF-8
         except UnicodeDecodeError:
-            pass
+            text = data.decode("utf-8", "ignore")
+            intact = len(text) - len(text.encode("ascii", "ignore"))
+            if intact > len(data) - len(text.encode()) + 1:  # cut off, or with a stray byte
+                codec = codec or "utf-8"
     codec = codec or context.options.encoding or _guess(data, context)
     try:
         return data.decode(codec)
@@ -68,16 +75,17 @@ def codec_for(label: str | None) -> str | None:
 
 
 def _guess(data: bytes, context: Context) -> str:
-    from charset_normalizer import CharsetMatch, from_bytes
+    """The library tells scripts apart well, but Latin code pages by chance: it reads "£" as "Ł"."""
+    if NOT_WESTERN.search(data):
+        from charset_normalizer import from_bytes
 
-    def likeliest(match: CharsetMatch) -> str:
-        return min(match.could_be_from_charset, key=GUESSES.index)
-
-    def doubt(match: CharsetMatch) -> float:
-        return match.chaos - match.coherence / 10 + GUESSES.index(likeliest(match)) / 500
-
-    matches = sorted(from_bytes(data, cp_isolation=list(GUESSES), preemptive_behaviour=False), key=doubt)
-    codec = likeliest(matches[0]) if matches else GUESSES[0]
-    if len(matches) != 1 and not codec.startswith("utf"):
+        matches = from_bytes(data, cp_isolation=GUESSES, preemptive_behaviour=False)
+        best = matches.best()
+        codec = best.encoding if best else "cp1252"
+        is_sure = len(matches) == 1 or codec.startswith("utf")
+    else:
+        codec = "cp1252"
+        is_sure = data.decode("cp1252", "replace") == data.decode("cp1250", "replace")
+    if not is_sure:
         context.warn("guessed_encoding", f"read as {codec}; if letters are wrong, give --encoding")
     return codec

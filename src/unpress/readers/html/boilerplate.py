@@ -78,7 +78,7 @@ def verdict_on(element: Element, known: dict[str, int]) -> i64:
     if element.name == "time" or element.get("itemprop") in DETAIL_PROPERTIES:
         return DETAIL
     # The id of a section, heading or term is made from its title, in any words.
-    is_titled = element.name not in ("div", "ul", "ol", "span", "p") or element.has_class("section")
+    is_titled = element.name not in ("div", "ul", "ol", "span", "p") or "sect" in element.classes
     name = element.get("id")
     names = element.classes if is_titled and name != "comments" else f"{element.classes} {name}"
     by_name = known.get(names)

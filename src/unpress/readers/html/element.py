@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from unpress.readers.html.tags import BLOCK, TEXT
 
 NO_BREAK_SPACE: Final = 0xA0
+FIRST_IDEOGRAPH: Final = 0x2E80
 NO_ATTRIBUTES: Final[dict[str, str | None]] = {}
 
 
@@ -27,7 +28,7 @@ class Element:
         self.keeps_lines = False  # by CSS's white-space
         self.has_blocks = False
         self.has_media = False  # a picture or a formula
-        self.length: i64 = 0  # characters other than blanks
+        self.length: i64 = 0  # characters other than blanks; an ideograph says as much as two
         self.link_length: i64 = 0
 
     def append(self, child: "Element") -> None:
@@ -71,6 +72,7 @@ NO_CHILDREN: Final[list[Element]] = []
 def text_element(text: str) -> Element:
     element = Element(TEXT, "", NO_ATTRIBUTES, NO_CHILDREN, text)
     for index in range(len(text)):
-        if ord(text[index]) > ord(" ") and ord(text[index]) != NO_BREAK_SPACE:
-            element.length += 1
+        code: i64 = ord(text[index])
+        if code > ord(" ") and code != NO_BREAK_SPACE:
+            element.length += 2 if code >= FIRST_IDEOGRAPH else 1
     return element

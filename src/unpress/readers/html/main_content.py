@@ -48,7 +48,11 @@ def main_content(
     best = _choose(page, is_discussion)
     if best.prose < SHORTEST_ARTICLE:
         return None
-    Pruner(survey, metadata, best).prune_article()
+    # A story stands among other stories. In a manual or a thread, short parts and links are content too.
+    is_story = "published" in metadata or ("site_name" in metadata and not page.has_code)
+    if is_discussion or not is_story:
+        best = _widened(page, best)
+    Pruner(survey, best, is_story and not is_discussion, metadata.get("canonical_url", "")).prune_article()
     article = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
     if title is not None and not any(element is title for element in best.element.descendants()):
         article.append(title)
@@ -76,9 +80,45 @@ def _choose(page: Region, is_discussion: bool) -> Region:
 def _pick(page: Region, scales: Scales) -> Region:
     scales.balance(page, False)
     region = _best(page)
+    story = _story(page)
+    if story is not None and story.prose >= MOST_IF_TITLED * region.prose and story.body_prose >= region.body_prose:
+        region = _best(story)
     while (inner := _titled_article(region, region) or _core(region, region)) is not None:
         region = _best(inner)
     return region
+
+
+def _path_to(target: Region, region: Region) -> list[Region]:
+    """From the target out to the region, or empty if it is not inside."""
+    if region is target:
+        return [region]
+    for child in region.children:
+        if path := _path_to(target, child):
+            path.append(region)
+            return path
+    return []
+
+
+def _widened(page: Region, best: Region) -> Region:
+    """Out to the region that the page declares as its main one, or to the title if only content lies between."""
+    path = _path_to(best, page)
+    for outer in path:
+        if outer.verdict == ARTICLE and outer.has_title:
+            return outer
+        if outer.verdict == BODY:
+            return best
+        if outer.element.name == "main" or outer.element.get("role") == "main":
+            return outer
+    titled = next((outer for outer in path if outer.has_title), best)
+    return titled if titled.noise < titled.prose and titled.any_prose <= titled.prose else best
+
+
+def _story(region: Region) -> Region | None:
+    """The smallest region with both the page's title and something that is named as an article's text."""
+    for child in region.children:
+        if child.has_title and not child.is_boilerplate and child.body_prose > PASSAGE:
+            return _story(child) or child
+    return None
 
 
 def _score(region: Region) -> float:
@@ -154,21 +194,25 @@ def _has_peers(region: Region, parent: Region, counts_text: bool) -> bool:
 
 
 def _title(root: Element, head: dict[str, str]) -> Element | None:
-    """The heading that the page's own title repeats."""
+    """The heading that the page's own title repeats, or else its only <h1>."""
     titles = " ".join([head.get(name, "") for name in ("<title>", "og:title", "ld:headline")])
     words = set(WORD.findall(titles.lower()))
     site = WORD.findall(head.get("og:site_name", "").lower())
     best: Element | None = None
     most = -1.0
+    tops: list[Element] = []
     for element in root.descendants():
         if (element.name == "h1" or element.name == "h2") and 0 < element.length < LONGEST_TITLE:
             own = WORD.findall(element.all_text().lower())
             shared = float(len([word for word in own if word in words]))
             if element.name == "h1":
+                tops.append(element)
                 fits = not words or 2 * shared >= len(own)
             else:
                 fits = shared == len(own) and 2 * shared > len(words)
                 shared /= 2
             if fits and own != site and shared > most:
                 best, most = element, shared
+    if best is None and len(tops) == 1 and not tops[0].link_length:  # a linked one is the site's name
+        return tops[0]
     return best

@@ -36,13 +36,13 @@ HOST: Final = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)")
 
 @final
 class Pruner:
-    """Only a dated page is taken for a story among other stories. In a manual, links to other pages are content."""
+    """`address` is the page's own."""
 
-    def __init__(self, survey: Survey, metadata: dict[str, str], article: Region) -> None:
+    def __init__(self, survey: Survey, article: Region, is_story: bool, address: str) -> None:
         self.survey = survey
         self.article = article
-        self.is_story = "published" in metadata or (not article.has_code and "site_name" in metadata)
-        self.host = _host(metadata.get("canonical_url", ""))
+        self.is_story = is_story
+        self.host = _host(address)
         self.dropped: set[Element] = set()
         self.lines: list[Region] = []  # the innermost blocks in order, and those that were dropped
 
@@ -142,7 +142,9 @@ class Pruner:
 
     def _remove(self, region: Region) -> None:
         element = region.element
-        if element.kind != tags.PREFORMATTED:
+        if element.kind == tags.HEADING and any(child.kind == tags.TEXT and child.length for child in element.children):
+            element.children = [child for child in element.children if child.kind != tags.BUTTON]
+        elif element.kind != tags.PREFORMATTED:
             is_sentence = element.kind != tags.BLOCK or (region.own_prose > 0 and not region.children)
             element.children = [
                 child

@@ -1,5 +1,6 @@
 """Reduces lexbor's tree to Elements: what a person sees, no deeper than the nesting limit."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -40,6 +41,7 @@ CLASS_MEANINGS: Final = {
 }
 LONGEST_DECORATION: Final = 200
 SHORTEST_FALLBACK: Final = 150  # more than a plea to turn on JavaScript
+ANY_WORD: Final = re.compile(r"\w")
 LINE_BREAK: Final = Element(tags.BREAK, "br", NO_ATTRIBUTES, NO_CHILDREN, "")
 ONE_SPACE: Final = text_element(" ")
 
@@ -50,7 +52,7 @@ class Kind:
         self.name = tag.lower().removesuffix(PLAIN_SUFFIX)
         self.kind: i64 = tags.KINDS.get(self.name, tags.INLINE)
         self.style: i64 = STYLES.get(self.name, 0)
-        if self.name in ("-comment", "-doctype", "epub:case"):
+        if self.name in ("-comment", "-doctype", "epub:case", "case"):
             self.kind = tags.SKIPPED
         elif self.name == "-text":
             self.kind = tags.TEXT
@@ -119,7 +121,7 @@ class TreeBuilder:
         if kind.kind == tags.TEXT:
             text = text_element(node.text_content or "")
             if parent.unseen and text.length:
-                self.hidden_count += 1
+                self.hidden_count += 1 if ANY_WORD.search(text.text) else 0
                 text = ONE_SPACE
             parent.element.append(text)
         elif kind.kind != tags.SKIPPED and not (self.excluded and node.mem_id in self.excluded):
@@ -139,7 +141,7 @@ class TreeBuilder:
         unseen = 0 if self.keep_hidden else self._unseen(element, inline, meaning, parent.unseen)
         if unseen & ~INHERITED:
             parent.has_hidden_child = True
-            if meaning != FOR_SCREEN_READERS and node.text(strip=True):
+            if meaning != FOR_SCREEN_READERS and ANY_WORD.search(node.text()):
                 self.hidden_count += 1
             return
         is_selected = bool(self.included) and self.selection is None and node.mem_id in self.included
@@ -205,8 +207,8 @@ class TreeBuilder:
             level.element.length -= decoration.length
             level.element.link_length -= decoration.link_length
             decoration.length = decoration.link_length = 0
+            self.hidden_count += 1 if ANY_WORD.search(decoration.all_text()) else 0
             decoration.children = []
-            self.hidden_count += 1
 
     def _meaning(self, classes: str) -> i64:
         meaning = self.meanings.get(classes)

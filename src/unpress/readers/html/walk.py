@@ -112,7 +112,10 @@ class Walker:
         is_local = href.startswith("#")
         if self.in_note and (element.has_role(BACKLINK_ROLES) or element.all_text().startswith("↩")):
             return
-        if self.in_heading and is_local and not element.all_text().strip(PERMALINK_SIGNS):
+        if is_local and (self.in_heading or "anchor" in element.classes or "permalink" in element.classes):
+            if not element.all_text().strip(PERMALINK_SIGNS):
+                return
+        if is_local and self.origin.is_page and "skip" in element.classes:  # for keyboards, and kept off the screen
             return
         outer = self.link
         if href and href != "#" and not (self.in_heading and is_local):
@@ -285,6 +288,8 @@ def _drop_mark(blocks: list[Block], mark: str) -> None:
     elif inlines[0].text.strip(MARK_PUNCTUATION) == mark:
         del inlines[0]
         inlines[0].text = inlines[0].text.lstrip(" .:")
+    elif mark and inlines[0].text.startswith((f"{mark} ", f"{mark}. ", f"[{mark}] ")):
+        inlines[0].text = inlines[0].text.partition(" ")[2]
 
 
 def _lines(blocks: list[Block]) -> list[list[Inline]]:

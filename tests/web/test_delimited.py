@@ -1,0 +1,76 @@
+import csv
+import io
+import random
+
+import pytest
+from support.web import codes
+
+import unpress
+
+ROWS = [["port", "range"], ["Cádiz", "007"], ["Brest", "1e3"]]
+
+
+def convert(data, name="a.csv", **options):
+    return unpress.convert(data.encode() if isinstance(data, str) else data, file_name=name, **options)
+
+
+def rows(data, **options):
+    return convert(data, **options).blocks[-1].grid.rows
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|", ", "])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_any_usual_separator_and_line_ending_gives_the_same_values(separator, ending):
+    assert rows(ending.join(separator.join(row) for row in ROWS)) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_any_usual_encoding_gives_the_same_values(encoding):
+    assert rows("port,range\nCádiz,007\nBrest,1e3\n".encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sep=:\na:b,c\n1:2,3", [["a", "b,c"], ["1", "2,3"]]),
+        ("a;b\n1,5;2,5\n3,5;4,5", [["a", "b"], ["1,5", "2,5"], ["3,5", "4,5"]]),
+        ("x;1,5;2,5\ny;3,5;4,5", [["x", "1,5", "2,5"], ["y", "3,5", "4,5"]]),
+        ('a,b\n"x;y;z","one\ntwo ""2"""', [["a", "b"], ["x;y;z", 'one\ntwo "2"']]),
+        ('a,b\n"say \\"x, y\\"",2', [["a", "b"], ['say "x, y"', "2"]]),
+        ('a,b\n"open,1\n5" nail,2\nz,3', [["a", "b"], ['"open', "1"], ['5" nail', "2"], ["z", "3"]]),
+        ("a,b\n1\n1,2,3", [["a", "b", ""], ["1", "", ""], ["1", "2", "3"]]),
+        ("\na,b,,\n,,,\n\n1,2,,\n", [["a", "b"], ["1", "2"]]),
+        (",a\n0,1", [["", "a"], ["0", "1"]]),
+        ("price\n1,5\n2,5", [["price"], ["1,5"], ["2,5"]]),
+        ("name\nAl\nBo, Jr\nCy", [["name"], ["Al"], ["Bo, Jr"], ["Cy"]]),
+    ],
+)
+def test_a_file_is_read_as_its_author_meant(text, expected):
+    assert rows(text) == expected
+
+
+@pytest.mark.parametrize("title", ["Tides, 2024\n", "Tides, 2024;;\n;;\n", '"Tides, 2024"\n\n'])
+def test_a_title_above_the_header_becomes_a_paragraph(title):
+    document = convert(title + "a;b;c\n1;2;3\n")
+    assert document.markdown.strip() == "Tides, 2024\n\n| a | b | c |\n| --- | --- | --- |\n| 1 | 2 | 3 |"
+
+
+def test_a_first_row_of_data_is_no_header_but_one_of_years_is():
+    assert convert("01/02/2024,1.5\n02/02/2024,2.5").blocks[0].grid.header_rows == 0
+    assert convert("port,2023,2024\nBrest,7,8").blocks[0].grid.header_rows == 1
+
+
+def test_a_callers_limits_cut_the_table_with_warnings():
+    document = convert("a,b\n1,2\n3,4", limits=unpress.Limits(max_sheet_rows=2, max_sheet_cols=1))
+    assert (document.blocks[0].grid.rows, codes(document)) == ([["a"], ["1"]], ["truncated_rows", "truncated_cols"])
+    assert codes(convert("a,b\n1,2\n3,4", limits=unpress.Limits(max_sheet_rows=3, max_sheet_cols=2))) == []
+
+
+def test_whatever_the_standard_writer_writes_is_read_back():
+    generator = random.Random(2)
+    for _ in range(200):
+        table = [["a", "b", "c"]]
+        table += [["x" + "".join(generator.choices('y ,;|\n"', k=3)) + "z" for _ in range(3)] for _ in range(4)]
+        buffer = io.StringIO()
+        csv.writer(buffer, delimiter=generator.choice(",;\t|")).writerows(table)
+        assert rows(buffer.getvalue()) == table

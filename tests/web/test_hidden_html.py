@@ -1,0 +1,69 @@
+import pytest
+from support.web import codes, page
+
+import unpress
+
+HIDING_STYLES = [
+    "display:none",
+    "DISPLAY : NONE !important; display: block",
+    "display:/**/none",
+    "visibility: hidden",
+    "opacity: 0",
+    "font-size: 0px",
+    "font-size: 1px",
+    "color: transparent",
+    "color: #fff; background-color: #fff",
+    "position: absolute; left: -9999px",
+    "position: absolute; clip: rect(0, 0, 0, 0)",
+    "height: 0; overflow: hidden",
+]
+
+
+def convert(body, css="", **options):
+    return unpress.convert_html(page(f"<p>Shown</p>{body}", f"<style>{css}</style>"), **options)
+
+
+@pytest.mark.parametrize(
+    ("body", "css"),
+    [
+        *[(f"<div style='{style}'><b>secret</b></div>", "") for style in HIDING_STYLES],
+        *[("<div class='a b'>secret</div>", f".z, .b {{ {style} }}") for style in HIDING_STYLES],
+        ("<p hidden>secret", ""),
+        ("<p aria-hidden=true>secret", ""),
+        ("<dialog>secret</dialog>", ""),
+        ("<span class=sr-only>secret</span>", ""),
+        ("<p id=x>secret", "#x{display:none} p{display:block}"),
+        ("<aside>secret</aside>", "aside{display:none}"),
+        ("<p data-x=1>secret", "[data-x='1']{display:none}"),
+        ("<div class=a><i><b>secret</b></i></div>", "div.a i > b{display:none}"),
+        ("<p class='md:hidden'>secret", "@media screen and (min-width:768px){.md\\:hidden{display:none}}"),
+        ("<p class=a style='display:block'>secret", ".a{display:none!important}"),
+        ("<p class=a>secret", ".a{display:none} .a:hover{display:block} .b .a{display:block}"),
+    ],
+)
+def test_hidden_text_is_left_out_and_reported_unless_it_is_asked_for(body, css):
+    document = convert(body, css)
+    assert (document.markdown.strip(), codes(document)) == ("Shown", ["hidden_text"])
+    assert "secret" in convert(body, css, keep_hidden=True).markdown
+
+
+@pytest.mark.parametrize(
+    ("body", "css"),
+    [
+        ("<p class=a>text", "@media print{.a{display:none}} @media (max-width:600px){.a{display:none}}"),
+        ("<p class='tab on'>text", ".tab.on{display:block} .tab{display:none}"),
+        ("<p class=a>text", ".a{display:none} @media (min-width:40em){.a{display:flex}}"),
+        ("<p class=a style='display:block'>text", ".a{display:none}"),
+        ("<p class=a>text", ".a::after{display:none} .b .a{display:none} .a:empty{display:none}"),
+        ("<p class=a>text", "/* .a{display:none} */ @keyframes k{ p{opacity:0} }"),
+        ("<p>text", "body{display:none}"),
+        ("<div style='font-size:0'><p style='font-size:14px'>text</div>", ""),
+        ("<div style='visibility:hidden'><p style='visibility:visible'>text</div>", ""),
+        ("<p style='opacity:0; transition:opacity 1s'>text", ""),
+        ("<p style='font-size:0.9em'>text", ""),
+        ("<p><span class=sr-only>repeat</span><span aria-hidden=true>text</span>", ""),
+        ("<details><summary></summary><p hidden=until-found>text</details>", ""),
+    ],
+)
+def test_text_that_a_person_can_see_stays(body, css):
+    assert convert(body, css).markdown.strip() == "Shown\n\ntext"

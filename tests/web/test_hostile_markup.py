@@ -1,0 +1,147 @@
+import random
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+from support.web import SAMPLES, chapter, codes, epub, mail, markdown_cell, notebook
+
+import unpress
+from unpress import Limits
+from unpress.model.budget import Budget
+from unpress.readers.html.markup import bounded_markup
+
+
+def parsed(html):
+    return LexborHTMLParser(bounded_markup(html.encode(), Budget(Limits()), False).data)
+
+
+def depth_of(parser):
+    depths = {}
+    for node in parser.root.traverse():
+        depths[node.mem_id] = depths.get(node.parent.mem_id, 0) + 1
+    return max(depths.values())
+
+
+def refusal(data, name, **limits):
+    with pytest.raises(unpress.LimitError) as caught:
+        unpress.convert(data, file_name=name, limits=Limits(**limits))
+    return caught.value.limit
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *("<div>", "<b>", "<ul><li>", "<blockquote>", "<table><tr><td>", "<math><mrow>", "<svg><g>", "<div/>"),
+        *("<span><div></span>", "<div></p>", "<svg><style><div>", "<a href=x><div>", "<h1><div>", "<dl><dd>"),
+    ],
+)
+def test_deep_markup_is_flattened_and_its_text_stays(opening):
+    html = opening.replace("<style>", "<style></style>") * 1200 + "deep"
+    assert depth_of(parsed(html)) < 1100
+    document = unpress.convert_html(html)
+    assert "deep" in document.markdown
+
+
+def test_nesting_is_flattened_only_past_the_limit():
+    def warnings(depth):
+        return codes(unpress.convert_html("<div>" * depth + "a", limits=Limits(max_nesting_depth=20)))
+
+    assert (warnings(20), warnings(21)) == ([], ["flattened_nesting"])
+
+
+def test_text_that_is_hidden_past_the_nesting_limit_stays_hidden():
+    assert unpress.convert_html("<div>" * 600 + "a<p hidden>secret</p>").markdown.strip() == "a"
+
+
+def test_end_tags_that_may_be_left_out_do_not_count_as_depth():
+    html = "<p><font>a" * 600 + "<table>" + "<tr><td><b><span>a<td>b" * 600 + "</table><ul>" + "<li><p>a" * 600
+    assert codes(unpress.convert_html(html)) == []
+
+
+def test_unclosed_formatting_is_not_copied_without_bound():
+    html = "<p>" + "".join(f"<b id={n} title={'x' * 500}>" for n in range(40)) + "<p>a" * 2000
+    assert len(parsed(html).css("*")) < 2100
+
+
+def test_a_flood_of_attributes_is_cut_but_cannot_reveal_hidden_text():
+    html = f"a<p {' '.join(f'a{n}' for n in range(5000))} hidden>secret"
+    assert len(parsed(html).css_first("p").attributes) < 200
+    assert unpress.convert_html(html).markdown.strip() == "a"
+
+
+def test_random_tag_soup_keeps_the_text_that_lexbor_alone_finds():
+    names = ["div", "p", "b", "a", "li", "ul", "table", "tr", "td", "span", "h2", "pre", "dd", "blockquote", "i"]
+    generator = random.Random(1)
+    for _ in range(150):
+        html = "".join(f"<{generator.choice(['', '', '/'])}{generator.choice(names)}> w{n} " for n in range(30))
+        text = " ".join(block.text for block in unpress.convert_html(html).blocks)
+        assert sorted(re.findall(r"w\d+", text)) == sorted(LexborHTMLParser(html).text().split()), html
+
+
+def test_entities_in_a_chapter_are_not_expanded():
+    doctype = '<!DOCTYPE html [<!ENTITY a SYSTEM "file:///etc/passwd"><!ENTITY b "&a;&a;">]>'
+    book = epub({"a.xhtml": chapter("<p>x &b;</p>").replace("<html", doctype + "<html")})
+    assert unpress.convert(book).blocks[0].text == "x &b;"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.html", b"<table>" + b"<tr><th>a<td>b<td>c" * 4),
+        ("a.csv", b"a,b,c\n1\n1,2\n1,2,3\n"),
+        ("a.md", b"|a|b|c|\n|-|-|-|\n" + b"|1|2|3|\n" * 3),
+    ],
+)
+def test_a_grid_may_have_as_many_cells_as_the_limit_and_no_more(name, data):
+    assert unpress.convert(data, file_name=name, limits=Limits(max_spreadsheet_cells=12)).stats.tables == 1
+    assert refusal(data, name, max_spreadsheet_cells=11) == "max_spreadsheet_cells"
+
+
+def test_a_page_may_have_as_many_nodes_as_the_limit_and_no_more():
+    data = b"<p>a" * 100  # an element in each of two trees, and its text
+    assert unpress.convert(data, file_name="a.html", limits=Limits(max_nodes=300)).stats.paragraphs == 100
+    assert refusal(data, "a.html", max_nodes=299) == "max_nodes"
+
+
+@pytest.mark.parametrize("extension", SAMPLES)
+def test_every_format_stops_at_the_limits_on_time_and_output(extension):
+    data = SAMPLES[extension](3)
+    assert refusal(data, f"a.{extension}", timeout=0) == "timeout"
+    assert refusal(data, f"a.{extension}", max_output_size=40) == "max_output_size"
+
+
+def test_one_long_link_around_many_blocks_counts_for_each():
+    html = f"<a href=/{'x' * 10_000}>{'<div>a</div>' * 1000}".encode()
+    assert refusal(html, "a.html", max_output_size=1_000_000) == "max_output_size"
+
+
+def nested_parts(depth):
+    heads = "".join(f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n" for n in range(depth))
+    return f"{heads}\ndeep\n".encode()
+
+
+def test_mail_may_nest_as_deep_as_the_limit_and_no_deeper():
+    assert "deep" in unpress.convert(nested_parts(8), file_name="a.eml", limits=Limits(max_nesting_depth=8)).markdown
+    assert refusal(nested_parts(9), "a.eml", max_nesting_depth=8) == "max_nesting_depth"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.eml", b"Content-Type: message/rfc822\n\n" * 1000 + b"deep"),
+        ("a.md", b">" * 100_000 + b" deep"),
+        ("a.ipynb", b'{"cells": ' + b"[" * 100_000),
+        ("a.ipynb", notebook(markdown_cell("- " * 1000 + "deep"))),
+    ],
+    ids=["mail", "markdown", "json", "cell"],
+)
+def test_endless_nesting_names_the_limit(name, data):
+    assert refusal(data, name) == "max_nesting_depth"
+
+
+def test_attachments_share_the_budget_of_their_message():
+    data = mail(attachments=[(f"{n}.csv", "text/csv", b"a,b\n1,2\n") for n in range(3)])
+    limits = Limits(max_archive_entries=3, max_spreadsheet_cells=12)
+    assert unpress.convert(data, file_name="a.eml", limits=limits).stats.tables == 3
+    assert refusal(data, "a.eml", max_archive_entries=2) == "max_archive_entries"
+    assert refusal(data, "a.eml", max_spreadsheet_cells=11) == "max_spreadsheet_cells"

@@ -1,0 +1,71 @@
+import pytest
+from support.web import PNG, PNG_BASE64, codes, mail
+
+import unpress
+
+
+def convert(data, **options):
+    return unpress.convert(data.encode() if isinstance(data, str) else data, file_name="a.eml", **options)
+
+
+def test_the_subject_and_the_headers_open_the_message():
+    document = convert(mail(subject="Marées"))
+    assert document.markdown.strip() == (
+        "# Marées\n\n**From:** a@example.com  \n**To:** b@example.com  \n"
+        "**Date:** Tue, 01 Oct 2024 12:00:00 +0200\n\nHello"
+    )
+    assert (document.title, document.metadata["created"]) == ("Marées", "2024-10-01T12:00:00+02:00")
+
+
+@pytest.mark.parametrize(
+    "subject",
+    ["=?iso-8859-1?Q?Caf=E9_noir?=", "=?utf-8?q?Caf=C3?=\n =?utf-8?q?=A9?= noir", "Café\n noir", "=?x?b?Q2Fmw6k=?= noir"],
+)
+def test_a_header_is_decoded_however_it_was_sent(subject):
+    assert convert(f"Subject: {subject}\n\nx").title == "Café noir"
+
+
+def test_html_is_the_one_body_of_the_alternatives_unless_it_is_empty():
+    assert convert(mail("plain", "<b>rich</b>")).markdown.strip().endswith("0200\n\n**rich**")
+    assert convert(mail("plain", "<p> </p>")).markdown.strip().endswith("0200\n\nplain")
+
+
+def test_quoted_and_flowed_text_becomes_quotes_and_whole_lines():
+    text = "Content-Type: text/plain; format=flowed\n\n> one \n> two\n>> three\nfour \nfive\nsix"
+    assert convert(text).markdown.strip() == "> one two\n>\n> > three\n\nfour five  \nsix"
+
+
+def test_attachments_are_listed_and_converted_below_the_body():
+    document = convert(mail(attachments=[("../marées.md", "text/markdown", b"# Tides")]))
+    assert document.markdown.strip().endswith(
+        "## Attachments\n\n- marées.md (text/markdown, 7 bytes)\n\n## Attachment: marées.md\n\n### Tides"
+    )
+    assert (document.stats.attachments, document.blocks[-1].locations[0].part) == (1, "marées.md")
+
+
+def test_an_attachment_that_fails_costs_only_itself():
+    files = [("a.bin", "application/octet-stream", bytes(range(256))), ("b.txt", "text/plain", b"Kept")]
+    document = convert(mail(attachments=files))
+    assert [(w.code, w.part) for w in document.warnings] == [("unreadable_attachment", "a.bin")]
+    assert document.markdown.strip().endswith("Kept")
+
+
+def test_a_forwarded_message_is_converted_with_its_own_attachments():
+    inner = mail("Inside", attachments=[("a.txt", "text/plain", b"Deepest")], subject="First").decode()
+    outer = f"Content-Type: multipart/mixed; boundary=x\n\n--x\n\nSee\n--x\nContent-Type: message/rfc822\n\n{inner}\n--x--"
+    texts = [block.text for block in convert(outer).blocks]
+    assert [text for text in texts if text in ("See", "First", "Inside", "Deepest")] == ["See", "First", "Inside", "Deepest"]
+
+
+def test_a_picture_in_the_body_is_an_image_and_no_attachment():
+    document = convert(
+        "Content-Type: multipart/related; boundary=x\n\n--x\nContent-Type: text/html\n\n<img alt=Dot src=cid:dot>\n"
+        f"--x\nContent-Type: image/png\nContent-ID: <dot>\nContent-Transfer-Encoding: base64\n\n{PNG_BASE64}\n--x--",
+        image_dir="figs",
+    )
+    assert (document.stats.attachments, [image.data for image in document.images]) == (0, [PNG])
+
+
+def test_a_message_that_is_cut_off_gives_what_survives():
+    document = convert("Content-Type: multipart/mixed; boundary=x\r\n\r\n--x\r\n\r\nHalf a sen")
+    assert (document.markdown.strip(), codes(document)) == ("Half a sen", ["truncated_file"])
