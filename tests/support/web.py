@@ -10,7 +10,8 @@ PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 )
 PNG_BASE64 = base64.b64encode(PNG).decode()
-SECTION = """<h2>Tides</h2><p>The <b>sea</b> rises <a href="/moon">twice</a> a day, and falls as often, in most places.</p>
+SECTION = """<h2>Tides</h2><p>The <b>sea</b> rises <a href="/moon">twice</a> a day, and falls
+as often, in most places.</p>
 <ul><li>Spring<ol start="3"><li>High</li></ol></li><li>Neap</li></ul><p class="off">Unseen</p>
 <table><tr><th colspan="2">Port</th></tr><tr><td>Brest</td><td>7.1</td></tr></table>
 <pre><code class="language-python">print(1)</code></pre><blockquote>Time and tide</blockquote>
@@ -50,7 +51,9 @@ def chapter(body, head=""):
 def epub(files, spine=None, metadata=""):
     """`files` maps paths beside the package document to their content, and `spine` lists hrefs."""
     spine = [name for name in files if name.endswith("html")] if spine is None else spine
-    items = [f'<item id="c{n}" href="{href}" media-type="application/xhtml+xml"/>' for n, href in enumerate(spine)]
+    items = [
+        f'<item id="c{n}" href="{href}" media-type="application/xhtml+xml"/>' for n, href in enumerate(spine)
+    ]
     references = "".join(f'<itemref idref="c{n}"/>' for n in range(len(spine)))
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -100,12 +103,16 @@ def display(forms):
 
 
 def notebook(*cells, language="python"):
-    return json.dumps({"cells": cells, "metadata": {"language_info": {"name": language}}, "nbformat": 4}).encode()
+    return json.dumps(
+        {"cells": cells, "metadata": {"language_info": {"name": language}}, "nbformat": 4}
+    ).encode()
 
 
 def sample_html(size=1):
     head = "<title>Tides</title><style>.off { display: none }</style><script>var a = 1</script>"
-    return page(f"<nav><a href='/'>Home</a></nav><main>{SECTION * size}</main><footer>End</footer>", head).encode()
+    return page(
+        f"<nav><a href='/'>Home</a></nav><main>{SECTION * size}</main><footer>End</footer>", head
+    ).encode()
 
 
 def sample_epub(size=1):

@@ -62,7 +62,10 @@ def test_a_first_row_of_data_is_no_header_but_one_of_years_is():
 
 def test_a_callers_limits_cut_the_table_with_warnings():
     document = convert("a,b\n1,2\n3,4", limits=unpress.Limits(max_sheet_rows=2, max_sheet_cols=1))
-    assert (document.blocks[0].grid.rows, codes(document)) == ([["a"], ["1"]], ["truncated_rows", "truncated_cols"])
+    assert (document.blocks[0].grid.rows, codes(document)) == (
+        [["a"], ["1"]],
+        ["truncated_rows", "truncated_cols"],
+    )
     assert codes(convert("a,b\n1,2\n3,4", limits=unpress.Limits(max_sheet_rows=3, max_sheet_cols=2))) == []
 
 
@@ -70,7 +73,9 @@ def test_whatever_the_standard_writer_writes_is_read_back():
     generator = random.Random(2)
     for _ in range(200):
         table = [["a", "b", "c"]]
-        table += [["x" + "".join(generator.choices('y ,;|\n"', k=3)) + "z" for _ in range(3)] for _ in range(4)]
+        table += [
+            ["x" + "".join(generator.choices('y ,;|\n"', k=3)) + "z" for _ in range(3)] for _ in range(4)
+        ]
         buffer = io.StringIO()
         csv.writer(buffer, delimiter=generator.choice(",;\t|")).writerows(table)
         assert rows(buffer.getvalue()) == table

@@ -14,7 +14,9 @@ def test_chapters_come_in_the_order_of_the_spine_with_their_hrefs_decoded():
 def test_a_missing_chapter_costs_only_itself():
     document = unpress.convert(epub({"a.xhtml": chapter("Text")}, ["gone.xhtml", "a.xhtml"]))
     assert document.markdown.strip() == "Text"
-    assert [(w.code, w.part, w.lost) for w in document.warnings] == [("unreadable_part", "book/gone.xhtml", True)]
+    assert [(w.code, w.part, w.lost) for w in document.warnings] == [
+        ("unreadable_part", "book/gone.xhtml", True)
+    ]
 
 
 def test_a_book_with_no_chapter_left_is_damaged():
@@ -28,7 +30,12 @@ def test_metadata_is_read_and_the_title_opens_a_book_that_has_no_title_page():
         "<dc:language>en</dc:language><dc:date>2020-01-02</dc:date>"
     )
     document = unpress.convert(epub({"a.xhtml": chapter("Text")}, metadata=metadata))
-    assert document.metadata == {"title": "Tides", "author": "A, B", "language": "en", "published": "2020-01-02"}
+    assert document.metadata == {
+        "title": "Tides",
+        "author": "A, B",
+        "language": "en",
+        "published": "2020-01-02",
+    }
     assert document.markdown.strip() == "# Tides\n\nText"
 
 
@@ -36,11 +43,16 @@ def test_footnotes_are_found_across_chapters_and_their_labels_stay_apart():
     files = {
         "a.xhtml": chapter('<p>Ebb<a href="notes.xhtml#n">1</a></p>'),
         "b.xhtml": chapter(
-            '<p>Flow<a epub:type="noteref" href="#n">1</a></p><aside epub:type="footnote" id="n" hidden="">In</aside>'
+            '<p>Flow<a epub:type="noteref" href="#n">1</a></p><aside epub:type="footnote" id="n" hidden="">Coming in</aside>'
         ),
-        "notes.xhtml": chapter('<ol><li epub:type="endnote" id="n"><a href="a.xhtml">1</a>. Out</li></ol>'),
+        "notes.xhtml": chapter(
+            '<ol><li epub:type="endnote" id="n"><a href="a.xhtml">1</a>. Going out</li></ol>'
+        ),
     }
-    assert unpress.convert(epub(files)).markdown.strip() == "Ebb[^2]\n\nFlow[^1]\n\n[^1]: In\n\n[^2]: Out"
+    assert (
+        unpress.convert(epub(files)).markdown.strip()
+        == "Ebb[^2]\n\nFlow[^1]\n\n[^1]: Coming in\n\n[^2]: Going out"
+    )
 
 
 def test_a_chapter_is_read_by_the_rules_of_xml():

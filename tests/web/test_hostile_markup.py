@@ -31,7 +31,16 @@ def refusal(data, name, **limits):
 @pytest.mark.parametrize(
     "opening",
     [
-        *("<div>", "<b>", "<ul><li>", "<blockquote>", "<table><tr><td>", "<math><mrow>", "<svg><g>", "<div/>"),
+        *(
+            "<div>",
+            "<b>",
+            "<ul><li>",
+            "<blockquote>",
+            "<table><tr><td>",
+            "<math><mrow>",
+            "<svg><g>",
+            "<div/>",
+        ),
         *("<span><div></span>", "<div></p>", "<svg><style><div>", "<a href=x><div>", "<h1><div>", "<dl><dd>"),
     ],
 )
@@ -54,7 +63,9 @@ def test_text_that_is_hidden_past_the_nesting_limit_stays_hidden():
 
 
 def test_end_tags_that_may_be_left_out_do_not_count_as_depth():
-    html = "<p><font>a" * 600 + "<table>" + "<tr><td><b><span>a<td>b" * 600 + "</table><ul>" + "<li><p>a" * 600
+    html = (
+        "<p><font>a" * 600 + "<table>" + "<tr><td><b><span>a<td>b" * 600 + "</table><ul>" + "<li><p>a" * 600
+    )
     assert codes(unpress.convert_html(html)) == []
 
 
@@ -70,10 +81,28 @@ def test_a_flood_of_attributes_is_cut_but_cannot_reveal_hidden_text():
 
 
 def test_random_tag_soup_keeps_the_text_that_lexbor_alone_finds():
-    names = ["div", "p", "b", "a", "li", "ul", "table", "tr", "td", "span", "h2", "pre", "dd", "blockquote", "i"]
+    names = [
+        "div",
+        "p",
+        "b",
+        "a",
+        "li",
+        "ul",
+        "table",
+        "tr",
+        "td",
+        "span",
+        "h2",
+        "pre",
+        "dd",
+        "blockquote",
+        "i",
+    ]
     generator = random.Random(1)
     for _ in range(150):
-        html = "".join(f"<{generator.choice(['', '', '/'])}{generator.choice(names)}> w{n} " for n in range(30))
+        html = "".join(
+            f"<{generator.choice(['', '', '/'])}{generator.choice(names)}> w{n} " for n in range(30)
+        )
         text = " ".join(block.text for block in unpress.convert_html(html).blocks)
         assert sorted(re.findall(r"w\d+", text)) == sorted(LexborHTMLParser(html).text().split()), html
 
@@ -121,7 +150,10 @@ def nested_parts(depth):
 
 
 def test_mail_may_nest_as_deep_as_the_limit_and_no_deeper():
-    assert "deep" in unpress.convert(nested_parts(8), file_name="a.eml", limits=Limits(max_nesting_depth=8)).markdown
+    assert (
+        "deep"
+        in unpress.convert(nested_parts(8), file_name="a.eml", limits=Limits(max_nesting_depth=8)).markdown
+    )
     assert refusal(nested_parts(9), "a.eml", max_nesting_depth=8) == "max_nesting_depth"
 
 

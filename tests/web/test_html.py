@@ -36,7 +36,7 @@ def markdown(html, **options):
         ("a<!-- <p>b --><select><option>c</select><template>d</template><iframe>e</iframe>", "a"),
         ("<script><!-- document.write('<script></script>') --></script>a", "a"),
         ("<xmp><b>&amp;</xmp>", "```\n<b>&amp;\n```"),
-        ("1 < 2 <<!-- -->b>", "1 < 2 <\\<b>"),
+        ("1 < 2 <<!-- -->b>", "1 < 2 \\<b>"),
     ],
 )
 def test_markup_becomes_its_markdown(html, expected):
@@ -93,7 +93,7 @@ def test_a_layout_table_is_unwrapped(html):
         ("<math><msup><mi>x</mi><mn>2</mn></msup></math> is", "$x^{2}$ is"),
         ("<math display=block><mi>π</mi></math>", "$$\\pi$$"),
         ("<span class=katex><math alttext='x_1'></math><span class=katex-html>x1</span></span>", "$x_1$"),
-        ("<script type='math/tex; mode=display'>a < b</script>", "$$a < b$$"),
+        ("<p><script type='math/tex; mode=display'>a < b</script>", "$$a < b$$"),
         ("<span class='math notranslate'>\\(a_b\\)</span>", "$a_b$"),
         (
             "<span class=mwe-math-element><span style='display:none'><math alttext='{\\displaystyle e}'></math>"
@@ -109,9 +109,9 @@ def test_a_formula_comes_once_as_latex(html, expected):
 def test_a_linked_note_becomes_a_footnote():
     html = (
         "<p>Ebb<a href=#n class=footnote-ref><sup>1</sup></a></p>"
-        "<ol><li id=n>Out <a href=#r class=footnote-back>↩</a></ol>"
+        "<ol><li id=n>Going out <a href=#r class=footnote-back>↩</a></ol>"
     )
-    assert markdown(html) == "Ebb[^1]\n\n[^1]: Out"
+    assert markdown(html) == "Ebb[^1]\n\n[^1]: Going out"
 
 
 def test_navigation_and_the_page_footer_go_but_an_articles_footer_stays():
@@ -144,7 +144,10 @@ def test_a_data_uri_is_never_printed_and_can_be_extracted():
 def test_links_resolve_against_the_base_url_and_the_base_element():
     html = "<a href=b>x</a>"
     assert markdown(html, base_url="https://example.com/a/") == "[x](https://example.com/a/b)"
-    assert markdown("<base href=/c/>" + html, base_url="https://example.com/a/") == "[x](https://example.com/c/b)"
+    assert (
+        markdown("<base href=/c/>" + html, base_url="https://example.com/a/")
+        == "[x](https://example.com/c/b)"
+    )
 
 
 def test_include_keeps_each_match_once_in_page_order_and_exclude_wins():

@@ -19,7 +19,12 @@ def test_the_subject_and_the_headers_open_the_message():
 
 @pytest.mark.parametrize(
     "subject",
-    ["=?iso-8859-1?Q?Caf=E9_noir?=", "=?utf-8?q?Caf=C3?=\n =?utf-8?q?=A9?= noir", "Café\n noir", "=?x?b?Q2Fmw6k=?= noir"],
+    [
+        "=?iso-8859-1?Q?Caf=E9_noir?=",
+        "=?utf-8?q?Caf=C3?=\n =?utf-8?q?=A9?= noir",
+        "Café\n noir",
+        "=?x?b?Q2Fmw6k=?= noir",
+    ],
 )
 def test_a_header_is_decoded_however_it_was_sent(subject):
     assert convert(f"Subject: {subject}\n\nx").title == "Café noir"
@@ -52,9 +57,15 @@ def test_an_attachment_that_fails_costs_only_itself():
 
 def test_a_forwarded_message_is_converted_with_its_own_attachments():
     inner = mail("Inside", attachments=[("a.txt", "text/plain", b"Deepest")], subject="First").decode()
-    outer = f"Content-Type: multipart/mixed; boundary=x\n\n--x\n\nSee\n--x\nContent-Type: message/rfc822\n\n{inner}\n--x--"
+    outer = "Content-Type: multipart/mixed; boundary=x\n\n--x\n\nSee\n--x\n"
+    outer += f"Content-Type: message/rfc822\n\n{inner}\n--x--"
     texts = [block.text for block in convert(outer).blocks]
-    assert [text for text in texts if text in ("See", "First", "Inside", "Deepest")] == ["See", "First", "Inside", "Deepest"]
+    assert [text for text in texts if text in ("See", "First", "Inside", "Deepest")] == [
+        "See",
+        "First",
+        "Inside",
+        "Deepest",
+    ]
 
 
 def test_a_picture_in_the_body_is_an_image_and_no_attachment():

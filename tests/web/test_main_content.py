@@ -8,7 +8,10 @@ MENU = "<div><ul>" + "<li><a href=/s>Section of the site</a>" * 8 + "</ul></div>
 
 
 def prose(word, count=3):
-    return f"<p>The {word} comes in twice a day, and goes out again, as people on every coast have long known.</p>" * count
+    return (
+        f"<p>The {word} comes in twice a day, and goes out again, as people on every coast have long known.</p>"
+        * count
+    )
 
 
 def main_content(body, head=""):
@@ -52,7 +55,9 @@ def test_a_story_keeps_its_sources_and_embedded_posts():
 
 
 def test_a_story_in_several_parts_is_taken_whole():
-    body = f"{MENU}<div><div class=part>{prose('tide', 12)}</div><div class=part>{prose('ebb', 1)}</div></div>"
+    body = (
+        f"{MENU}<div><div class=part>{prose('tide', 12)}</div><div class=part>{prose('ebb', 1)}</div></div>"
+    )
     assert "ebb" in main_content(body, DATED)
 
 

@@ -11,7 +11,9 @@ def convert(*cells, **options):
 
 
 def test_cells_come_in_order_with_code_fenced_in_its_language():
-    document = convert(markdown_cell("# Title\n*a* <script>b</script>"), code_cell("f(1)\nf(2)"), code_cell(""))
+    document = convert(
+        markdown_cell("# Title\n*a* <script>b</script>"), code_cell("f(1)\nf(2)"), code_cell("")
+    )
     assert document.markdown.strip() == "# Title\n\n*a*\n\n```julia\nf(1)\nf(2)\n```"
     assert document.title == "Title"
 
@@ -19,10 +21,19 @@ def test_cells_come_in_order_with_code_fenced_in_its_language():
 @pytest.mark.parametrize(
     ("outputs", "expected"),
     [
-        ([{"output_type": "stream", "text": text} for text in ("1%\r", "99%\n", "done")], "```text\n99%\ndone\n```"),
-        ([{"output_type": "error", "traceback": ["\x1b[0;31mOops\x1b[0m", "here"]}], "```text\nOops\nhere\n```"),
+        (
+            [{"output_type": "stream", "text": text} for text in ("1%\r", "99%\n", "done")],
+            "```text\n99%\ndone\n```",
+        ),
+        (
+            [{"output_type": "error", "traceback": ["\x1b[0;31mOops\x1b[0m", "here"]}],
+            "```text\nOops\nhere\n```",
+        ),
         ([{"output_type": "error", "ename": "E", "evalue": "v"}], "```text\nE: v\n```"),
-        ([display({"text/plain": "a", "text/html": "<table><tr><th>a<th>b</table>"})], "| a | b |\n| --- | --- |"),
+        (
+            [display({"text/plain": "a", "text/html": "<table><tr><th>a<th>b</table>"})],
+            "| a | b |\n| --- | --- |",
+        ),
         ([display({"text/plain": "a", "text/html": "<script>a</script>"})], "```text\na\n```"),
         ([display({"text/plain": "x**2", "text/latex": "$\\displaystyle x^2$"})], "$$x^2$$"),
         ([display({"text/plain": "<Figure>", "image/png": PNG_BASE64})], "![Output image]()"),
@@ -34,7 +45,10 @@ def test_an_output_comes_once_in_its_most_readable_form(outputs, expected):
 
 def test_images_of_outputs_and_of_markdown_cells_are_extracted():
     forms = {"image/png": PNG_BASE64}
-    cells = [markdown_cell("![A](attachment:a.png)", attachments={"a.png": forms}), code_cell("", display(forms))]
+    cells = [
+        markdown_cell("![A](attachment:a.png)", attachments={"a.png": forms}),
+        code_cell("", display(forms)),
+    ]
     document = convert(*cells, image_dir="figs")
     assert [image.data for image in document.images] == [PNG]
     assert document.markdown.count(f"(figs/{document.images[0].name})") == 2
@@ -47,7 +61,12 @@ def test_an_output_with_no_readable_form_is_reported():
 def test_version_3_is_read():
     cells = [
         {"cell_type": "heading", "level": 2, "source": ["Old"]},
-        {"cell_type": "code", "language": "python", "input": "1", "outputs": [{"output_type": "pyout", "text": "2"}]},
+        {
+            "cell_type": "code",
+            "language": "python",
+            "input": "1",
+            "outputs": [{"output_type": "pyout", "text": "2"}],
+        },
     ]
     document = unpress.convert(json.dumps({"worksheets": [{"cells": cells}]}).encode(), file_name="a.ipynb")
     assert document.markdown.strip() == "## Old\n\n```python\n1\n```\n\n```text\n2\n```"

@@ -21,7 +21,7 @@ def plain(data, **options):
         "| a | b |\n| --- | --- |\n| `c` | d \\| e |",
         "```c++\nif (a < b)\n\n    c;\n```",
         "> a\n>\n> > b\n\n***",
-        "a[^1] $x_1 < y$\n\n$$a^2$$\n\n[^1]: Note",
+        "a[^1] $x_1 < y$\n\n$$a^2$$\n\n[^1]: A note",
         "It costs $5 or $6.",
     ],
 )
@@ -35,16 +35,22 @@ def test_raw_html_in_markdown_is_read_as_html():
 
 
 def test_a_placeholder_in_angle_brackets_stays_text():
-    assert unpress.convert(b"Use List<String> as <name>", file_name="a.md").blocks[0].text == "Use List<String> as <name>"
+    assert (
+        unpress.convert(b"Use List<String> as <name>", file_name="a.md").blocks[0].text
+        == "Use List<String> as <name>"
+    )
 
 
 def test_a_footnote_is_kept_if_it_comes_first_or_is_never_cited():
-    assert markdown("[^a]: Early\n\n[^b]: Spare\n\nText[^a]") == "Text[^1]\n\n[^1]: Early\n\nSpare"
+    assert markdown("[^a]: Too early\n\n[^b]: Spare\n\nText[^a]") == "Text[^1]\n\n[^1]: Too early\n\nSpare"
 
 
 def test_front_matter_gives_metadata_and_is_kept_as_code():
     document = unpress.convert(b'---\ntitle: "Tides"\ntags: [sea]\n---\nText', file_name="a.md")
-    assert (document.title, document.markdown.strip()) == ("Tides", '```yaml\ntitle: "Tides"\ntags: [sea]\n```\n\nText')
+    assert (document.title, document.markdown.strip()) == (
+        "Tides",
+        '```yaml\ntitle: "Tides"\ntags: [sea]\n```\n\nText',
+    )
 
 
 def test_plain_text_stays_literal():

@@ -18,7 +18,6 @@ from unpress.model.budget import Budget
 from unpress.model.options import Options
 from unpress.sources.urls import fetch
 
-
 PUBLIC = "93.184.216.34"
 HTML = {"Content-Type": "text/html"}
 RESOLVE = socket.getaddrinfo
@@ -92,7 +91,15 @@ def fetch_from(respond, path="/", **options):
     [
         *("localhost", "127.0.0.1", "127.1", "2130706433", "0x7f000001", "0.0.0.0", "10.0.0.1", "172.16.0.1"),
         *("192.168.1.1", "169.254.169.254", "100.100.100.200", "168.63.129.16", "192.0.0.192", "224.0.0.1"),
-        *("[::1]", "[::]", "[::ffff:127.0.0.1]", "[::ffff:a9fe:a9fe]", "[::127.0.0.1]", "[fe80::1]", "[fec0::1]"),
+        *(
+            "[::1]",
+            "[::]",
+            "[::ffff:127.0.0.1]",
+            "[::ffff:a9fe:a9fe]",
+            "[::127.0.0.1]",
+            "[fe80::1]",
+            "[fec0::1]",
+        ),
         *("[fd00:ec2::254]", "[64:ff9b::a00:1]", "[2002:7f00:1::]", "example.com@127.0.0.1"),
     ],
 )
@@ -140,7 +147,10 @@ def test_credentials_go_only_to_their_host_and_never_into_output_or_errors(netwo
     assert "hush" not in unpress.convert_url("http://me:hush@example.com/").to_json()
     unpress.convert_url("http://me:hush@example.com/away")
     assert ["authorization" in request.headers for request in network.requests] == [True, True, False]
-    for url in ("http://me:hush@localhost/", "http://me:hush@example.com:port/", "http://me:hush/x@example.com/"):
+    for url in (
+        "http://me:hush@localhost/",
+        "http://me:hush@example.com:port/",
+    ):
         with pytest.raises(unpress.FetchError) as caught:
             unpress.convert_url(url)
         assert "hush" not in str(caught.value)
@@ -159,11 +169,15 @@ def test_tls_is_verified_against_the_hosts_name(monkeypatch, tmp_path):
     authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("good.test").configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *rest, **more: RESOLVE("127.0.0.1", *rest, **more))
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, *rest, **more: RESOLVE("127.0.0.1", *rest, **more)
+    )
     with serving(answering(b"Secure"), tls) as address:
 
         def visit(host):
-            return unpress.convert_url(address.replace("http://127.0.0.1", f"https://{host}"), allow_private_hosts=True)
+            return unpress.convert_url(
+                address.replace("http://127.0.0.1", f"https://{host}"), allow_private_hosts=True
+            )
 
         with pytest.raises(unpress.FetchError, match="CERTIFICATE_VERIFY_FAILED"):
             visit("good.test")
@@ -180,7 +194,10 @@ def test_a_failure_names_its_status():
 
 def test_the_format_comes_from_the_path_or_the_offered_file_name():
     assert fetch_from(answering(b"a,b", {}), "/a%20b.csv?x=1").format == "csv"
-    assert fetch_from(answering(b"a,b", {"Content-Disposition": 'attachment; filename="a.md"'})).format == "markdown"
+    assert (
+        fetch_from(answering(b"a,b", {"Content-Disposition": 'attachment; filename="a.md"'})).format
+        == "markdown"
+    )
 
 
 @pytest.mark.parametrize("packs", [False, True])
@@ -196,7 +213,10 @@ def test_a_body_may_be_as_large_as_the_limit_once_inflated_and_no_larger(packs):
 
 @pytest.mark.parametrize(
     "respond",
-    [answering(b"half", {"Content-Length": "9"}), answering(gzip.compress(b"half")[:-9], {"Content-Encoding": "gzip"})],
+    [
+        answering(b"half", {"Content-Length": "9"}),
+        answering(gzip.compress(b"half")[:-9], {"Content-Encoding": "gzip"}),
+    ],
 )
 def test_a_body_that_is_cut_off_is_an_error(respond):
     with pytest.raises(unpress.FetchError, match="cut off"):

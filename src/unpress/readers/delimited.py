@@ -74,13 +74,14 @@ def _rectangle(rows: list[list[str]], context: Context) -> list[list[str]]:
 
 
 def _has_header(rows: list[list[str]]) -> bool:
-    """The first row is data only if it has a date or a decimal, shaped like the one below it, or values that go on below.
+    """The first row is data only if its values go on below, or a date or decimal in it is like the next one.
 
     Whole numbers decide nothing, since years head columns.
     """
     if len(rows) < 2:
         return True
-    if len(rows) > 2 and 2 * sum([a == b == c != "" for a, b, c in zip(*rows[:3])]) > len(rows[0]) // 2 > 1:
+    repeated = sum([a == b == c != "" for a, b, c in zip(*rows[:3])]) if len(rows) > 2 else 0
+    if repeated >= max(2, len(rows[0]) / 4):
         return False
     shapes = [
         (DIGITS.sub("0", first), DIGITS.sub("0", second))

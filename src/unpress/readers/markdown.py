@@ -10,6 +10,7 @@ from typing import Final
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -72,6 +73,7 @@ def _parser() -> MarkdownIt:
     )
     parser.block.ruler.before("table", "budget", _charge_block)
     parser.inline.ruler.before("text", "budget", _charge_inline)
+    parser.core.ruler.after("block", "notes_last", _move_notes_to_end)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # links are vetted after reading
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     for name, rule in RULES.items():
@@ -93,6 +95,18 @@ def _charge_inline(state: StateInline, silent: bool) -> bool:
     budget.check_depth(state.level)
     budget.hold_nodes(0 if silent else 1)
     return False
+
+
+def _move_notes_to_end(state: StateCore) -> None:
+    """The plugin's own step would drop the notes that nothing cites."""
+    text: list[Token] = []
+    notes: list[Token] = []
+    depth = 0
+    for token in state.tokens:
+        depth += token.type == "footnote_reference_open"
+        (notes if depth else text).append(token)
+        depth -= token.type == "footnote_reference_close"
+    state.tokens[:] = text + notes
 
 
 def _raw_html(token: Token) -> str:

@@ -34,6 +34,7 @@ FAR_OFF: Final = -990.0
 FAINTEST: Final = 0.02
 NO_INK: Final = re.compile(r"transparent|rgba\([^)]*,\s*0(\.0*)?\s*\)")
 EMPTY_CLIP: Final = re.compile(r"rect\((\s*[01](px)?\s*,?){4}\)|inset\((50|100)%\)")
+WHITES: Final = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
 BOLD_WEIGHTS: Final = ("bold", "bolder", "600", "700", "800", "900")
 COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
@@ -50,6 +51,7 @@ class Declarations:
         self.unstyle: i64 = 0
         self.keeps_lines = False
         self.is_block = False
+        self.is_white = False
         self.values: dict[str, str] = {}
         self.insisted: set[str] = set()
         for declaration in without_comments(block).lower().split(";"):
@@ -84,6 +86,7 @@ class Declarations:
         elif name == "font-size" or name == "font":
             self._set(TINY, name, 0 <= _pixels(value, 16.0) < SMALLEST_TEXT)
         elif name == "color":
+            self.is_white = value.replace(" ", "") in WHITES
             is_clear = NO_INK.match(value) is not None and not self._has("background", "-webkit-background")
             is_masked = value == self.values.get("background-color", self.values.get("background"))
             self._set(

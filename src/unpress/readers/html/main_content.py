@@ -45,14 +45,16 @@ def main_content(
     survey = Survey(title, budget)
     page = survey.measure(root, False)
     is_discussion = DISCUSSIONS.search(head.get("ld:type", "")) is not None
-    best = _choose(page, is_discussion)
+    # A story stands among other stories. In a manual or a thread, short parts and links are content too.
+    is_story = not is_discussion and (
+        "published" in metadata or ("site_name" in metadata and not page.has_code)
+    )
+    best = _choose(page, is_story, is_discussion)
     if best.prose < SHORTEST_ARTICLE:
         return None
-    # A story stands among other stories. In a manual or a thread, short parts and links are content too.
-    is_story = "published" in metadata or ("site_name" in metadata and not page.has_code)
-    if is_discussion or not is_story:
+    if not is_story:
         best = _widened(page, best)
-    Pruner(survey, best, is_story and not is_discussion, metadata.get("canonical_url", "")).prune_article()
+    Pruner(survey, best, is_story, metadata.get("canonical_url", "")).prune_article()
     article = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
     if title is not None and not any(element is title for element in best.element.descendants()):
         article.append(title)
@@ -60,7 +62,7 @@ def main_content(
     return article
 
 
-def _choose(page: Region, is_discussion: bool) -> Region:
+def _choose(page: Region, is_story: bool, is_discussion: bool) -> Region:
     """Names are trusted until that leaves too little: then wrappers count, and at last comments and teasers."""
     attempts = [
         Scales(page, True, is_discussion, False),
@@ -69,6 +71,8 @@ def _choose(page: Region, is_discussion: bool) -> Region:
     ]
     chosen, most = attempts[0], 0.0
     for scales in attempts:
+        if scales.keeps_teasers and is_story and most >= PASSAGE:
+            break
         best = _pick(page, scales)
         if best.prose > 2 * most:
             chosen, most = scales, best.prose
@@ -81,7 +85,11 @@ def _pick(page: Region, scales: Scales) -> Region:
     scales.balance(page, False)
     region = _best(page)
     story = _story(page)
-    if story is not None and story.prose >= MOST_IF_TITLED * region.prose and story.body_prose >= region.body_prose:
+    if (
+        story is not None
+        and story.prose >= MOST_IF_TITLED * region.prose
+        and story.body_prose >= region.body_prose
+    ):
         region = _best(story)
     while (inner := _titled_article(region, region) or _core(region, region)) is not None:
         region = _best(inner)

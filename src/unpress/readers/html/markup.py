@@ -197,9 +197,8 @@ class Scan:
                 tag = Tag(name + PLAIN_SUFFIX.encode(), 0)
             tag = self.tags.setdefault(name, tag)
             self.tags[written] = tag
-        if len(tag.name) != end - start or tag is SPAN:
-            if tag.name != written:
-                self._replace(start, end, tag.name)
+        if tag.name != written:
+            self._replace(start, end, tag.name)
         return tag
 
     def _end_tag(self, start: i64) -> i64:

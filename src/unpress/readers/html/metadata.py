@@ -28,7 +28,9 @@ SOURCES: Final = {
 LINKED_FIELDS: Final = [name[3:] for names in SOURCES.values() for name in names if name.startswith("ld:")]
 ADDRESSES: Final = ("canonical_url", "image")
 WORK_TYPES: Final = re.compile(r"Article|Posting|Report|Review|Recipe|QAPage")
-SELECTOR: Final = "html, title, meta, base, link[rel=canonical], script[type*=json], style"
+SELECTOR: Final = (
+    "html, title, meta, base, link[rel=canonical], link[rel~=stylesheet], script[type*=json], style"
+)
 
 
 class Head:
@@ -60,7 +62,14 @@ class Head:
         elif tag == "title":
             self._add("<title>", node.text())
         else:
-            self._add("base" if tag == "base" else "canonical", attributes.get("href"))
+            self._add(
+                "base"
+                if tag == "base"
+                else "canonical"
+                if attributes.get("rel") == "canonical"
+                else "stylesheet",
+                attributes.get("href"),
+            )
 
     def _add(self, name: str, value: str | None) -> None:
         if value and not value.isspace():

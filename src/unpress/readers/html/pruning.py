@@ -142,7 +142,9 @@ class Pruner:
 
     def _remove(self, region: Region) -> None:
         element = region.element
-        if element.kind == tags.HEADING and any(child.kind == tags.TEXT and child.length for child in element.children):
+        if element.kind == tags.HEADING and any(
+            child.kind == tags.TEXT and child.length for child in element.children
+        ):
             element.children = [child for child in element.children if child.kind != tags.BUTTON]
         elif element.kind != tags.PREFORMATTED:
             is_sentence = element.kind != tags.BLOCK or (region.own_prose > 0 and not region.children)

@@ -69,7 +69,7 @@ def read_markup(text: str, origin: Origin, is_xml: bool = False, css: Sequence[s
 
 
 def _stylesheet(head: Head, css: Sequence[str], context: Context) -> Stylesheet:
-    sheet = Stylesheet(context.budget)
+    sheet = Stylesheet(context.budget, "stylesheet" in head.found)
     if not context.options.keep_hidden:
         for text in css:
             sheet.add(text)

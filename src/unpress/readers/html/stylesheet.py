@@ -21,7 +21,8 @@ GROUPS: Final = ("@media", "@supports", "@layer")
 # Each alternative starts with a colon, which the regular expression engine finds quickly.
 MAY_HIDE: Final = re.compile(
     r":(?:(?<=[yY ]:)\s*(?i:none|hidden|collapse|0)|(?<=ize:)\s*(?:0(?!\.[1-9])|1p)|(?<=lor:)\s*transp"
-    r"|\s*-\d{3}|\s*rect\(|\s*inset\(|(?<=low:)\s*hidden)"
+    r"|\s*-\d{3}|\s*rect\(|\s*inset\(|(?<=low:)\s*hidden"
+    r"|(?<=lor:)\s*(#fff|white)[^}]{0,60}?(?:ground|color)\s*:\s*\1)"
 )
 PART: Final = re.compile(
     r"""([.#]?)((?:[\w-]|\\.)+)|\[\s*([\w:-]+)\s*(?:(\W?=)\s*["']?([^]"']*)["']?\s*)?]|\s*([>+~])\s*|(\s+)"""
@@ -157,14 +158,16 @@ def _key(selector: str) -> str:
 
 @final
 class Stylesheet:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, has_unseen_rules: bool) -> None:
         self.budget = budget
+        self.may_paint = has_unseen_rules  # whether a rule may put a background behind white text
         self.blocks: list[tuple[str, str]] = []  # the selectors and declarations of each rule
         self.hiding: dict[str, list[Rule]] = {}  # by key
         self.every: dict[str, list[Rule]] = {}  # built when it is first needed
 
     def add(self, css: str) -> None:
         css = without_comments(css)
+        self.may_paint = self.may_paint or "background" in css or "@import" in css
         position: i64 = 0
         while (opening := css.find("{", position)) >= 0:
             self.budget.tick()

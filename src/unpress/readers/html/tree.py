@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from unpress.model.context import Context
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from unpress.readers.html import tags
-from unpress.readers.html.declarations import INHERITED, NOT_DISPLAYED, TINY, Declarations
+from unpress.readers.html.declarations import CLEAR_INK, INHERITED, NOT_DISPLAYED, TINY, WHITES, Declarations
 from unpress.readers.html.element import NO_ATTRIBUTES, NO_CHILDREN, Element, text_element
 from unpress.readers.html.languages import code_language
 from unpress.readers.html.markup import PLAIN_SUFFIX
@@ -141,7 +141,7 @@ class TreeBuilder:
         unseen = 0 if self.keep_hidden else self._unseen(element, inline, meaning, parent.unseen)
         if unseen & ~INHERITED:
             parent.has_hidden_child = True
-            if meaning != FOR_SCREEN_READERS and ANY_WORD.search(node.text()):
+            if ANY_WORD.search(node.text()):
                 self.hidden_count += 1
             return
         is_selected = bool(self.included) and self.selection is None and node.mem_id in self.included
@@ -241,11 +241,26 @@ class TreeBuilder:
             ways &= ~TINY
         if inline is not None:
             ways = (ways & ~inline.shows) | inline.hides
+        if (inline is not None and inline.is_white) or (
+            element.name == "font" and element.get("color").lower() in WHITES
+        ):
+            if not self.sheet.may_paint and not any(
+                _is_painted(behind) for behind in [*self.ancestors, element]
+            ):
+                ways |= CLEAR_INK
         if self.sheet.hiding:
             ways |= self.sheet.hides(element, self.ancestors, inline)
         if meaning == FOR_SCREEN_READERS or _is_hidden_by_attribute(element):
             ways |= NOT_DISPLAYED
         return 0 if ways and "epub:type" in element.attributes and is_note(element) else ways  # it pops up
+
+
+def _is_painted(element: Element) -> bool:
+    """Whether white text could show on it."""
+    if "bgcolor" in element.attributes or "background" in element.attributes:
+        return True
+    style = element.get("style").lower()
+    return "background" in style or "absolute" in style
 
 
 def _is_hidden_by_attribute(element: Element) -> bool:

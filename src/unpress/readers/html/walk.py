@@ -115,7 +115,9 @@ class Walker:
         if is_local and (self.in_heading or "anchor" in element.classes or "permalink" in element.classes):
             if not element.all_text().strip(PERMALINK_SIGNS):
                 return
-        if is_local and self.origin.is_page and "skip" in element.classes:  # for keyboards, and kept off the screen
+        if (
+            is_local and self.origin.is_page and "skip" in element.classes
+        ):  # for keyboards, and kept off the screen
             return
         outer = self.link
         if href and href != "#" and not (self.in_heading and is_local):
