@@ -8,7 +8,6 @@ from unpress.pdf.content.canvas import Mark
 from unpress.pdf.content.interpreter import Stage
 from unpress.pdf.content.links import Links
 from unpress.pdf.content.plane import (
-    NOWHERE,
     Matrix,
     area,
     as_box,
@@ -17,6 +16,7 @@ from unpress.pdf.content.plane import (
     grown,
     is_void,
     multiply,
+    nowhere,
 )
 from unpress.pdf.content.setting import LAYER_OFF, NOT_SHOWN
 from unpress.pdf.content.state import GraphicsState
@@ -99,7 +99,7 @@ class Annotations:
         if stream.stream_start < 0:
             return False
         form = stage.library.wrap(stream)
-        target = as_box(annotation.numbers("Rect"), NOWHERE)
+        target = as_box(annotation.numbers("Rect"), nowhere())
         if area(target) > 0.0:
             placed = state.copy()
             source = bounds(form.box, form.matrix) if stream.has("BBox") else (0.0, 0.0, 0.0, 0.0)
@@ -126,7 +126,7 @@ def _add_link(link: Dictionary, matrix: Matrix, links: Links) -> None:
     target = (as_text(address) if is_utf16 else address.decode("utf-8", "replace")).strip("\0 \r\n\t")
     if target.startswith("www."):  # viewers supply the scheme
         target = "http://" + target
-    box = as_box(link.numbers("Rect"), NOWHERE)
+    box = as_box(link.numbers("Rect"), nowhere())
     if is_void(box):
         return
     for piece in _quadrilaterals(link, box) or [box]:

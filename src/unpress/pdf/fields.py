@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from unpress.model.page import Typeface
 from unpress.pdf.content.interpreter import Stage
-from unpress.pdf.content.plane import NOWHERE, as_box, bounds, is_void
+from unpress.pdf.content.plane import as_box, bounds, is_void, nowhere
 from unpress.pdf.content.setting import MIDDLE, Setting
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.fonts.glyph import is_usable, make_glyph
@@ -104,7 +104,7 @@ def write_text(
     text: str, annotation: Dictionary, style: bytes, wraps: bool, stage: Stage, state: GraphicsState
 ) -> None:
     """Set text in an annotation's box, at even widths. What would not fit is squeezed in, not lost."""
-    box = as_box(annotation.numbers("Rect"), NOWHERE)
+    box = as_box(annotation.numbers("Rect"), nowhere())
     if is_void(box) or not text.strip():
         return
     left, top, right, bottom = bounds(box, state.matrix)

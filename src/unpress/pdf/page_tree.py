@@ -4,10 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from unpress.pdf.content.plane import Matrix, as_box, intersection
+from unpress.pdf.content.plane import Matrix, as_box, intersection, nowhere
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
 
-LETTER: Final = (0.0, 0.0, 612.0, 792.0)
+LETTER_WIDTH: Final = 612.0
+LETTER_HEIGHT: Final = 792.0
 LONGEST_SIDE: Final = 500_000.0  # points
 SHORTEST_SIDE: Final = 1.0
 
@@ -30,9 +31,9 @@ class PageNode:
 
     def geometry(self) -> tuple[Matrix, float, float]:
         """The matrix from the page's space to the display's, then the displayed width and height."""
-        media = as_box(self.media.numbers("MediaBox"), LETTER)
+        media = as_box(self.media.numbers("MediaBox"), nowhere())
         if not _is_usable(media[2] - media[0], media[3] - media[1]):
-            media = LETTER
+            media = (0.0, 0.0, LETTER_WIDTH, LETTER_HEIGHT)
         left, bottom, right, top = intersection(as_box(self.crop.numbers("CropBox"), media), media)
         if not _is_usable(right - left, top - bottom):
             left, bottom, right, top = media
@@ -68,7 +69,7 @@ def read_page_tree(catalog: Dictionary) -> list[PageNode]:
                 pages.append(node)
         elif node.dictionary.identity not in seen:
             seen.add(node.dictionary.identity)
-            items = kids if isinstance(kids, list) else [kids]
+            items: list[object] = kids if isinstance(kids, list) else [kids]
             store.budget.hold_nodes(len(items))
             for item in reversed(items):
                 store.budget.tick()

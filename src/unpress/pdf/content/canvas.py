@@ -9,7 +9,7 @@ from unpress.model.errors import LimitError
 from unpress.model.geometry import Box, union
 from unpress.model.page import DRAWING, Page, Picture, Shape, Tag
 from unpress.pdf.content.colors import UNKNOWN_COLOR, WHITE
-from unpress.pdf.content.plane import NOWHERE, intersection, is_void, touches
+from unpress.pdf.content.plane import intersection, is_void, nowhere, touches
 
 NODES_PER_CHARGE: Final = 1024
 
@@ -40,7 +40,7 @@ class Canvas:
         self.operator: i64 = -1
         self.in_annotation = False
         self.grounds: list[Shape] = []  # all that text could stand on, white shapes and pictures too
-        self.colored: Box = NOWHERE  # bounds the grounds that are not white
+        self.colored: Box = nowhere()  # bounds the grounds that are not white
         self.order: i64 = 0
         self.text_length: i64 = 0
         self.faults: dict[str, str] = {}  # a warning's code and its detail

@@ -11,7 +11,7 @@ from unpress.pdf.content.colors import DIRECT, UNKNOWN_COLOR, read_color
 from unpress.pdf.content.marks import Marks
 from unpress.pdf.content.paths import Path
 from unpress.pdf.content.pictures import Pictures
-from unpress.pdf.content.plane import IDENTITY, bounds, intersection, is_axis_aligned, multiply
+from unpress.pdf.content.plane import bounds, identity, intersection, is_axis_aligned, multiply
 from unpress.pdf.content.resources import Library, Resources, XObject
 from unpress.pdf.content.run_builder import RunBuilder
 from unpress.pdf.content.scanner import Scanner
@@ -181,7 +181,7 @@ class Interpreter:
     def _do_state(self, operator: i64) -> bool:
         scanner, state = self.scanner, self.state
         if operator == op.BEGIN_TEXT:
-            self.stage.typesetter.set_matrix(IDENTITY)
+            self.stage.typesetter.set_matrix(identity())
         elif operator == op.SAVE:
             if len(self.saved) < MOST_SAVED_STATES:
                 self.saved.append(state.copy())

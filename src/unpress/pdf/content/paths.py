@@ -9,7 +9,6 @@ from unpress.model.geometry import Box, union
 from unpress.model.page import DRAWING, FILL, LINE
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.plane import (
-    NOWHERE,
     Boxes,
     Matrix,
     area,
@@ -19,6 +18,7 @@ from unpress.pdf.content.plane import (
     intersection,
     is_axis_aligned,
     is_void,
+    nowhere,
 )
 from unpress.pdf.content.state import GraphicsState
 
@@ -39,14 +39,14 @@ class Path:
         self.sides = Boxes()  # the level and plumb segments
         self.rectangles = Boxes()
         self.slivers = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
-        self.drawing: Box = NOWHERE  # bounds the remaining subpaths
-        self.curves: Box = NOWHERE  # bounds the subpaths that have curves or slants
+        self.drawing: Box = nowhere()  # bounds the remaining subpaths
+        self.curves: Box = nowhere()  # bounds the subpaths that have curves or slants
         self.is_clip = False
         self.start_x = 0.0
         self.start_y = 0.0
         self.x = 0.0
         self.y = 0.0
-        self.box: Box = NOWHERE  # the rest is about the open subpath
+        self.box: Box = nowhere()  # the rest is about the open subpath
         self.segments: i64 = 0
         self.first_side: i64 = 0
         self.is_straight = True
@@ -97,7 +97,7 @@ class Path:
         if self.is_clip:
             self._clip(state)
         self.sides.count = self.rectangles.count = self.slivers.count = self.first_side = 0
-        self.drawing = self.curves = NOWHERE
+        self.drawing = self.curves = nowhere()
         self.is_clip = False
 
     def _line_to(self, x: float, y: float) -> None:

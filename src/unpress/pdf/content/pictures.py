@@ -1,6 +1,6 @@
 """Places images (8.9) on the page. Their data is touched only when images are being extracted."""
 
-from typing import Final, final
+from typing import final
 
 from unpress.model.context import Context
 from unpress.model.page import LINE, Picture
@@ -12,8 +12,6 @@ from unpress.pdf.content.resources import Resources, XObject
 from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.syntax.objects import Dictionary
-
-UNIT_SQUARE: Final = (0.0, 0.0, 1.0, 1.0)
 
 
 @final
@@ -38,7 +36,7 @@ class Pictures:
     def _place(self, image: Dictionary, state: GraphicsState) -> Picture | None:
         if not state.fill_shows():
             return None
-        box = bounds(UNIT_SQUARE, state.matrix)
+        box = bounds((0.0, 0.0, 1.0, 1.0), state.matrix)
         if min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE:
             # Distiller and dvips draw rules as stretched pixels.
             is_pixel = whole_number(image, "Width", "W") * whole_number(image, "Height", "H") <= 4

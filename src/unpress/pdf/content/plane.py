@@ -9,10 +9,20 @@ from unpress.model.geometry import Box
 
 Matrix = tuple[float, float, float, float, float, float]
 
-IDENTITY: Final = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 FAR: Final = 1e9
-NOWHERE: Final = (FAR, FAR, -FAR, -FAR)
-EVERYWHERE: Final = (-FAR, -FAR, FAR, FAR)
+
+
+# These are functions because mypyc 2.5 cannot read a constant that is a tuple of floats.
+def identity() -> Matrix:
+    return (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+
+
+def nowhere() -> Box:
+    return (FAR, FAR, -FAR, -FAR)
+
+
+def everywhere() -> Box:
+    return (-FAR, -FAR, FAR, FAR)
 
 
 def multiply(first: Matrix, then: Matrix) -> Matrix:
@@ -74,7 +84,7 @@ def area(box: Box) -> float:
 
 def as_matrix(numbers: vec[float]) -> Matrix:
     if len(numbers) < 6:
-        return IDENTITY
+        return identity()
     return (numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5])
 
 
@@ -82,7 +92,7 @@ def as_box(numbers: vec[float], default: Box) -> Box:
     """A rectangle may be given by either pair of opposite corners (7.9.5)."""
     if len(numbers) < 4:
         return default
-    return bounds((numbers[0], numbers[1], numbers[2], numbers[3]), IDENTITY)
+    return bounds((numbers[0], numbers[1], numbers[2], numbers[3]), identity())
 
 
 @final

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from unpress.pdf.content.colors import DIRECT, DIRECT_FAMILIES, OTHER, space_kind
 from unpress.pdf.content.layers import Layers
-from unpress.pdf.content.plane import EVERYWHERE, as_box, as_matrix
+from unpress.pdf.content.plane import as_box, as_matrix, everywhere
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
@@ -28,7 +28,7 @@ class XObject:
         self.is_form = stream.stream_start >= 0 and not self.is_image and not stream.is_name("Subtype", "PS")
         self.is_off = layers.is_off(stream.child("OC"))
         self.matrix = as_matrix(stream.numbers("Matrix"))
-        self.box = as_box(stream.numbers("BBox"), EVERYWHERE)
+        self.box = as_box(stream.numbers("BBox"), everywhere())
         self.is_group = stream.has("Group")
         self.resources = stream.child("Resources")
         self.tags_key = stream.integer("StructParents", -1)

@@ -21,7 +21,7 @@ from unpress.model.page import (
     to_frame,
 )
 from unpress.pdf.content.canvas import UNMARKED, Mark
-from unpress.pdf.content.plane import EVERYWHERE, bounds, is_void, touches
+from unpress.pdf.content.plane import bounds, everywhere, is_void, touches
 
 # Run.hidden
 INVISIBLE: Final = "invisible"
@@ -57,7 +57,7 @@ class Setting:
         self.flags: i64 = 0
         self.hidden = ""
         self.mark: Mark = UNMARKED
-        self.clip: Box = EVERYWHERE
+        self.clip: Box = everywhere()
         self.tracking = 0.0  # the character spacing, in points
 
     def is_on_line_of(self, other: "Setting", tolerance: float) -> bool:

@@ -13,7 +13,7 @@ from unpress.pdf.syntax.trees import read_tree
 STANDARD_ROLES: Final = frozenset(
     """Document DocumentFragment Part Art Sect Div Aside BlockQuote Caption TOC TOCI Index NonStruct Private
     P H H1 H2 H3 H4 H5 H6 Title L LI Lbl LBody Table TR TH TD THead TBody TFoot Span Quote Note FENote Reference
-    BibEntry Code Link Annot Ruby RB RT RP Warichu WT WP Figure Formula Form Sub Em Strong Artifact""".split()  # noqa: SIM905
+    BibEntry Code Link Annot Ruby RB RT RP Warichu WT WP Figure Formula Form Sub Em Strong Artifact""".split()
 )
 UNKNOWN_ROLE: Final = "NonStruct"
 LONGEST_ROLE_CHAIN: Final = 16

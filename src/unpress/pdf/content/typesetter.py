@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from unpress.model.page import FAKE_BOLD, FAKE_ITALIC, Typeface
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.colors import GUESSED, look_alike
-from unpress.pdf.content.plane import IDENTITY, Matrix, grown, multiply, touches, translated
+from unpress.pdf.content.plane import Matrix, grown, identity, multiply, touches, translated
 from unpress.pdf.content.run_builder import MOST_OVERPRINT_OFFSET, RunBuilder
 from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.setting import INVISIBLE, MIDDLE, TINY, TRANSPARENT, Setting
@@ -40,8 +40,8 @@ class Typesetter:
     def __init__(self, canvas: Canvas, builder: RunBuilder) -> None:
         self.canvas = canvas
         self.builder = builder
-        self.line_matrix: Matrix = IDENTITY
-        self.matrix: Matrix = IDENTITY
+        self.line_matrix: Matrix = identity()
+        self.matrix: Matrix = identity()
         self.spare = Setting(Typeface())
         # The last string, by which to know it when it is printed over itself
         self.last_hash: i64 = -1
