@@ -135,9 +135,9 @@ class Archive:
             else:
                 budget.charge_inflated(len(content), len(content))
                 return content
-        return self._inflate_in_steps(entry, packed)
+        return self.inflate_in_steps(entry.name, packed)
 
-    def _inflate_in_steps(self, entry: Entry, packed: memoryview) -> bytes:
+    def inflate_in_steps(self, name: str, packed: memoryview) -> bytes:
         inflater = zlib.decompressobj(-zlib.MAX_WBITS)
         pieces: list[bytes] = []
         size = 0
@@ -153,7 +153,7 @@ class Archive:
             if inflater.eof:
                 break
         if size and not inflater.eof:
-            self.context.warn("truncated_file", "the part is cut off or damaged", part=entry.name)
+            self.context.warn("truncated_file", "the part is cut off or damaged", part=name)
         return b"".join(pieces)
 
     def _add(self, fields: i64, name_start: i64, offset: i64) -> Entry:

@@ -15,6 +15,7 @@ USUAL_PARTS: Final = {
     "xl/workbook.bin": "xlsb",
 }
 OOXML_ROOTS: Final = {"w:document": "docx", "p:presentation": "pptx", "x:workbook": "xlsx"}
+MANIFEST: Final = "META-INF/manifest.xml"
 OPENDOCUMENT: Final = "application/vnd.oasis.opendocument."
 OPENDOCUMENT_KINDS: Final = {"text": "odt", "spreadsheet": "ods", "presentation": "odp", "graphics": "odp"}
 OPENDOCUMENT_BODIES: Final = {"office:text": "odt", "office:spreadsheet": "ods", "office:presentation": "odp"}
@@ -72,6 +73,12 @@ def _open_compound(data: bytes, context: Context) -> tuple[str, bytes]:
 
 def _open_zip(data: bytes, context: Context) -> tuple[str, bytes]:
     archive = Archive(data, context)
+    if archive.has(MANIFEST) and b"encryption-data" in archive.read(MANIFEST):
+        from unpress.sources.odf_encryption import decrypt_opendocument
+
+        data = decrypt_opendocument(archive, parse_xml(archive.read(MANIFEST), context, MANIFEST), context)
+        context.budget.archive_entries -= len(archive.entries)
+        archive = Archive(data, context)
     format = _ooxml_format(archive, context) or _format_by_media_type(archive, context)
     if format:
         return format, data

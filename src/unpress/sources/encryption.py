@@ -18,7 +18,7 @@ MAX_SPIN_COUNT: Final = 10_000_000  # [MS-OFFCRYPTO] 2.3.4.10
 
 
 def password_error(context: Context) -> PasswordError:
-    if context.options.password is None:
+    if not context.options.password:
         return PasswordError("the file is encrypted; give its password with --password")
     return PasswordError("the password is wrong")
 

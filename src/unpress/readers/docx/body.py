@@ -126,9 +126,7 @@ class BodyReader:
                 self.shared.title = heading[0].text
             flow.add(heading)
         elif marker is not None and style.role != CODE_BLOCK:
-            blocks = paragraph_blocks(inlines)
-            if blocks:
-                flow.add_item(marker, blocks)
+            flow.add_item(marker, paragraph_blocks(inlines))
         else:
             add_paragraph(flow, inlines, style.role, left_indent(properties, style.indent))
         for one in floating:
@@ -153,6 +151,7 @@ class BodyReader:
         index = numbering.child("w:ilvl").integer("w:val", UNSET)
         marker = self.shared.numbering.next(list_id, index, style.numbered_by, style.list_level)
         if marker is not None:
+            self.part.budget.charge_text(len(marker.label))
             by_style = own_id == UNSET and style.indent != UNSET
             marker.indent = left_indent(properties, style.indent if by_style else marker.indent)
         return marker

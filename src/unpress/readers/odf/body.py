@@ -60,6 +60,7 @@ class BodyReader:
         self.counters = Counters()
         self.title: str | None = None
         self.list_style = MISSING  # of the shape that is being read
+        self.is_embedded = False
         self.takes_comments_in: Flow | None = None
 
     def blocks(self, holder: Element) -> list[Block]:
@@ -102,6 +103,8 @@ class BodyReader:
         is_heading = level > 0 or style.role == TITLE
         inlines = self.text.read(paragraph, style.traits & ~(BOLD | ITALIC) if is_heading else style.traits)
         floating, self.text.floating = self.text.floating, []
+        if marker is not None:
+            self.parts.budget.charge_text(len(marker.label))
         if is_heading:
             if paragraph.tag == "text:h" and not in_list and not paragraph.flag("text:is-list-header"):
                 marker = self._outline_number(paragraph, style.leaves_outline, min(level, LEVELS) - 1)
@@ -112,9 +115,7 @@ class BodyReader:
                 self.title = heading[0].text
             flow.add(heading)
         elif marker is not None:
-            blocks = paragraph_blocks(inlines)
-            if blocks:
-                flow.add_item(marker, blocks)
+            flow.add_item(marker, paragraph_blocks(inlines))
         else:
             add_paragraph(flow, inlines, style.role, 0)
         for shape in floating:
@@ -218,7 +219,7 @@ class BodyReader:
         return style.child("style:graphic-properties").child("text:list-style")
 
     def _shape_content(self, shape: Element, link: str) -> list[Block]:
-        if shape.tag == "draw:g":
+        if shape.tag == "draw:g" or shape.tag == "draw:page":
             return self.shapes(shape.children)
         if shape.tag == "draw:a":
             return [block for child in shape.children for block in self.shape(child, link_of(shape))]
@@ -239,7 +240,12 @@ class BodyReader:
         chart = root.child("office:body").child("office:chart").child("chart:chart")
         if chart is not MISSING:
             return chart_blocks(chart, self.parts)
-        self.ledger.unsupported(f"an embedded object ({content.local})")
+        document = root.child("office:body")
+        if document.children and not self.is_embedded:
+            inner = BodyReader(self.parts, Styles([root.child("office:automatic-styles")], self.parts.budget))
+            inner.is_embedded = True
+            return inner.blocks(document)
+        self.ledger.unsupported("an embedded object")
         has_preview = frame.child("draw:image") is not MISSING
         return paragraph_blocks([picture(frame, self.parts, link)]) if has_preview else []
 

@@ -90,10 +90,14 @@ class SheetReader:
         value = _value(cell, kind)
         if isinstance(value, (int, float)) and kind != "boolean":
             if (
-                kind == "float"
-                and self._is_general(style.data_style, text)
-                and not _reads_as(text, float(value))
-            ) or text.startswith("###") or cell.child("text:p") is MISSING:
+                (
+                    kind == "float"
+                    and self._is_general(style.data_style, text)
+                    and not _reads_as(text, float(value))
+                )
+                or text.startswith("###")
+                or cell.child("text:p") is MISSING
+            ):
                 text = general(float(value))
         elif cell.child("text:p") is MISSING or (value is not None and text.startswith("###")):
             text = cell.get("office:string-value") if value is None else str(value).upper()
@@ -129,6 +133,9 @@ class SheetReader:
                 lines += [
                     block.text for block in self.body.blocks(Element("", child.scope, child.start, [child]))
                 ]
+        if self.body.text.floating:
+            floating, self.body.text.floating = self.body.text.floating, []
+            self.sheet.drawings += self.body.shapes(floating)
         return (lines[0] if len(lines) == 1 else "\n".join(lines)).strip()
 
     def _is_general(self, data_style: str, text: str) -> bool:

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.blocks import CODE_BLOCK, HEADING, LIST, LIST_ITEM, QUOTE, Block
+from unpress.model.blocks import CODE_BLOCK, HEADING, LIST, LIST_ITEM, PARAGRAPH, QUOTE, Block, text_block
 from unpress.model.inlines import Inline
 
 SAME_INDENT: Final = 120  # twips
@@ -50,6 +50,10 @@ class Flow:
         self.asides += blocks
 
     def add_item(self, marker: Marker, blocks: list[Block]) -> None:
+        """An empty item still shows its number, which is how the rows of many tables are numbered."""
+        if not blocks and not (marker.label and self.lists):
+            self.add([text_block(PARAGRAPH, marker.label)] if marker.label else [])
+            return
         if not self.lists:
             self._close()
         closed: Block | None = None

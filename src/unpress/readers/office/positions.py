@@ -29,13 +29,33 @@ def in_reading_order(shapes: list[Placed]) -> list[Block]:
     if len(shapes) == 1:
         return shapes[0].blocks
     frames = [shape.frame or Frame(0.0, 1e30, 0.0, 0.0) for shape in shapes]
-    keys: list[tuple[int, float, float, int]] = []
-    row = 0
+    order: list[int] = []
+    above: list[int] = []
+    for row in _rows(frames):
+        if len(row) == len(above) > 1 and all(
+            _heads(frames[one], frames[other]) for one, other in zip(above, row)
+        ):
+            order += [index for pair in zip(above, row) for index in (pair[0], pair[1])]
+            above = []
+        else:
+            order += above
+            above = row
+    return [block for index in order + above for block in shapes[index].blocks]
+
+
+def _rows(frames: list[Frame]) -> list[list[int]]:
+    rows: list[list[tuple[float, int, int]]] = []
     first: Frame | None = None
     for top, index in sorted([(frame.top, index) for index, frame in enumerate(frames)]):
         frame = frames[index]
         if first is None or top - first.top > ROW_TOLERANCE * min(first.height, frame.height):
             first = frame
-            row += 1
-        keys.append((row, frame.left, top, index))
-    return [block for key in sorted(keys) for block in shapes[key[3]].blocks]
+            rows.append([])
+        rows[-1].append((frame.left, len(rows[-1]), index))
+    return [[place[2] for place in sorted(row)] for row in rows]
+
+
+def _heads(upper: Frame, lower: Frame) -> bool:
+    """A low box right above a tall one is its heading, and they are read together, as in a comparison."""
+    is_aligned = abs(upper.left - lower.left) < lower.width / 4
+    return is_aligned and 2 * upper.height < lower.height and lower.top < upper.top + 2 * upper.height

@@ -1,5 +1,6 @@
 """Builds the Grid of a table in a document or on a slide, cell by cell, whatever spans the file claims."""
 
+from bisect import bisect_left
 from typing import final
 
 from mypy_extensions import i64
@@ -61,6 +62,8 @@ class TableBuilder:
             _claim(owners, cell)
         for cell in self.cells:
             _write(grid, cell)
+            self.budget.tick()
+            self.budget.charge_text(len(grid.rows[cell.row][cell.column]))
             if cell.row < header_rows and cell.row + cell.row_span < len(rows):
                 header_rows = max(header_rows, cell.row + cell.row_span)
         grid.header_rows = header_rows if header_rows < len(rows) else min(header_rows, 1)
@@ -68,10 +71,7 @@ class TableBuilder:
 
 
 def _count_below(numbers: list[int], start: int, limit: int) -> int:
-    end = start + 1
-    while end < len(numbers) and numbers[end] < limit:
-        end += 1
-    return end - start
+    return 1 if limit == numbers[start] + 1 else bisect_left(numbers, limit) - start
 
 
 def _claim(owners: list[PlacedCell | None], cell: PlacedCell) -> None:

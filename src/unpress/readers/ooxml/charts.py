@@ -34,6 +34,8 @@ def chart_blocks(part: Part) -> list[Block]:
         else:
             blocks += plain_blocks(name)
     tables = series_tables(series, part.budget)
+    if series and not tables and not part.name.startswith("xl/"):  # a workbook has the data in its sheets
+        part.ledger.note("missing_value", "a chart has no saved data")
     for label in plot.descendants("c:dLbl") + plot.descendants("c:trendlineLbl"):
         if label.find("a:fld") is MISSING:  # a field only repeats the data
             tables += plain_blocks(_text(label))

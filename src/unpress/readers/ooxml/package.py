@@ -48,7 +48,11 @@ class Part:
     def link(self, id: str) -> str:
         """The address outside the package that a relationship leads to, or an empty string."""
         relationship = self.relationships().get(id, MISSING) if id else MISSING
-        return outward(relationship.get("Target")) if relationship.get("TargetMode") == "External" else ""
+        if relationship.get("TargetMode") != "External":
+            return ""
+        target = relationship.get("Target")
+        self.budget.charge_text(len(target))
+        return outward(target)
 
     def follow(self, id: str) -> "Part":
         """A part that holds content, so that it is a loss if there is none."""

@@ -37,8 +37,8 @@ class SheetLayout:
         blocks: list[Block] = []
         for region in splitter.regions:
             is_short = len(region) == 1 or (len(region) <= MAX_PROSE_ROWS and len(splitter.regions) > 1)
-            if is_short and all(len(row.columns) == 1 and is_all_text(row) for row in region):
-                blocks += [self._paragraph(row) for row in region]
+            if is_short and all(_is_prose(row, len(region) == 1 < len(splitter.regions)) for row in region):
+                blocks += [self._paragraph(row, index) for row in region for index in range(len(row.texts))]
             else:
                 blocks.append(self._table(region))
         return blocks
@@ -71,11 +71,11 @@ class SheetLayout:
     def _location(self, area: Area) -> list[Location]:
         return [Location(sheet=self.sheet.name, range=area.reference())]
 
-    def _paragraph(self, row: Row) -> Block:
-        key = (int(row.number), row.columns[0])
+    def _paragraph(self, row: Row, index: int) -> Block:
+        key = (int(row.number), row.columns[index])
         area = self.merges.get(key) or Area(row.number, key[1], row.number, key[1])
         return Block(
-            PARAGRAPH, [Inline(row.texts[0], 0, self.links.get(key, ""))], locations=self._location(area)
+            PARAGRAPH, [Inline(row.texts[index], 0, self.links.get(key, ""))], locations=self._location(area)
         )
 
     def _table(self, region: list[Row]) -> Block:
@@ -128,6 +128,16 @@ class SheetLayout:
                     grid.cells[(index, start)] = cell
 
 
+def _is_prose(row: Row, stands_alone: bool) -> bool:
+    """One text, or several with space between them on a row that stands alone, such as two titles."""
+    if len(row.columns) > 1 and not stands_alone:
+        return False
+    columns = row.columns
+    return is_all_text(row) and all(
+        columns[index - 1] + 1 < columns[index] for index in range(1, len(columns))
+    )
+
+
 def _is_like(first: Row, second: Row) -> bool:
     """Whether a first row with numbers in it is data like the second, and so no header."""
     if first.columns[0] > second.columns[0] or (first.bold and not second.bold):
@@ -143,9 +153,11 @@ def _header_rows(grid: Grid, region: list[Row], left: i64) -> i64:
     if not heads_columns(first) and (len(region) == 1 or _is_like(first, region[1])):
         return 0
     count: i64 = 1
-    for column in first.columns if grid.cells else []:
+    for column in first.columns if grid.cells and len(region) > 2 and heads_columns(region[1]) else []:
         cell = grid.cells.get((0, column - left))
         if cell is not None:
-            has_subheads = cell.col_span > 1 and len(region) > 2 and heads_columns(region[1])
-            count = max(count, max(cell.row_span, 2 if has_subheads else 1))
+            below = bisect_left(region[1].columns, column + cell.col_span) - bisect_left(
+                region[1].columns, column
+            )
+            count = max(count, max(cell.row_span, 2 if below > 1 else 1))
     return count if count < len(region) else 1

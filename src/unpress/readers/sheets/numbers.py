@@ -24,8 +24,9 @@ def general(value: float) -> str:
     text = repr(value)
     if len(text) > PRECISION:
         rounded = repr(float(f"{value:.14e}"))
-        if len(rounded.partition("e")[0].replace(".", "").strip("-0")) <= PRECISION - NOISE_DIGITS:
-            text = rounded if rounded[-1] != "f" else text
+        digits = rounded.partition("e")[0].replace(".", "").strip("-0")
+        if digits.isdigit() and len(digits) <= PRECISION - NOISE_DIGITS:
+            text = rounded
     if "e" not in text:
         return text.removesuffix(".0")
     mantissa, _, exponent = text.partition("e")
@@ -88,8 +89,8 @@ class Field:
         self.least_decimals: i64 = self.signs.rfind("0") + 1
 
     def whole(self, digits: str, grouped: bool = False) -> str:
-        if len(digits) < self.least_whole:
-            digits = digits.zfill(self.least_whole)
+        if self.least_whole and len(digits) < self.size:
+            digits = "0" * self.signs[: self.size - len(digits)].count("0") + digits
         if self.unbroken:
             return self.before + (_grouped(digits) if grouped else digits) + self.after
         text = self.after

@@ -203,7 +203,7 @@ class Splitter:
         return runs
 
     def _stands_apart(self, left: list[Row], right: list[Row], left_is_wide: bool) -> bool:
-        if any(self._declared(row) is not None for row in right[:SAMPLE_ROWS]):
+        if any(self._declared(row) is not None for row in left[:SAMPLE_ROWS] + right[:SAMPLE_ROWS]):
             return True
         first_column = min([row.columns[0] for row in right])
         has_labels = first_column not in value_columns(right[:SAMPLE_ROWS])

@@ -27,6 +27,8 @@ def margin_blocks(code: str, type: str) -> list[Block]:
 
 def add_comment(sheet: Sheet, reference: str, author: str, blocks: list[Block]) -> None:
     comments = comment_blocks(blocks, author, reference)
+    for comment in comments:  # Excel types the author's name into a new note
+        comment.inlines[0].text = comment.inlines[0].text.removeprefix(author + ":\n")
     locate(comments, Location(sheet=sheet.name, range=reference))
     sheet.comments += comments
 

@@ -155,7 +155,21 @@ class SheetReader:
         records.skip(4)
         self.object_kind, self.object_id = records.integer(2), records.integer(2)
         if records.version < 8 and self.object_kind == TEXT_BOX_OBJECT:
-            self.sheet.ledger.unsupported("a text box from Excel 95 or earlier")
+            self.sheet.drawings += plain_blocks(self._early_text_box())
+
+    def _early_text_box(self) -> str:
+        """Before version 8, the text follows the object's name and macro, each padded to an even size."""
+        records = self.records
+        records.skip(18)
+        macro, name = records.integer(2), 0
+        records.skip(2)
+        if records.version == 5:
+            name = int(records.integer(4) & 0xFFFF)
+        records.skip(10)
+        length = records.integer(2)
+        records.skip(24 if records.version == 5 else 20)
+        records.skip(((name + 2) & ~1 if name else 0) + ((macro + 1) & ~1))
+        return records.take(length).decode(records.encoding, "replace")
 
     def _object_text(self, text: str) -> None:
         if self.object_kind == NOTE_OBJECT:

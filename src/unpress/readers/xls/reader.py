@@ -48,6 +48,9 @@ def _streams(data: bytes, context: Context) -> tuple[bytes, bytes]:
     if not data.startswith(SIGNATURE):
         return data, b""
     compound = CompoundFile(data, context.budget)
+    objects = len([name for name in compound.entries if name.startswith("mbd")])
+    if objects:
+        context.warn("unsupported_content", f"embedded objects were left out ({objects})")
     return compound.read("Workbook") or compound.read("Book"), compound.read("\x05SummaryInformation")
 
 

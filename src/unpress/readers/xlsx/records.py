@@ -117,9 +117,7 @@ def read_book(main: Part) -> Book:
         if records.type == WORKBOOK_PROPERTIES:
             book.styles.from_1904 = bool(records.integer(4) & 1)
         elif records.type == SHEET:
-            hidden = records.integer(4) != 0
-            relationship = records.string(4)
-            book.sheets.append(SheetEntry(records.string(), relationship, hidden))
+            book.sheets.append(_sheet_entry(records))
             main.budget.hold_nodes(1)
     if not book.sheets:
         raise DamagedFileError(f"{main.name} holds no workbook")
@@ -130,6 +128,16 @@ def read_book(main: Part) -> Book:
             main.budget.hold_nodes(1)
             book.strings.append(records.string(1))
     return book
+
+
+def _sheet_entry(records: Records) -> SheetEntry:
+    hidden, _ = records.integer(4) != 0, records.integer(4)
+    start = records.position
+    relationship, name = records.string(), records.string()
+    if records.position > records.end:  # the beta of Excel 2007 wrote one more number first
+        records.position = start
+        relationship, name = records.string(4), records.string()
+    return SheetEntry(name, relationship, hidden)
 
 
 def _read_styles(records: Records, book: Book) -> None:
