@@ -12,7 +12,7 @@ PACKAGE = Path("src/unpress")
 BINARY_COMMANDS = {"bdist_wheel", "build_ext"}
 GCC_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds unlike the interpreter, which could flip a threshold
-    "-fvisibility=hidden",  # or no function is inlined, and every call goes through the linkage table
+    "-Wno-error",  # a newer compiler's warning about generated code is no reason to fail an install
 ]
 
 
