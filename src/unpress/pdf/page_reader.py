@@ -10,7 +10,7 @@ from unpress.pdf.annotations import Annotations
 from unpress.pdf.content.accents import attach_accents
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.interpreter import Interpreter, Stage
-from unpress.pdf.content.links import Links
+from unpress.pdf.content.links import Links, snap_to_words
 from unpress.pdf.content.marks import Marks
 from unpress.pdf.content.mending import drop_copies, rejoin
 from unpress.pdf.content.pictures import Pictures
@@ -51,6 +51,8 @@ class PageReader:
         tags.number_tags()
         if builder.accent_runs or marks.has_replaced:
             page.runs = rejoin(attach_accents(page.runs, builder.accent_runs))
+        if links.targets:
+            page.runs = snap_to_words(page.runs)
         judge_visibility(canvas)
         self._set_hidden_aside(page)
         page.runs = drop_copies(page.runs, canvas.budget)

@@ -1,10 +1,17 @@
-"""Which link, if any, lies over a place on a line of text."""
+"""Which link, if any, lies over a place on a line of text, and which words belong to it."""
 
 from typing import final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
+from unpress.model.page import SPACE_AFTER, SPACE_BEFORE, Run
+from unpress.pdf.content.mending import is_alike
 from unpress.pdf.content.plane import FAR, Boxes, bounds
+from unpress.pdf.content.spacing import WORD_GAP
+from unpress.pdf.fonts.glyph import is_unspaced
 
 
 @final
@@ -34,3 +41,48 @@ class Links:
             else:
                 target, start, end = self.targets[index], max(start, left), min(end, right)
         return target, start, end
+
+
+def snap_to_words(runs: list[Run]) -> list[Run]:
+    """Where a link's edge cuts a word in one style, give the whole word to the side that has more of it."""
+    snapped: list[Run] = []
+    for run in runs:
+        if snapped and _cuts_word(snapped[-1], run):
+            last = snapped[-1]
+            head, _, start = last.text.rpartition(" ")
+            end, _, tail = run.text.partition(" ")
+            count: i64 = len(last.edges)
+            if last.right - last.edges[count - 2] < run.edges[1] - run.left:
+                run.text, run.operator = start + run.text, last.last_operator
+                run.left = run.edges[0] = last.edges[count - 2]
+                run.flags |= SPACE_BEFORE if head else last.flags & SPACE_BEFORE
+                if not _shorten(last, head, last.edges[: count - 2]):
+                    snapped.pop()
+            else:
+                last.text, last.last_operator = last.text + end, run.operator
+                last.right = last.edges[count - 1] = run.edges[1]
+                last.flags |= SPACE_AFTER if tail else run.flags & SPACE_AFTER
+                if not _shorten(run, tail, run.edges[2:]):
+                    continue
+        snapped.append(run)
+    return snapped
+
+
+def _cuts_word(last: Run, run: Run) -> bool:
+    return (
+        last.link != run.link
+        and last.text[-1].isalnum()
+        and run.text[0].isalnum()
+        and not is_unspaced(ord(run.text[0]))
+        and not (last.flags & SPACE_AFTER or run.flags & SPACE_BEFORE)
+        and abs(run.left - last.right) <= WORD_GAP * run.size
+        and is_alike(last, run)
+    )
+
+
+def _shorten(run: Run, text: str, edges: vec[float]) -> bool:
+    """False if nothing is left of it."""
+    if text:
+        run.text, run.edges = text, edges
+        run.left, run.right = edges[0], edges[len(edges) - 1]
+    return text != ""

@@ -7,6 +7,7 @@ from mypy_extensions import i32, i64
 
 from unpress.model.budget import Budget
 from unpress.model.page import FAKE_BOLD, OBLIQUE, RIGHT_TO_LEFT, RUN_GAP, SPACE_AFTER, SPACE_BEFORE, Run
+from unpress.pdf.content.setting import MOST_BASELINE_CHANGE
 from unpress.pdf.content.spacing import WORD_GAP
 from unpress.pdf.fonts.glyph import is_unspaced
 
@@ -14,7 +15,6 @@ FREE_FLAGS: Final = SPACE_BEFORE | SPACE_AFTER | RIGHT_TO_LEFT
 LONGEST_JOINED: Final = 1024  # characters
 # In em
 MOST_OVERLAP: Final = 0.3
-MOST_BASELINE_CHANGE: Final = 0.1
 MOST_OFFSET: Final = 0.15  # between a run and its second printing
 CELL: Final = 8.0  # points; the side of a cell in the grid by which copies are found
 REACH: Final = 2.0  # points; how far a copy is looked for
@@ -31,11 +31,10 @@ def rejoin(runs: list[Run]) -> list[Run]:
     return joined
 
 
-def _follows(last: Run, run: Run) -> bool:
+def is_alike(last: Run, run: Run) -> bool:
+    """Whether the two have one style, baseline and origin."""
     return (
         run.face is last.face
-        and -MOST_OVERLAP * run.size <= run.left - last.right <= RUN_GAP * run.size
-        and run.left >= last.edges[len(last.edges) - 2]
         and abs(run.baseline - last.baseline) <= MOST_BASELINE_CHANGE * run.size
         and run.size == last.size
         and run.turn == last.turn
@@ -43,10 +42,18 @@ def _follows(last: Run, run: Run) -> bool:
         and not run.flags & OBLIQUE
         and run.color == last.color
         and run.mcid == last.mcid
-        and run.link == last.link
         and run.hidden == last.hidden
         and run.form_path == last.form_path
         and len(last.text) < LONGEST_JOINED
+    )
+
+
+def _follows(last: Run, run: Run) -> bool:
+    return (
+        -MOST_OVERLAP * run.size <= run.left - last.right <= RUN_GAP * run.size
+        and run.left >= last.edges[len(last.edges) - 2]
+        and run.link == last.link
+        and is_alike(last, run)
     )
 
 

@@ -15,19 +15,16 @@ from unpress.pdf.fonts.cmap import CMap, embedded_cmap, predefined_cmap
 from unpress.pdf.fonts.code_table import MISSING, CodeTable
 from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
-from unpress.pdf.fonts.glyph_names import text_of_name
+from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.programs import Program, read_program
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
-from unpress.pdf.fonts.tables import font_tables
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, as_number
 
 COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
 EM: Final = 1000.0
+ASCII_CODES: Final = 128
 LAST_CID: Final = 0xFFFF
-# In the Macintosh order of glyphs, which most TrueType fonts start with, ASCII stands this far below its codes.
-ASCII_OFFSET: Final = 29
-FIRST_UNSHARED_GLYPH: Final = 172  # Windows' fonts leave out the no-break space, which stands here
 CORE_FONTS: Final[tuple[str, ...]] = (
     "arial",
     "timesnewroman",
@@ -37,9 +34,6 @@ CORE_FONTS: Final[tuple[str, ...]] = (
     "georgia",
     "trebuchet",
 )
-NARROW_LETTERS: Final = " .,iltfr"
-WIDE_LETTERS: Final = "aeonumwMWOHDN"
-LEAST_WITNESSES: Final = 4
 
 
 @final
@@ -117,7 +111,7 @@ class CompositeDecoder(Decoder):
         self.ordering = cmap.ordering if cmap.ordering in COLLECTIONS else ordering
         self.program: Program | None = None
         self.glyph_map: bytes | None = None
-        self.has_usual_order: bool | None = None
+        self.glyph_order: str | None = None
 
     def width(self, code: i64, text: str | None) -> float:
         return self.metrics.stated(self._cid(code), self.metrics.default) / EM
@@ -173,26 +167,18 @@ class CompositeDecoder(Decoder):
         if family and 3 <= glyph < 226:  # these fonts hold the codes from 32 up, but for a gap after ASCII
             skipped = 0 if glyph < 98 else 34 if family == "Symbol" else 1
             return symbol_text(family, min(glyph + ASCII_OFFSET + skipped, 255))
-        if self._widths_fit(0):
+        if self.glyph_order is None:
+            self.glyph_order = self._guess_order()
+        if self.glyph_order == "unicode":
             return chr(cid) if cid <= LAST_CID else None
-        if self.has_usual_order is None:
-            name = self.face.name.lower().replace(" ", "")
-            self.has_usual_order = self._widths_fit(ASCII_OFFSET) or (
-                name.startswith(CORE_FONTS)
-                and self.metrics.stated(1, 0.0) * self.metrics.stated(2, 0.0) == 0.0
-            )
-        names = font_tables().mac_glyphs
-        index = glyph + 1 if glyph >= FIRST_UNSHARED_GLYPH else glyph
-        return text_of_name(names[index]) if self.has_usual_order and index < len(names) else None
+        return text_in_usual_order(glyph) if self.glyph_order == "usual" else None
 
-    def _widths_fit(self, offset: i64) -> bool:
-        """Whether narrow and wide letters stand where they would if CIDs were ASCII less `offset`."""
-        narrow = self._stated_widths(NARROW_LETTERS, offset)
-        others = self._stated_widths(WIDE_LETTERS, offset)
-        if len(narrow) < 2 or len(others) < 2 or len(narrow) + len(others) <= LEAST_WITNESSES:
-            return False
-        return sorted(narrow)[-2] < min(others) and max(narrow) < max(others) and min(narrow) < EM / 3
-
-    def _stated_widths(self, letters: str, offset: i64) -> list[float]:
-        widths = [self.metrics.stated(ord(letter) - offset, 0.0) for letter in letters]
-        return [width for width in widths if width > 0.0]
+    def _guess_order(self) -> str:
+        by_cid = {cid: self.metrics.stated(cid, 0.0) for cid in range(ASCII_CODES)}
+        if widths_fit(by_cid, 0):
+            return "unicode"
+        program = self.program or Program()
+        by_glyph = {int(self._glyph_index(cid, program)): width for cid, width in by_cid.items()}
+        # A subset that numbers its glyphs anew uses the indexes 1 and 2, which are otherwise blank.
+        is_core = self.face.name.lower().replace(" ", "").startswith(CORE_FONTS) and not by_cid[1] * by_cid[2]
+        return "usual" if is_core or widths_fit(by_glyph, ASCII_OFFSET) else "unknown"

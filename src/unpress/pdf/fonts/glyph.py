@@ -42,6 +42,8 @@ ADOBE_PRIVATE: Final = dict(
 SMALL_CAPITALS: Final = (
     0xF7  # the page on which Adobe keeps them and old-style figures, at their Latin-1 codes
 )
+FIRST_HEBREW: Final = 0x590
+LAST_ARABIC: Final = 0xFEFC
 SOFT_HYPHEN: Final = 0xAD
 JOINERS: Final = "\u200c\u200d"
 
@@ -72,7 +74,10 @@ def make_glyph(text: str | None, width: float) -> Glyph:
         return Glyph("", SILENT, width, 0)
     flags: i64 = 0
     for character in text:
-        if ord(character) >= 0x590 and unicodedata.bidirectional(character) in ("R", "AL"):
+        if FIRST_HEBREW <= ord(character) <= LAST_ARABIC and unicodedata.bidirectional(character) in (
+            "R",
+            "AL",
+        ):
             flags = RIGHT_TO_LEFT
     return Glyph(text[::-1] if flags else text, _kind_of(text), width, flags)
 

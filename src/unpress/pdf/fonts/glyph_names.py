@@ -11,6 +11,8 @@ UNICODE_NAME: Final = re.compile(r"uni((?:[0-9A-Fa-f]{4})+)|u([0-9A-F]{4,6})")
 SIZED_NAME: Final = re.compile(r"(\w+?)(?:[bB]igg?|text|display|wide(?:r|st)?)")
 # Names that only number a glyph: in hexadecimal (G41, or C0041) or in decimal (a65, char65, 65).
 NUMBERED_NAME: Final = re.compile(r"[A-Za-z#]{0,4}?([0-9A-Fa-f]{1,4})")
+CODE_NAME: Final = re.compile(r"G([0-9A-Fa-f]{2})|[Cc]([0-9]{2,3})")
+INDEX_NAME: Final = re.compile(r"(?:glyph|index|gid|g)([0-9]{1,5})")
 TEX_NAMES: Final = """
     Ifractur ℑ Rfractur ℜ angbracketleft ⟨ angbracketright ⟩ arrowbothv ↕ arrowdblbothv ⇕ arrowhookleft ↪
     arrowhookright ↩ arrowleftbothalf ↽ arrowlefttophalf ↼ arrownortheast ↗ arrownorthwest ↖
@@ -61,8 +63,15 @@ def names_its_code(name: str, code: int) -> bool:
     return lowered.endswith((str(code), f"{code:x}"))
 
 
-def number_in_name(name: str) -> int:
+def code_in_name(name: str) -> int:
     """The character code in a name like G41 or C65, as Windows printer drivers write them, or -1."""
-    if re.fullmatch(r"G[0-9A-F]{2}", name):
-        return int(name[1:], 16)
-    return int(name[1:]) if re.fullmatch(r"[Cc][0-9]{2,3}", name) else -1
+    coded = CODE_NAME.fullmatch(name)
+    if coded is None:
+        return -1
+    return int(coded[1], 16) if coded[1] else int(coded[2])
+
+
+def index_in_name(name: str) -> int:
+    """The glyph's index in a name like g36, or -1."""
+    indexed = INDEX_NAME.fullmatch(name)
+    return int(indexed[1]) if indexed else -1

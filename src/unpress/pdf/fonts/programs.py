@@ -12,7 +12,6 @@ from unpress.pdf.syntax.tokens import SLASH, byte_at, has_word, read_name, read_
 USUAL_CLEAR_TEXT: Final = 2048
 LONGEST_CLEAR_TEXT: Final = 65536
 SFNT_SIGNATURES: Final = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf")
-GLYPH_NUMBER_PREFIXES: Final = ("glyph", "index", "gid", "g", "G")
 
 
 @final
@@ -36,14 +35,6 @@ class Program:
         if glyph in self.glyph_characters:
             return chr(self.glyph_characters[glyph])
         return text_of_name(self.glyph_names[glyph]) if glyph in self.glyph_names else None
-
-    def text_of_glyph_name(self, name: str) -> str | None:
-        """For a name that gives only the glyph's index, such as g36."""
-        for prefix in GLYPH_NUMBER_PREFIXES:
-            digits = name.removeprefix(prefix)
-            if digits != name and digits.isdecimal() and len(digits) <= 5:
-                return self.text_of_glyph(int(digits))
-        return None
 
 
 def read_program(descriptor: Dictionary) -> Program:

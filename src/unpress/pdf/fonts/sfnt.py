@@ -22,12 +22,16 @@ MOST_MAPPINGS: Final = 1 << 17
 LAST_CHARACTER: Final = 0x10FFFF
 
 
-def read_sfnt(data: bytes, program: Program, budget: Budget) -> None:
+def table_offsets(data: bytes) -> dict[bytes, int]:
     start = read_long(data, 12) if data.startswith(b"ttcf") else 0
-    offsets = {
+    return {
         data[entry : entry + 4]: int(read_long(data, entry + 8))
         for entry in range(start + 12, min(start + 12 + 16 * read_short(data, start + 4), len(data)), 16)
     }
+
+
+def read_sfnt(data: bytes, program: Program, budget: Budget) -> None:
+    offsets = table_offsets(data)
     if b"CFF " in offsets:
         read_cff(data[offsets[b"CFF "] :], program, budget)
     if b"post" in offsets:
@@ -41,7 +45,7 @@ def _read_character_maps(data: bytes, table: i64, program: Program, budget: Budg
         budget.check()
         entry = table + 4 + 8 * index
         platform, encoding = read_short(data, entry), read_short(data, entry + 2)
-        glyphs = _read_subtable(data, table + read_long(data, entry + 4))
+        glyphs = read_subtable(data, table + read_long(data, entry + 4))
         if platform == UNICODE_PLATFORM or (platform == WINDOWS and encoding in WINDOWS_UNICODE):
             # Of the characters that share a glyph, the lowest is the ordinary one.
             for character in sorted(glyphs, reverse=True):
@@ -53,7 +57,7 @@ def _read_character_maps(data: bytes, table: i64, program: Program, budget: Budg
                     program.code_glyphs[code & 255] = glyph
 
 
-def _read_subtable(data: bytes, start: i64) -> dict[int, int]:
+def read_subtable(data: bytes, start: i64) -> dict[int, int]:
     """The glyph of each character."""
     form = read_short(data, start)
     if form == 0:

@@ -13,7 +13,8 @@ from unpress.model.page import Typeface
 from unpress.pdf.fonts.cmap import CMap, embedded_cmap
 from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
-from unpress.pdf.fonts.glyph_names import names_its_code, number_in_name, text_of_name
+from unpress.pdf.fonts.glyph_names import code_in_name, index_in_name, names_its_code, text_of_name
+from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, SPACE_INDEX, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.programs import Program, read_program
 from unpress.pdf.fonts.standard import standard_width, standard_widths
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
@@ -95,13 +96,24 @@ class SimpleDecoder(Decoder):
         text = text_of_name(name)
         if text is not None:
             return text
-        if names_its_code(name, code):
+        if names_its_code(name, code) and not (index_in_name(name) >= 0 and self._has_usual_order()):
             return (TEX_CODES.get(code) if self.is_type3 else None) or self._usual_text(code)
-        number = number_in_name(name)
+        number = code_in_name(name)
         if SPACE <= number < CODES and not self.face.math:
             return _from_encoding("WinAnsi", number)
-        text = self._program().text_of_glyph_name(name)
+        index = index_in_name(name)
+        if index >= 0:
+            text = self._program().text_of_glyph(index)
+            if text is None and (index == SPACE_INDEX or self._has_usual_order()):
+                text = text_in_usual_order(index)
         return text or (None if self._is_renumbered() else self._usual_text(code))
+
+    def _has_usual_order(self) -> bool:
+        names = self.differences or {}
+        return widths_fit(
+            {index_in_name(name): self.width(code, None) / GLYPH_UNIT for code, name in names.items()},
+            ASCII_OFFSET,
+        )
 
     def _usual_text(self, code: i64) -> str | None:
         if self._is_renumbered() and not self.is_type3:
