@@ -57,6 +57,7 @@ def reread(job: Job, pixels: "Pixels") -> None:
 
         recognize_pages(job, waiting, pixels)
     _refuse_empty_result(job)
+    _withdraw_warnings(job)
 
 
 def _check_ocr_count(job: Job, indexes: list[int]) -> None:
@@ -68,6 +69,17 @@ def _check_ocr_count(job: Job, indexes: list[int]) -> None:
 def _leave_unread(job: Job, indexes: list[int]) -> None:
     for index in indexes:
         job.give_up(index, "needs_ocr", OCR_IS_OFF)
+
+
+def _withdraw_warnings(job: Job) -> None:
+    """Characters that could not be decoded are no loss on a page that was then read from its pixels."""
+    context = job.context
+    places = {
+        (info.number, context.attachment or None) for info in job.infos if info.method in ("ocr", "vision")
+    }
+    for warning in list(context.warnings):
+        if warning.code == "undecodable_text" and (warning.page, warning.part) in places:
+            del context.warnings[warning]
 
 
 def _refuse_empty_result(job: Job) -> None:

@@ -26,9 +26,14 @@ MARGIN: Final = 0.12
 LARGEST_FURNITURE: Final = 15.0
 
 FEWEST_LETTERS: Final = 6
+SMALLEST_LETTER: Final = 2.0  # points
 LARGEST_LETTER: Final = 60.0
+# In heights of a letter.
+KERNING: Final = 0.1
+OVERSHOOT: Final = 0.04  # of round letters below the baseline
+SAME_WIDTH: Final = 0.02
 LINE_ASPECT: Final = 4.0  # one path may draw a whole line or paragraph
-FEWEST_OUTLINED_LETTERS: Final = 80
+FEWEST_OUTLINED_LETTERS: Final = 50
 
 
 def judge_page(page: Page) -> str:
@@ -100,7 +105,7 @@ def _may_hold_writing(shapes: list[Shape]) -> bool:
             drawings += 1
             height = shape.bottom - shape.top
             if drawings >= FEWEST_LETTERS or (
-                height > 3.0 and shape.right - shape.left > LINE_ASPECT * height
+                height > SMALLEST_LETTER and shape.right - shape.left > LINE_ASPECT * height
             ):
                 return True
     return False
@@ -112,13 +117,13 @@ def _count_letters(shapes: list[Shape]) -> i64:
     previous: Shape | None = None
     for shape in shapes:
         height = shape.bottom - shape.top
-        if shape.kind != DRAWING or height > LARGEST_LETTER:
+        if shape.kind != DRAWING or not SMALLEST_LETTER < height < LARGEST_LETTER:
             continue
         if (
             previous is not None
-            and abs(shape.left - previous.right) < height
-            and abs(shape.bottom - previous.bottom) < 0.4 * height
-            and abs((shape.right - shape.left) - (previous.right - previous.left)) > 0.02 * height
+            and -KERNING * height < shape.left - previous.right < height
+            and abs(shape.bottom - previous.bottom) < OVERSHOOT * height
+            and abs((shape.right - shape.left) - (previous.right - previous.left)) > SAME_WIDTH * height
         ):
             letters += 1
         previous = shape

@@ -12,7 +12,8 @@ from unpress.model.budget import Budget
 from unpress.model.geometry import Location, union
 from unpress.model.inlines import MATH
 from unpress.model.page import FIELD, RIGHT_TO_LEFT, Page, Run
-from unpress.vision.models.placing import box_of_block, insert_by_position, shared_area
+from unpress.vision.boxes import shared_area
+from unpress.vision.models.placing import box_of_block, insert_by_position
 from unpress.vision.scheduling import PageFailure
 from unpress.vision.triage import box_of, has_text_layer, is_furniture, picture_cover
 
@@ -27,6 +28,7 @@ MOST_HEADER_RUNS: Final = 4
 STRETCH_GAP: Final = 2.0  # em between baselines
 
 TOKEN: Final = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]{2,}")
+NUMBER: Final = re.compile(r"\d+(?:[.,]\d+)*")
 LINE_END_HYPHEN: Final = re.compile(r"(?<=\w)[-\u00ad\u2010]\n(?=\w)")
 
 
@@ -57,12 +59,13 @@ def check_agreement(blocks: list[Block], page: Page) -> None:
         raise PageFailure("the answer lacks much of the page's own text")
     if has_text_layer(page) or page.undecodable_glyphs or picture_cover(page) > PICTURED:
         return
-    prose = _tokens(" ".join(text for block in blocks for text in _prose_of(block)))
+    copied = " ".join(text for block in blocks for text in _prose_of(block))
+    prose = _tokens(copied)
     invented = [token for token in prose.elements() if token not in known]
     if len(invented) > (1 - LEAST_PRECISION) * prose.total():
         raise PageFailure("the answer has much text that is not on the page")
     digits = unicodedata.normalize("NFKC", "".join(own.split()))  # a change of style may cut a number
-    if any(token.isdecimal() and token not in digits for token in set(invented)):
+    if any(number not in digits for number in set(NUMBER.findall(unicodedata.normalize("NFKC", copied)))):
         raise PageFailure("the answer has a number that is not on the page")
 
 

@@ -15,6 +15,7 @@ from unpress.vision.scheduling import PageFailure
 
 LONGEST_ANSWER: Final = 2_000_000  # characters
 MOST_CELLS: Final = 100_000
+LONGEST_HEADER: Final = 200  # characters
 DEEPEST_LIST: Final = 12
 DEEPEST_HEADING: Final = 6
 
@@ -85,6 +86,8 @@ class AnswerReader:
         if kind == "code":
             return Block(types.CODE_BLOCK, [Inline(text.strip("\n"))])
         block = Block(TEXT_TYPES.get(kind, types.PARAGRAPH), _inlines(text))
+        if block.type in (types.PAGE_HEADER, types.PAGE_FOOTER) and len(text) > LONGEST_HEADER:
+            block.type = types.PARAGRAPH  # or Markdown would leave it out
         if block.type == types.HEADING:
             block.level = min(max(1, _whole(element, "level", 1, -1)), DEEPEST_HEADING)
         return block

@@ -9,7 +9,8 @@ from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.model.page import Page
-from unpress.vision.models.placing import box_of_block, insert_by_position, shared_area
+from unpress.vision.boxes import shared_area
+from unpress.vision.models.placing import box_of_block, insert_by_position
 from unpress.vision.triage import FULL_PAGE, box_of
 
 

@@ -13,6 +13,7 @@ from unpress.vision.models.backend import MOST_TOKENS, Request
 from unpress.vision.scheduling import PageFailure
 
 DEFAULT_MODELS: Final = {"anthropic": "claude-sonnet-5-6", "bedrock-claude": "us.anthropic.claude-sonnet-5-5"}
+NO_CREDENTIALS: Final = "the anthropic backend has no usable credentials; set ANTHROPIC_API_KEY"
 CUT_OFF_REASONS: Final = ("max_tokens", "model_context_window_exceeded")
 
 
@@ -43,7 +44,7 @@ class Claude:
         except anthropic.APIConnectionError:
             raise PageFailure(failures.UNREACHABLE) from None
         except anthropic.CredentialsError:
-            raise VisionError("the Anthropic profile gave no usable credentials") from None
+            raise VisionError(NO_CREDENTIALS) from None
         if not isinstance(message, anthropic.types.Message):
             raise PageFailure(failures.MALFORMED)
         if message.stop_reason == "refusal":
@@ -60,10 +61,10 @@ def _direct_client(endpoint: str | None) -> anthropic.Anthropic:
     try:
         client = anthropic.Anthropic(base_url=endpoint)
     except anthropic.AnthropicError:
-        raise VisionError("the Anthropic profile gave no usable credentials") from None
+        raise VisionError(NO_CREDENTIALS) from None
     if not (client.api_key or client.auth_token or client.credentials):
         client.close()
-        raise VisionError("the anthropic backend has no credentials; set ANTHROPIC_API_KEY")
+        raise VisionError(NO_CREDENTIALS)
     return client
 
 

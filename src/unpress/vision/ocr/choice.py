@@ -65,7 +65,8 @@ class Engines:
     def _engine_for(self, languages: list[str]) -> Engine:
         missing = [name for name in languages if name not in self.installed]
         if self.program and not missing:
-            return Tesseract(self.program, "+".join(languages))
+            # The first language wins a tie, and the English model drops accents without a doubt.
+            return Tesseract(self.program, "+".join(sorted(languages, key=lambda name: name == ENGLISH)))
         unknown = [name for name in languages if name not in RAPIDOCR_LANGUAGES]
         if self.has_rapidocr and (self.models[1] or not unknown):
             return RapidOcr(*self.models)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from PIL import ImageChops, ImageFilter, ImageOps, ImageStat
+from PIL import ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
 from PIL.Image import Image, Resampling
 
 INK_CONTRAST: Final = 40  # grey levels below the paper; print that shows through from the back has less
@@ -13,6 +13,7 @@ EDGE: Final = 0.03  # of each side, where a scan shows the sheet's edge
 # The sides, in pixels, of the squares whose mean is taken when the paper's tone is estimated.
 FINE_CELL: Final = 16
 COARSE_CELL: Final = 48
+CLOSING_STEPS: Final = (1, 2, 4, 8)  # they add up to the widest stroke
 
 
 def dark_on_light(image: Image) -> Image:
@@ -23,14 +24,27 @@ def dark_on_light(image: Image) -> Image:
     tones = [tone for tone, count in enumerate(paper.histogram()) if count and tone >= DARK]
     if not tones or tones[-1] - tones[0] < SHADOW:
         return image
-    shade = paper.point(lambda tone: 255 - tone if tone >= DARK else 0)
-    return ImageChops.add(image, shade.resize(image.size, Resampling.BILINEAR))
+    light = paper.point(lambda tone: tone if tone >= DARK else 255).resize(image.size, Resampling.BILINEAR)
+    even: Image = ImageMath.lambda_eval(lambda of: of["image"] * 255 / of["light"], image=image, light=light)
+    return even.convert("L")
 
 
 def ink_of(image: Image) -> Image:
     """A mask that is 255 wherever the image is clearly darker than the paper around."""
-    paper = _paper_of(image, FINE_CELL).resize(image.size, Resampling.BILINEAR)
-    return ImageChops.subtract(paper, image).point(lambda depth: 255 if depth > INK_CONTRAST else 0)
+    return strokes_of(image, _paper_of(image, FINE_CELL).resize(image.size, Resampling.BILINEAR))
+
+
+def strokes_of(image: Image, ground: Image) -> Image:
+    return ImageChops.subtract(ground, image).point(lambda depth: 255 if depth > INK_CONTRAST else 0)
+
+
+def ground_of(image: Image) -> Image:
+    """The image without its thin dark strokes, and with the edges of shaded areas in place: a closing."""
+    for combine, direction in ((ImageChops.lighter, 1), (ImageChops.darker, -1)):
+        for step in CLOSING_STEPS:
+            image = combine(image, ImageChops.offset(image, direction * step, 0))
+            image = combine(image, ImageChops.offset(image, 0, direction * step))
+    return image
 
 
 def ink_share(ink: Image) -> float:

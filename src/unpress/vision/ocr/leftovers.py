@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from unpress.model.geometry import Box, union
 from unpress.vision.ocr.engine import NOISE, SURE, Line, Word, confidence_of
-from unpress.vision.ocr.ink import ink_of
+from unpress.vision.ocr.ink import ground_of, strokes_of
 from unpress.vision.ocr.rules import PixelBox
 
 # In pixels, at about 300 dpi.
@@ -29,7 +29,7 @@ class Leftovers:
     """`sheet` is None if nothing is left that has the height of a line of text."""
 
     def __init__(self, image: Image.Image, lines: list[Line]) -> None:
-        ink = ink_of(image)
+        ink = strokes_of(image, ground_of(image))
         pen = ImageDraw.Draw(ink)
         for left, top, right, bottom in (box for line in lines for box in _places_read(line)):
             pen.rectangle((left - HALO, top - HALO, right + HALO, bottom + HALO), fill=0)

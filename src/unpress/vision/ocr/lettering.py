@@ -31,6 +31,9 @@ UNSURE_FOOT: Final = re.compile(r"[,;_QJ$]")
 
 SMALLEST_BULLET: Final = 0.18  # em
 LARGEST_BULLET: Final = 0.62
+DASH_ASPECT: Final = 1.8
+THICKEST_DASH: Final = 0.15
+FLAT_MARK: Final = re.compile("[-–—−_=≡≈~∼→←一二三]")
 SOLID_STROKE: Final = 0.34  # of its height; a disc has 0.39 and a square 0.5
 
 FEWEST_FOR_SIZE: Final = 5  # characters
@@ -89,12 +92,17 @@ def shows_its_size(words: list[Impression]) -> bool:
 
 
 def correct_marks(words: list[Impression], baseline: float, size: float) -> None:
-    """Tesseract has no bullet, and takes a plain capital I for a bar. Their shapes tell."""
+    """Tesseract has no bullet, and may take a capital I for a bar or a lone dash for a 7. Their shapes tell."""
     first = words[0]
     width, height = first.box[2] - first.box[0], first.box[3] - first.box[1]
     is_dot = SMALLEST_BULLET * size < height < LARGEST_BULLET * size and 0.75 < width / height < 1.33
     if len(words) > 1 and len(first.text) <= 2 and is_dot and first.stroke > SOLID_STROKE * height:
         first.text, first.size = "•", 0.0
+    for word in words:
+        width, height = word.box[2] - word.box[0], word.box[3] - word.box[1]
+        is_flat = DASH_ASPECT * height < width and height < THICKEST_DASH * size and word.stroke > height / 2
+        if is_flat and len(word.text) <= 2 and not FLAT_MARK.search(word.text):
+            word.text, word.size = "-", 0.0
     for word, following in pairwise(words):
         if (
             word.text == "|"
@@ -102,6 +110,14 @@ def correct_marks(words: list[Impression], baseline: float, size: float) -> None
             and word.box[3] - baseline < TAIL_DEPTH * size / 3
         ):
             word.text = "I"
+
+
+def is_blot(words: list[Impression]) -> bool:
+    """Whether a lone 0 or o is solid, as a hole, a pin or a chart's marker is."""
+    width, height = words[0].box[2] - words[0].box[0], words[0].box[3] - words[0].box[1]
+    return (
+        len(words) == 1 and words[0].text in "0oOe@©®" and words[0].stroke > SOLID_STROKE * min(width, height)
+    )
 
 
 def has_fixed_pitch(words: list[Impression]) -> bool:
@@ -147,8 +163,14 @@ def _ink_in(image: Image, box: tuple[int, int, int, int]) -> Image:
     darkest, lightest = ImageStat.Stat(patch).extrema[0]
     middle = (darkest + lightest) / 2
     margin = (bottom - top) // 4 + 1
-    around = (left, max(0, top - margin), right, min(image.height, bottom + margin))
-    if ImageStat.Stat(image.crop(around)).median[0] < middle:
+    around = (
+        max(0, left - margin),
+        max(0, top - margin),
+        min(image.width, right + margin),
+        min(image.height, bottom + margin),
+    )
+    rim = [outer - inner for outer, inner in zip(image.crop(around).histogram(), patch.histogram())]
+    if sum(rim[: int(middle)]) > sum(rim) / 2:
         return patch.point([255 * (tone > middle) for tone in range(256)])
     return patch.point([255 * (tone <= middle) for tone in range(256)])
 

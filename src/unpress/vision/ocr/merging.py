@@ -8,6 +8,7 @@ from librt.vecs import vec
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, LINE, OBLIQUE, RECOGNIZED, Page, Picture, Run, to_page
+from unpress.vision.boxes import holds_middle
 from unpress.vision.ocr.reading import Reading
 from unpress.vision.ocr.tilting import as_displayed, straighten_run
 from unpress.vision.triage import FULL_PAGE, box_of
@@ -49,7 +50,7 @@ def _pieces_of(run: Run, reading: Reading, covers: list[tuple[Box, str, bool]], 
         under = []
         for cover in covers:
             budget.tick()
-            if _holds_middle(cover[0], box):
+            if holds_middle(cover[0], box):
                 under.append(cover)
         fates.append(
             (None if any(cover[2] for cover in under) else under[0][1] if under else "", index, word)
@@ -65,19 +66,12 @@ def _pieces_of(run: Run, reading: Reading, covers: list[tuple[Box, str, bool]], 
     return pieces
 
 
-def _holds_middle(outer: Box, inner: Box) -> bool:
-    return (
-        outer[0] <= (inner[0] + inner[2]) / 2 <= outer[2]
-        and outer[1] <= (inner[1] + inner[3]) / 2 <= outer[3]
-    )
-
-
 def _is_figure(picture: Picture, page: Page, budget: Budget) -> bool:
     box = (picture.left, picture.top, picture.right, picture.bottom)
     area = (picture.right - picture.left) * (picture.bottom - picture.top)
     written = 0.0
     for run in page.runs:
         budget.tick()
-        if _holds_middle(box, box_of(run, page)):
+        if holds_middle(box, box_of(run, page)):
             written += (run.right - run.left) * run.size
     return written <= (0.0 if area >= FULL_PAGE * page.width * page.height else TEXT_COVER * area)

@@ -7,6 +7,7 @@ lines, and RapidOCR would download a character list for a model that has none.
 import logging
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,8 +19,10 @@ from unpress.model.errors import OcrError
 from unpress.model.geometry import Box
 from unpress.model.options import PathName
 from unpress.model.page import DOWNWARD, UPRIGHT, UPWARD, to_frame, to_page
-from unpress.vision.ocr.engine import Line, Word
+from unpress.vision.boxes import holds_middle
+from unpress.vision.ocr.engine import SURE, Line, Word, confidence_of
 from unpress.vision.ocr.lettering import IDEOGRAPH
+from unpress.vision.ocr.ordering import in_column_order
 from unpress.vision.ocr.scan import turn_back
 from unpress.vision.scheduling import Deadline
 
@@ -30,6 +33,8 @@ LINE_HEIGHT: Final = 48  # pixels, of the recognition model's input
 LONGEST_LINE: Final = 4800
 NARROWEST_LINE: Final = 96
 SIDEWAYS_ASPECT: Final = 2.0
+STRIP_MARGIN: Final = 24  # pixels
+END_MARGIN: Final = 0.15  # line heights; the detector may cut off a final hyphen
 GUESSWORK: Final = 0.6  # the model gives this probability even to nonsense
 WIDE_GAP: Final = 1.6  # line heights between characters that mean a space, which the model may leave out
 LIST_NUMBER: Final = re.compile(r"\d{1,2}[.)]")
@@ -52,16 +57,36 @@ class RapidOcr:
             raise OcrError(f"RapidOCR cannot be loaded ({error}); reinstall the ocr extra") from None
 
     def read(self, image: Image, deadline: Deadline) -> list[Line]:
-        lines = []
-        for box in self._detect(image):
+        found = {box: self._read_box(image, box, deadline) for box in in_column_order(self._detect(image))}
+        for box, line in list(found.items()):
+            if box in found and line.turn == UPWARD and confidence_of([line]) >= SURE:
+                for whole, reading in self._read_strip(image, box, deadline):
+                    found = {part: found[part] for part in found if not holds_middle(whole, part)}
+                    found[whole] = reading
+        return [line for line in found.values() if line.words]
+
+    def _read_box(self, image: Image, box: Box, deadline: Deadline) -> Line:
+        deadline.check()
+        sideways = box[3] - box[1] > SIDEWAYS_ASPECT * (box[2] - box[0])
+        readings = [
+            self._recognize(image, box, turn)
+            for turn in ((UPRIGHT, DOWNWARD, UPWARD) if sideways else (UPRIGHT,))
+        ]
+        return max(readings, key=lambda line: sum(len(word.text) * word.confidence**2 for word in line.words))
+
+    def _read_strip(self, image: Image, piece: Box, deadline: Deadline) -> Iterator[tuple[Box, Line]]:
+        """The detector finds only pieces of a line that runs upward, so its strip of the page is tried upright."""
+        left = max(0, round(piece[0]) - STRIP_MARGIN)
+        strip = image.crop((left, 0, min(image.width, round(piece[2]) + STRIP_MARGIN), image.height))
+        for turned in self._detect(turn_back(strip, UPWARD)):
             deadline.check()
-            sideways = box[3] - box[1] > SIDEWAYS_ASPECT * (box[2] - box[0])
-            turns = (UPRIGHT, DOWNWARD, UPWARD) if sideways else (UPRIGHT,)
-            readings = [self._recognize(image, box, turn) for turn in turns]
-            lines.append(
-                max(readings, key=lambda line: sum(len(w.text) * w.confidence**2 for w in line.words))
-            )
-        return [line for line in lines if line.words]
+            start, top, end, bottom = to_page(turned, UPWARD, float(strip.width), float(strip.height))
+            box = (left + start, top, left + end, bottom)
+            if (
+                holds_middle(box, piece)
+                and confidence_of([line := self._recognize(image, box, UPWARD)]) >= SURE
+            ):
+                yield box, line
 
     def _detect(self, image: Image) -> list[Box]:
         import numpy
@@ -75,10 +100,11 @@ class RapidOcr:
         padded = numpy.pad(numpy.asarray(small), padding, constant_values=255)
         corners = self.detector(numpy.dstack([padded] * 3)).boxes
         found = [] if corners is None else corners * shrink
-        boxes = [(*map(float, quad.min(axis=0)), *map(float, quad.max(axis=0))) for quad in found]
-        clipped = [
-            (box[0], box[1], min(box[2], image.width - 0.0), min(box[3], image.height - 0.0)) for box in boxes
-        ]
+        clipped = []
+        for quad in found:
+            (left, top), (right, bottom) = quad.min(axis=0).tolist(), quad.max(axis=0).tolist()
+            right += END_MARGIN * min(bottom - top, right - left)
+            clipped.append((left, top, min(right, float(image.width)), min(bottom, float(image.height))))
         return [box for box in clipped if box[2] - box[0] >= 2 and box[3] - box[1] >= 2]
 
     def _recognize(self, image: Image, box: Box, turn: int) -> Line:

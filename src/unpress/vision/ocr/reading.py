@@ -7,7 +7,9 @@ from PIL.Image import Image
 from PIL.ImageFilter import BoxBlur
 
 from unpress.model.errors import OcrError
+from unpress.model.geometry import Box
 from unpress.model.page import DOWNWARD, UPSIDE_DOWN, UPWARD, Page
+from unpress.vision.boxes import holds_middle
 from unpress.vision.ocr.choice import Engines
 from unpress.vision.ocr.engine import NOISE, SURE, Engine, Line, confidence_of, count_characters, evidence_in
 from unpress.vision.ocr.ink import ink_of
@@ -20,8 +22,10 @@ SAMPLE_STEP: Final = 100
 TURN_GAIN: Final = 2.0
 FEWEST_TO_TURN: Final = 6  # characters
 SECOND_OPINION_SHARE: Final = 0.8  # of the first reading's evidence, which the second must reach
+MUDDLED: Final = 0.55
+SHORTEST_WORD: Final = 3
 SPECKS: Final = 0.0005  # share of the page that dust may ink
-MOST_NOISE: Final = 0.25  # share of the characters that may be dropped as noise without a warning
+MOST_NOISE: Final = 30  # characters that may be dropped as specks and pictures without a warning
 
 
 @dataclass
@@ -53,14 +57,16 @@ def read_image(
         if evidence_in(other) >= SECOND_OPINION_SHARE * evidence_in(lines) and confidence_of(other) > NOISE:
             engine, scan, lines = second, other_scan, other
     kept = _without_noise(lines)
+    dropped = count_characters(lines) - count_characters(kept)
+    kept = _without_repeats(kept)
     if not kept and scan.inked < SPECKS:
         return None
     reading = Reading(page_of(kept, scan, number), engine.name, scan.skew, doubt)
     remedy = doubt or "try --ocr-language, another --ocr-backend, or --hybrid"
     if not kept:
         reading.loss = f"{engine.name} found no legible text; {remedy}"
-    elif count_characters(kept) < (1 - MOST_NOISE) * count_characters(lines):
-        reading.loss = f"{engine.name} could read only part of the page; {remedy}"
+    elif dropped > min(MOST_NOISE, count_characters(kept)):
+        reading.loss = f"{engine.name} left out text that it could not make out; {remedy}"
     elif confidence_of(kept) < SURE:
         reading.doubt = f"{engine.name} is unsure of what it read; {remedy}"
     return reading
@@ -100,4 +106,20 @@ def _densest_square(image: Image) -> tuple[int, int, int, int]:
 
 
 def _without_noise(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if confidence_of([line]) >= NOISE]
+    """On a page that reads badly as a whole, a line must have a whole word that is sure."""
+    fewest = 0 if confidence_of(lines) >= MUDDLED else SHORTEST_WORD
+    return [line for line in lines if confidence_of([line]) >= NOISE and evidence_in([line]) >= fewest]
+
+
+def _without_repeats(lines: list[Line]) -> list[Line]:
+    """Where an engine's blocks overlap, it reads a word twice."""
+    places: dict[str, list[Box]] = {}
+    for line in lines:
+        fresh = []
+        for word in line.words:
+            earlier = places.setdefault(word.text, [])
+            if not any(holds_middle(box, word.box) and holds_middle(word.box, box) for box in earlier):
+                earlier.append(word.box)
+                fresh.append(word)
+        line.words = fresh
+    return [line for line in lines if line.words]

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from PIL import ImageDraw, ImageOps
+from PIL import ImageOps
 from PIL.Image import Image, Transpose
 
 PixelBox = tuple[int, int, int, int]
@@ -12,10 +12,11 @@ PixelBox = tuple[int, int, int, int]
 SHORTEST_LEVEL: Final = 110
 SHORTEST_PLUMB: Final = 36  # between two level rules; the stem of a large letter is as long
 SHORTEST_LONE_PLUMB: Final = 220
-THICKEST: Final = 12
+THICKEST: Final = 16
 TOUCH: Final = 8
 CLEARANCE: Final = 3
 MOST_INK_BESIDE: Final = 0.35  # letters whose serifs touch, and the grain of a picture, have more
+DOUBLE_RULE: Final = 0.9
 MOST_RULES: Final = 1000  # each way; more is a pattern
 
 
@@ -28,15 +29,11 @@ def find_rules(ink: Image) -> list[PixelBox]:
     return level + [rule for rule in plumb if _is_plumb_rule(rule, level)][:MOST_RULES]
 
 
-def erase_rules(image: Image, rules: list[PixelBox]) -> Image:
-    """Paint each rule in the lighter of the tones at its two sides."""
+def erase_rules(image: Image, ground: Image, rules: list[PixelBox]) -> Image:
     cleaned = image.copy()
-    pen = ImageDraw.Draw(cleaned)
     for left, top, right, bottom in rules:
-        around = image.crop((left - CLEARANCE, top - CLEARANCE, right + CLEARANCE, bottom + CLEARANCE))
-        counts = around.histogram()
-        tone = max(range(128, 256), key=lambda tone: (counts[tone], tone))
-        pen.rectangle((left - 1, top - 1, right, bottom), fill=tone)
+        box = (max(0, left - 1), max(0, top - 1), min(image.width, right + 1), min(image.height, bottom + 1))
+        cleaned.paste(ground.crop(box), box)
     return cleaned
 
 
@@ -68,7 +65,7 @@ def _level_strokes(ink: Image, shortest: int) -> list[PixelBox]:
 def _stands_clear(box: PixelBox, ink: Image) -> bool:
     left, top, right, bottom = box
     beside = (ink.crop((left, row, right, row + 1)) for row in (top - CLEARANCE, bottom + CLEARANCE - 1))
-    return all(row.histogram()[255] <= MOST_INK_BESIDE * row.width for row in beside)
+    return not any(MOST_INK_BESIDE < row.histogram()[255] / row.width < DOUBLE_RULE for row in beside)
 
 
 def _is_plumb_rule(rule: PixelBox, level: list[PixelBox]) -> bool:

@@ -1,5 +1,6 @@
 """Makes ordinary runs of an engine's words, so that a scan is laid out like any other page."""
 
+import math
 import re
 from bisect import bisect
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ from unpress.vision.ocr.lettering import (
     Impression,
     correct_marks,
     has_fixed_pitch,
+    is_blot,
     line_metrics,
     measure,
     shows_its_size,
@@ -50,6 +52,7 @@ LIGHTEST_BOLD: Final = 1.13
 LONGEST_LEAD: Final = 6  # words
 
 UNSPACED: Final = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
+CLOSING_MARK: Final = re.compile(r",|\)[).,]*$")
 HEBREW_OR_ARABIC: Final = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 DIRECTION_MARKS: Final = dict.fromkeys((0x200E, 0x200F))
 
@@ -73,10 +76,12 @@ def page_of(lines: list[Line], scan: Scan, number: int) -> Page:
     frames = {turn: turn_back(scan.image, turn) for turn in {line.turn for line in lines}}
     phrases = [phrase for line in lines for phrase in _phrases_of(line, scan, frames[line.turn])]
     _settle_sizes(phrases)
-    weights = [word.stroke / phrase.size for phrase in phrases for word in phrase.words if word.size]
-    usual_weight = median(weights) if weights else 0.0
+    sized = [(word.stroke, phrase.size) for phrase in phrases for word in phrase.words if word.size]
+    usual_stroke, usual_size = map(median, zip(*sized)) if sized else (0.0, 1.0)
     for phrase in phrases:
-        page.runs += _runs_of(phrase, _faces_of(phrase, usual_weight), scan)
+        # Small type has sturdier strokes for its size, and blur adds as much to it as to large type.
+        growth = max(phrase.size / usual_size, math.sqrt(phrase.size / usual_size))
+        page.runs += _runs_of(phrase, _faces_of(phrase, growth * usual_stroke), scan)
     for order, run in enumerate(page.runs):
         run.order = order
     for rule in scan.rules:
@@ -105,7 +110,7 @@ def _phrases_of(line: Line, scan: Scan, frame: Image) -> list[Phrase]:
             groups[-1][-1] = measure(Word(last.text, last.box, 1.0), frame)
         else:
             groups[-1].append(word)
-    phrases = [Phrase(group, line.turn, *line_metrics(group)) for group in groups]
+    phrases = [Phrase(group, line.turn, *line_metrics(group)) for group in groups if not is_blot(group)]
     for phrase in phrases:
         if not phrase.size and len(phrases) > 1:
             phrase.baseline = baseline
@@ -118,6 +123,8 @@ def _middle(box: Box) -> float:
 
 def _is_one_word(before: str, after: str, gap: float) -> bool:
     """Engines cut Chinese and Japanese into words, where the page has no spaces."""
+    if CLOSING_MARK.match(after) or before.endswith(("http:", "https:")):
+        return gap < RUN_GAP  # a typewriter's marks leave room around them
     sides = bool(UNSPACED.match(before[-1])) + bool(UNSPACED.match(after[0]))
     if UNSPACED.match(before[-1]) and not before[-1].isalnum():
         return True  # a full-width mark is mostly empty
@@ -158,17 +165,17 @@ def _commonest_size(phrases: list[Phrase]) -> float:
     return median(phrase.size for phrase in phrases if round(phrase.size) in cluster)
 
 
-def _faces_of(phrase: Phrase, usual_weight: float) -> list[Typeface]:
+def _faces_of(phrase: Phrase, usual_stroke: float) -> list[Typeface]:
     """One for each word. A lone word's strokes mislead, so bold is a whole phrase or a lead-in such as "Note:"."""
     words = phrase.words
     if has_fixed_pitch(words):
         return [MONOSPACE] * len(words)
-    if not usual_weight:
+    if not usual_stroke:
         return [REGULAR] * len(words)
     ends = [len(words)] + [
         index + 1 for index, word in enumerate(words[:LONGEST_LEAD]) if word.text[-1] in ".:"
     ]
-    bold = next((end for end in ends if _is_bold(words[:end], phrase.size * usual_weight)), 0)
+    bold = next((end for end in ends if _is_bold(words[:end], usual_stroke)), 0)
     if bold < len(words) and not words[0].text[0].isupper():
         bold = 0
     return [BOLD] * bold + [REGULAR] * (len(words) - bold)

@@ -7,7 +7,7 @@ from PIL.Image import Image, Resampling
 
 from unpress.model.geometry import Box
 from unpress.model.page import DOWNWARD, UPRIGHT, to_frame
-from unpress.vision.ocr.ink import dark_on_light, ink_of, ink_share
+from unpress.vision.ocr.ink import dark_on_light, ground_of, ink_of, ink_share, strokes_of
 from unpress.vision.ocr.rules import erase_rules, find_rules
 from unpress.vision.ocr.skew import find_slant
 
@@ -15,7 +15,7 @@ FULL_SCALE: Final = 300 / 72  # pixels a point
 AMPLE_SIDE: Final = 2400  # pixels; a page with fewer is enlarged, as engines misread small letters
 ENLARGED_SIDE: Final = 3300
 MOST_ENLARGEMENT: Final = 3.0
-NO_INK: Final = 0.00001  # of the page; a lone digit has more
+NO_INK: Final = 0.00005  # of the page; one short word has more
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ def prepare(image: Image, width: float, height: float) -> Scan | None:
     sideways, skew = find_slant(ink)
     if skew:
         image = image.rotate(skew, Resampling.BICUBIC, expand=True, fillcolor=_paper_tone(image))
-        ink = ink_of(image)
-    rules = find_rules(ink)
+    ground = ground_of(image)
+    rules = find_rules(strokes_of(image, ground))
     boxes = [(float(left), float(top), float(right), float(bottom)) for left, top, right, bottom in rules]
-    scan = Scan(erase_rules(image, rules), boxes, width, height, scale, inked, skew)
+    scan = Scan(erase_rules(image, ground, rules), boxes, width, height, scale, inked, skew)
     return scan.turned(DOWNWARD) if sideways else scan
 
 
