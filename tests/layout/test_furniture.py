@@ -1,0 +1,52 @@
+from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
+
+
+def pages(top, bottom=None, count=4, size=9):
+    sheets = []
+    for number in range(1, count + 1):
+        sheet = Sheet(number)
+        sheet.put(top(number), 50, 40, size)
+        sheet.paragraph(prose("ABCDEFGH"[number], 90))
+        if bottom:
+            sheet.put(bottom(number), 290, 770, 9)
+        sheets.append(sheet)
+    return sheets
+
+
+def test_repeated_text_and_counting_numbers_at_the_edges_are_furniture():
+    blocks = blocks_of(*pages(lambda _: "Salt Routes", lambda number: f"Page {number + 10} of 20"))
+    assert [block.type for block in blocks] == ["page_header", "paragraph", "page_footer"] * 4
+
+
+def test_roman_page_numbers_are_furniture():
+    sheets = pages(lambda _: "Preface", lambda number: ["ii", "iii", "iv", "v"][number - 1])
+    assert texts_of(*sheets, type="page_footer") == ["ii", "iii", "iv", "v"]
+
+
+def test_a_header_that_one_page_has_in_the_headers_place_is_furniture():
+    assert len(texts_of(*pages(lambda number: "Boats" if number < 4 else "Trade"), type="page_header")) == 4
+
+
+def test_position_alone_marks_nothing():
+    sheets = pages(lambda number: ["Boats", "Sails", "Ropes", "Trade"][number - 1])
+    assert texts_of(*sheets, type="page_header") == []
+
+
+def test_values_that_differ_from_page_to_page_are_no_furniture():
+    sheets = pages(lambda _: "Ledger", lambda number: f"Total due {number * 37 % 11}00")
+    assert texts_of(*sheets, type="page_footer") == []
+
+
+def test_a_title_that_two_slides_share_stays_a_heading():
+    sheets = pages(lambda number: ["Boats", "Prices", "Prices", "Trade"][number - 1], size=24)
+    assert len(texts_of(*sheets, type="heading")) == 4
+
+
+def test_a_sentence_goes_on_past_the_furniture():
+    sheets = [Sheet(1), Sheet(2)]
+    full = "the boats carry salt and timber toward the old harbour where the"
+    for sheet in sheets:
+        sheet.put("Salt Routes", 50, 40, 9, BOLD)
+    sheets[0].line(full).line(full)
+    sheets[1].line("traders wait.")
+    assert texts_of(*sheets, type="paragraph") == [f"{full} {full} traders wait."]

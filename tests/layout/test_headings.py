@@ -1,0 +1,100 @@
+import pytest
+from support.pages import BOLD, ITALIC, ROMAN, Sheet, blocks_of, lay_out, prose
+
+from unpress.model.page import RECOGNIZED, Bookmark, Tag
+
+
+def outline(*sheets, **options):
+    return [(block.level, block.text) for block in blocks_of(*sheets, **options) if block.type == "heading"]
+
+
+def sections(*headings, sheet=None):
+    sheet = sheet or Sheet(height=1400)
+    for text, size, face in headings:
+        sheet.heading(text, size, face).paragraph(prose(text[-1].upper()))
+    return sheet
+
+
+def test_levels_follow_the_size_and_weight_of_the_type():
+    sheet = sections(
+        ("Boats", 16, BOLD),
+        ("Sails", 12, BOLD),
+        ("Ropes", 10, BOLD),
+        ("Trade", 16, BOLD),
+        ("Salt", 12, BOLD),
+        ("Prices", 10, BOLD),
+    )
+    assert [level for level, _ in outline(sheet)] == [1, 2, 3, 1, 2, 3]
+
+
+def test_numbered_headings_need_no_type_of_their_own():
+    sheet = sections(("6 Testing", 10, ROMAN), ("6.1 Scope", 10, ROMAN), ("6.8 Out of Tolerance", 10, ROMAN))
+    assert outline(sheet) == [(1, "6 Testing"), (2, "6.1 Scope"), (2, "6.8 Out of Tolerance")]
+
+
+def test_a_usual_name_is_a_heading_in_the_body_font():
+    assert outline(sections(("References", 10, ROMAN))) == [(1, "References")]
+
+
+@pytest.mark.parametrize(
+    ("text", "face"),
+    [
+        ("Figure 3: Boats in the harbour", BOLD),
+        ("Table 2 Prices of salt", BOLD),
+        ("• Salt and timber", BOLD),
+        ("Do not leave the boats untied when the evening tide comes in.", BOLD),
+        ("1. Buy salt", ROMAN),
+        ("Yours sincerely,", ITALIC),
+    ],
+)
+def test_captions_items_and_sentences_are_no_headings(text, face):
+    assert outline(sections((text, 10, face), sheet=Sheet().paragraph(prose("A")))) == []
+
+
+def test_the_title_is_the_top_level_and_its_authors_are_no_headings():
+    sheet = Sheet().heading("Salt Routes", 20).heading("Ada Okafor", 12)
+    blocks, title = lay_out(sections(("Abstract", 12, BOLD), ("1 Boats", 12, BOLD), sheet=sheet))
+    assert title == "Salt Routes"
+    assert [(block.level, block.text) for block in blocks if block.level] == [
+        (1, "Salt Routes"),
+        (2, "Abstract"),
+        (2, "1 Boats"),
+    ]
+
+
+def test_a_heading_over_two_lines_is_one_heading():
+    sheet = (
+        Sheet().line("The Routes of Salt", size=18).line("and Timber", size=18).skip(8).paragraph(prose("A"))
+    )
+    assert outline(sheet) == [(1, "The Routes of Salt and Timber")]
+
+
+def test_a_chapter_label_joins_its_title():
+    sheet = Sheet().heading("Chapter 3", 16).heading("Boats", 22).paragraph(prose("A"))
+    assert outline(sheet) == [(1, "Chapter 3 Boats")]
+
+
+def test_bookmarks_find_plain_headings_and_give_their_levels():
+    sheet = sections(("Boats", 10, ROMAN), ("2 Sails", 10, ROMAN))
+    bookmarks = [Bookmark("Boats", 1, 1), Bookmark("Sails", 2, 1), Bookmark("Missing", 1, 1)]
+    assert outline(sheet, bookmarks=bookmarks) == [(1, "Boats"), (2, "2 Sails")]
+
+
+def test_tags_find_plain_headings_and_give_their_levels():
+    sheet = Sheet()
+    for order, (role, text) in enumerate([("H1", "Boats"), ("H2", "Sails"), ("H1", "Trade")]):
+        sheet.line(text, tag=Tag(role, None, 2 * order)).paragraph(
+            prose(text), tag=Tag("P", None, 2 * order + 1)
+        )
+    assert outline(sheet) == [(1, "Boats"), (2, "Sails"), (1, "Trade")]
+
+
+def test_a_heading_is_not_also_bold():
+    assert blocks_of(sections(("Boats", 14, BOLD)))[0].inlines[0].style == 0
+
+
+def test_a_slightly_taller_line_from_ocr_is_no_heading():
+    sheet = Sheet().paragraph(prose("A"), flags=RECOGNIZED)
+    sheet.heading("Signed at Leith", 11.5, ROMAN, flags=RECOGNIZED).paragraph(prose("B"), flags=RECOGNIZED)
+    sheet.heading("Cargo", 16, ROMAN, flags=RECOGNIZED).paragraph(prose("C"), flags=RECOGNIZED)
+    assert [text for _, text in outline(sheet)] == ["Cargo"]

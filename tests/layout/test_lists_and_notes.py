@@ -1,0 +1,78 @@
+from support.pages import Sheet, blocks_of, prose
+
+from unpress.model.inlines import NOTE
+from unpress.model.page import DRAWING
+
+
+def tree(block):
+    """Each item as its label, then its paragraphs and lists."""
+    if block.type != "list":
+        return block.text
+    return [[item.label, *map(tree, item.children)] for item in block.children]
+
+
+def test_items_wrap_and_nest_by_their_indent():
+    sheet = Sheet().paragraph("1. " + prose("A"), hang=3, after=0)
+    sheet.line("• salt", left=70).line("• timber", left=70).line("2. Sell them")
+    assert [tree(block) for block in blocks_of(sheet)] == [
+        [["1.", prose("A"), [["", "salt"], ["", "timber"]]], ["2.", "Sell them"]]
+    ]
+
+
+def test_a_marker_far_from_its_text_is_still_its_marker():
+    sheet = Sheet()
+    for row, (marker, text) in enumerate([("(a)", "Buy salt"), ("(b)", "Sell timber")]):
+        sheet.put(marker, 50, 100 + 12 * row)
+        sheet.put(text, 90, 100 + 12 * row)
+    assert tree(blocks_of(sheet)[0]) == [["(a)", "Buy salt"], ["(b)", "Sell timber"]]
+
+
+def test_a_paragraph_set_in_under_an_item_belongs_to_it():
+    sheet = Sheet().paragraph("• Salt").paragraph(prose("A"), left=60).paragraph(prose("B"))
+    assert [tree(block) for block in blocks_of(sheet)] == [[["", "Salt", prose("A")]], prose("B")]
+
+
+def test_a_list_goes_on_over_a_page_with_other_margins():
+    (block,) = blocks_of(Sheet(1).line("1. Salt").line("2. Timber"), Sheet(2).line("3. Rope", left=80))
+    assert [item[0] for item in tree(block)] == ["1.", "2.", "3."]
+    assert [location.page for location in block.locations] == [1, 2]
+
+
+def test_bullets_may_be_drawn_as_shapes():
+    sheet = (
+        Sheet().line("Salt").line("Timber").shape(DRAWING, 40, 95, 43, 98).shape(DRAWING, 40, 107, 43, 110)
+    )
+    assert tree(blocks_of(sheet)[0]) == [["", "Salt"], ["", "Timber"]]
+
+
+def test_a_number_that_a_line_break_puts_first_begins_no_item():
+    sheet = (
+        Sheet()
+        .line("The boats carry salt and timber toward the harbour, as in Section")
+        .line("4. Then they rest.")
+    )
+    assert [block.type for block in blocks_of(sheet)] == ["paragraph"]
+
+
+def test_an_initial_begins_no_item():
+    assert [block.type for block in blocks_of(Sheet().line("J. Okafor wrote this."))] == ["paragraph"]
+
+
+def page_with_note(number):
+    sheet = Sheet(number).paragraph(prose(f"P{number}", 90)).line("Salt is dear.")
+    sheet.put("1", 115, sheet.y - 16, 7)
+    sheet.put("1", 50, 697, 6)
+    sheet.put(prose(f"Note{number}", 3 + number), 54, 700, 8)
+    return sheet
+
+
+def test_a_footnote_is_tied_to_its_mark():
+    *_, paragraph, note = blocks_of(page_with_note(1))
+    assert (paragraph.inlines[-1].text, paragraph.inlines[-1].style) == ("1", NOTE)
+    assert (note.type, note.label, note.children[0].text) == ("footnote", "1", prose("Note1", 4))
+
+
+def test_notes_that_count_from_one_again_get_labels_of_their_own():
+    blocks = blocks_of(page_with_note(1), page_with_note(2))
+    marks = [inline.text for block in blocks for inline in block.inlines if inline.style & NOTE]
+    assert marks == [block.label for block in blocks if block.type == "footnote"] == ["1", "p2-1"]

@@ -1,0 +1,196 @@
+import pytest
+from support.pages import BOLD, ITALIC, MATH, MONO, Sheet, blocks_of, make_run, prose, texts_of
+
+from unpress.layout.cell_text import cell_content
+from unpress.model import inlines as styles
+from unpress.model.page import RECOGNIZED, RIGHT_TO_LEFT, SPACE_AFTER
+
+FULL = "the boats carry salt and timber toward the old harbour where the"
+
+
+def pieces(block):
+    return [(inline.text, inline.style) for inline in block.inlines]
+
+
+def test_space_between_lines_parts_paragraphs():
+    assert texts_of(Sheet().paragraph(prose("A")).paragraph(prose("B"))) == [prose("A"), prose("B")]
+
+
+def test_an_indent_parts_paragraphs_even_after_a_full_line():
+    sheet = Sheet().line(FULL).line(FULL + ".").line("  The" + FULL[5:]).line("boats rest.")
+    assert [text[:3] for text in texts_of(sheet)] == ["the", "The"]
+
+
+def test_a_hanging_indent_parts_the_entries_of_a_bibliography():
+    sheet = Sheet()
+    for name in ("Abel", "Baker", "Cole"):
+        sheet.paragraph(prose(name), hang=3, after=0)
+    assert texts_of(sheet) == [prose(name) for name in ("Abel", "Baker", "Cole")]
+
+
+def test_double_spaced_lines_are_one_paragraph():
+    sheet = Sheet()
+    for _ in range(4):
+        sheet.line(FULL).skip(12)
+    assert len(texts_of(sheet)) == 1
+
+
+def test_lines_that_stop_short_stay_apart():
+    sheet = Sheet().line("Harbour Office").line("12 Quay Street").line("Leith").skip(10).paragraph(prose("A"))
+    assert texts_of(sheet) == ["Harbour Office", "12 Quay Street", "Leith", prose("A")]
+
+
+def test_a_sentence_goes_on_in_the_next_column_past_a_caption():
+    sheet = Sheet().line(FULL, size=7).line(FULL, size=7)
+    sheet.picture(310, 90, 550, 200)
+    sheet.at(215).line("Figure 2: The quay", left=310, size=7).skip(10).line(
+        "traders wait.", left=310, size=7
+    )
+    paragraph, *floats = blocks_of(sheet)
+    assert paragraph.text == f"{FULL} {FULL} traders wait."
+    assert len(paragraph.locations) == 2
+    assert [block.type for block in floats] == ["figure", "caption"]
+
+
+def open_pages(second=2):
+    return Sheet(1).line(FULL).line(FULL), Sheet(second).line("traders wait.")
+
+
+def test_a_sentence_goes_on_on_the_next_page():
+    (block,) = blocks_of(*open_pages())
+    assert [location.page for location in block.locations] == [1, 2]
+
+
+def test_nothing_is_joined_across_missing_pages():
+    assert len(blocks_of(*open_pages(5))) == 2
+
+
+def test_nothing_is_joined_across_page_breaks():
+    blocks = blocks_of(*open_pages(), page_breaks=True)
+    assert [block.type for block in blocks] == ["paragraph", "page_break", "paragraph"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("infor-", "mation", "information"),
+        ("infor\xad", "mation", "information"),
+        ("Anglo-", "Saxon", "Anglo-Saxon"),
+        ("COVID-", "19", "COVID-19"),
+        ("self-", "evident", "self-evident"),
+        ("state-of-the-", "art", "state-of-the-art"),
+        ("pre-", "and post-war", "pre- and post-war"),
+        ("https://example.org/a-", "page", "https://example.org/a-page"),
+        ("https://example.", "org/page", "https://example.org/page"),
+    ],
+)
+def test_a_line_ends_in_a_hyphen_that_stays_only_if_it_is_real(first, second, joined):
+    assert texts_of(Sheet().line(f"{FULL} {first}").line(f"{second} ends.")) == [f"{FULL} {joined} ends."]
+
+
+def test_a_hyphen_stays_if_the_document_spells_the_word_so():
+    sheet = Sheet().line(f"{FULL} sea-").line("going ships.").skip(10).line("Most are sea-going.")
+    assert texts_of(sheet)[0].endswith("sea-going ships.")
+
+
+def test_emphasis_runs_across_lines():
+    sheet = Sheet().line(FULL + " ", ("very", BOLD)).line(("old", BOLD), " and ", ("wise", ITALIC), ".")
+    assert pieces(blocks_of(sheet)[0]) == [
+        (FULL + " ", 0),
+        ("very old", styles.BOLD),
+        (" and ", 0),
+        ("wise", styles.ITALIC),
+        (".", 0),
+    ]
+
+
+def test_small_raised_and_lowered_runs_are_scripts():
+    sheet = Sheet()
+    for text, left, baseline, size in (
+        ("H", 50, 100, 10),
+        ("2", 55, 102, 7),
+        ("O per m", 58.5, 100, 10),
+        ("3", 93.5, 96, 7),
+    ):
+        sheet.put(text, left, baseline, size)
+    expected = [("H", 0), ("2", styles.SUBSCRIPT), ("O per m", 0), ("3", styles.SUPERSCRIPT)]
+    assert pieces(blocks_of(sheet)[0]) == expected
+
+
+def test_a_link_covers_just_its_words():
+    sheet = Sheet()
+    sheet.put("See", 50, 100, flags=SPACE_AFTER)
+    sheet.put("the map", 70, 100, link="https://example.org")
+    sheet.put("first.", 110, 100)
+    assert [inline.text for inline in blocks_of(sheet)[0].inlines if inline.link] == ["the map"]
+
+
+def test_no_space_is_added_within_chinese():
+    sheet = Sheet().line("这是第一行文字" * 6).line("这是第二行 ", ("文字", BOLD), "。")
+    assert " " not in texts_of(sheet)[0]
+
+
+def test_hebrew_is_in_logical_order_with_its_numbers_intact():
+    sheet = Sheet().line("םויה 12.5% ריחמה", flags=RIGHT_TO_LEFT)
+    assert texts_of(sheet) == ["המחיר 12.5% היום"]
+
+
+@pytest.mark.parametrize("visual", ["(םלוע) םולש", ")םלוע( םולש"])
+def test_brackets_in_hebrew_open_before_they_close(visual):
+    assert texts_of(Sheet().line(visual, flags=RIGHT_TO_LEFT)) == ["שלום (עולם)"]
+
+
+def test_a_drop_capital_begins_its_word():
+    sheet = Sheet()
+    sheet.put("T", 50, 124, 40)
+    sheet.line("he " + FULL[4:], left=72).line(FULL, left=72).line(FULL, left=72).line("traders wait.")
+    assert [text[:9] for text in texts_of(sheet)] == ["The boats"]
+
+
+def test_a_listing_keeps_its_indents_and_empty_lines():
+    sheet = Sheet().paragraph(prose("A"))
+    sheet.line("def f(x):", face=MONO).line("    return x", face=MONO).skip(12).line("f(1)", face=MONO)
+    assert texts_of(sheet, type="code") == ["def f(x):\n    return x\n\nf(1)"]
+
+
+def test_monospace_that_fills_a_line_of_a_sentence_is_inline_code():
+    (block,) = blocks_of(Sheet().line(FULL).line("/usr/share/harbour", face=MONO))
+    assert pieces(block)[-1] == ("/usr/share/harbour", styles.CODE)
+
+
+def test_typewritten_prose_is_no_listing():
+    (block,) = blocks_of(Sheet().paragraph(prose("A", 80), face=MONO))
+    assert (block.type, pieces(block)) == ("paragraph", [(prose("A", 80), 0)])
+
+
+def test_a_displayed_formula_is_one_block_with_its_number():
+    sheet = Sheet().paragraph(prose("A")).at(170)
+    sheet.put("y =", 250, 170, face=MATH)
+    sheet.put("a + b", 270, 163, face=MATH)
+    sheet.put("2", 280, 177)
+    sheet.put("(4)", 530, 170)
+    assert texts_of(sheet.at(200).paragraph(prose("B")), type="formula") == ["y = a + b 2 (4)"]
+
+
+def test_contents_entries_lose_their_leaders_and_are_no_headings():
+    sheet = Sheet().line("1 Boats . . . . . . . . 3", face=BOLD).line("1.1 Salt.............14")
+    assert [(block.type, block.text) for block in blocks_of(sheet)] == [
+        ("paragraph", "1 Boats 3"),
+        ("paragraph", "1.1 Salt 14"),
+    ]
+
+
+def test_uneven_sizes_and_baselines_from_ocr_do_not_part_a_paragraph():
+    sheet = Sheet()
+    for row, (size, wobble) in enumerate([(10, 0), (11.2, 0.8), (9.3, -0.7), (10.6, 0.5)]):
+        sheet.put(
+            FULL[: int(640 / size)].strip(), 50 + wobble, 100 + 13 * row + wobble, size, flags=RECOGNIZED
+        )
+    assert [block.type for block in blocks_of(sheet)] == ["paragraph"]
+
+
+def test_a_cell_is_read_by_rows_whatever_the_order_of_its_runs():
+    runs = [make_run("ment", 50, 112), make_run("ship-", 80, 100), make_run("Late", 50, 100)]
+    inlines, lines = cell_content(runs, Sheet().page, True)
+    assert styles.plain_text(inlines) == "Late shipment"
+    assert len(lines) == 2
