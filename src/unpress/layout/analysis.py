@@ -134,7 +134,7 @@ def _table_region(table: FoundTable, frame: Frame, layout: PageLayout) -> Region
 def _analyze_frame(
     runs: list[Run], frame: Frame, is_main: bool, layout: PageLayout, budget: Budget
 ) -> list[Passage]:
-    shapes = _shapes_in(frame)
+    shapes = frame.shapes = _shapes_in(frame)
     if runs and runs[-1].flags & FIELD:
         runs = place_fields(runs, budget)
     found, runs = find_tables(runs, shapes, budget)
@@ -152,7 +152,7 @@ def _analyze_frame(
     body_size = _body_size(lines)
     lines = attach_drop_capitals(lines, body_size)
     stacks = stack_lines(lines, budget)
-    regions = add_figures(stacks, tables, shapes, frame, budget) if is_main else stacks + tables
+    regions = add_figures(stacks, tables, body_size, frame, budget) if is_main else stacks + tables
     tagged = has_sound_tags(lines)
     order = ReadingOrder(body_size, by_rows, budget)
     sequence = in_tag_order(regions, frame.height) if tagged else None
@@ -179,7 +179,7 @@ def _draft_flows(
             _draft_float(flow.floating, frame, passages)
             continue
         column = Column(flow.lines, body_size, leading, tagged)
-        assign_roles(flow.lines, column.left, column.right, styles & CODE != 0)
+        assign_roles(column, styles & CODE != 0)
         drafted = draft_column(column, flow.column, styles, frame)
         layout.wrapped_lines += len(flow.lines) - len(drafted)
         layout.hyphenated_lines += count_hyphenated(flow.lines)

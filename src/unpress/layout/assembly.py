@@ -5,10 +5,15 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.body_type import find_body_type
-from unpress.layout.footnotes import mark_footnotes, nest_footnote
+from unpress.layout.footnotes import gather_footnotes, mark_footnotes
 from unpress.layout.furniture import mark_furniture
 from unpress.layout.hyphens import Spelling
-from unpress.layout.joins import join_continued_tables, join_passages
+from unpress.layout.joins import (
+    join_caption_labels,
+    join_continued_notes,
+    join_continued_tables,
+    join_passages,
+)
 from unpress.layout.lists import ListBuilder
 from unpress.layout.outline import build_outline
 from unpress.layout.passages import ABSORBED, ASIDE, FINISHED, PageLayout, Passage
@@ -36,6 +41,9 @@ def assemble(
         budget.tick()
         mark_footnotes(page, body, used_labels)
     content = [passage for passage in passages if not _is_furniture(passage.block)]
+    join_caption_labels(content)
+    join_continued_notes(content, not page_breaks)
+    content = [passage for passage in content if not passage.traits & ABSORBED]
     title = build_outline(content, bookmarks, declared_title, body, budget)
     join_passages(content, body, not page_breaks, budget)
     if not page_breaks:
@@ -89,13 +97,9 @@ def _blocks(pages: list[PageLayout], page_breaks: bool, budget: Budget) -> list[
                 Block(PAGE_BREAK, locations=[Location(page.number, (0.0, 0.0, page.width, 0.0))])
             )
         previous = page.number
-        for passage in page.passages:
+        for passage in gather_footnotes(page.passages):
             budget.tick()
             block = passage.block
-            if passage.traits & ABSORBED:
-                continue
-            if block.type == FOOTNOTE and not passage.traits & FINISHED:
-                nest_footnote(block)
             if block.type == FOOTNOTE or _is_furniture(block) or passage.traits & ASIDE:
                 builder.add_aside(block)
             else:

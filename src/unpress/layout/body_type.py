@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, Passage
+from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, IN_FOOTNOTE, INDENTED, OPENS_COLUMN, Passage
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
 
@@ -21,6 +21,7 @@ class BodyType:
         self.family = font_family(font)
         self.style = style
         self.color = color
+        self.indents = False  # most paragraphs begin with an indent
 
 
 def font_family(font: str) -> str:
@@ -28,7 +29,9 @@ def font_family(font: str) -> str:
 
 
 def is_running_text(passage: Passage) -> bool:
-    return passage.block.type == PARAGRAPH and not passage.traits & (FINISHED | FIGURE_TEXT | ASIDE)
+    return passage.block.type == PARAGRAPH and not passage.traits & (
+        FINISHED | FIGURE_TEXT | ASIDE | IN_FOOTNOTE
+    )
 
 
 def find_body_type(passages: list[Passage]) -> BodyType:
@@ -64,4 +67,9 @@ def _usual_type(passages: list[Passage]) -> BodyType:
         if count > most:
             best = passage
             most = count
-    return BodyType(best.size, best.font, best.style & (BOLD | ITALIC), best.color)
+    body = BodyType(best.size, best.font, best.style & (BOLD | ITALIC), best.color)
+    prose = [passage for passage in passages if passage.line_count > 2 and not passage.traits & OPENS_COLUMN]
+    body.indents = 5 * len([passage for passage in prose if passage.traits & INDENTED]) > 3 * max(
+        len(prose), 3
+    )
+    return body

@@ -39,6 +39,11 @@ def is_caption_start(text: str) -> bool:
     )
 
 
+def is_caption_label(text: str) -> bool:
+    """Whether `text` is just the name and the number."""
+    return len(text) <= LONGEST_NAME + 8 and is_caption_start(text) and text.count(" ") <= 1
+
+
 def _skip_number(text: str, start: i64) -> i64:
     """Past "3", "4.2b", "A-1" or "IV"."""
     end = start

@@ -9,13 +9,15 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.layout.characters import COLON, count_letters, last_code
+from unpress.layout.formulas import plain_words
 from unpress.layout.lines import Line
-from unpress.layout.markers import is_label, is_page_number
+from unpress.layout.markers import is_equation_number, is_label, is_page_number
 from unpress.layout.regions import Band, Region, from_left, stacked_lines
 from unpress.layout.sorting import first_at_least, sort_by
 from unpress.model.page import FIELD
 
 NARROWEST_GUTTER: Final = 3.0  # points
+FORMULA_ROWS: Final = 4
 PROSE_WORDS: Final = 4
 PROSE_WIDTH: Final = 8.0  # em
 ALIGNED: Final = 0.3  # baselines of one row, in em
@@ -65,9 +67,11 @@ def _are_columns(left: list[Region], right: list[Region]) -> bool:
     right_lines = stacked_lines(right)
     if not left_lines or not right_lines:
         return True
+    if _is_formula(left_lines) or _is_formula(right_lines):
+        return max(len(left_lines), len(right_lines)) > 2 * FORMULA_ROWS
     fewer: i64 = min(len(left_lines), len(right_lines))
     shared = _shared_rows(left_lines, right_lines)
-    if 2 * shared <= fewer:
+    if 2 * shared <= fewer or (_is_headed(left_lines) and _is_headed(right_lines)):
         return True
     if _are_labels(left_lines) or _are_values(right_lines):
         return False
@@ -83,6 +87,28 @@ def _has_float(regions: list[Region]) -> bool:
         if region.block is not None:
             return True
     return False
+
+
+def _is_formula(lines: list[Line]) -> bool:
+    if len(lines) > FORMULA_ROWS:
+        return False
+    for line in lines:
+        if not (is_equation_number(line.text) or (line.math_share > 0.0 and plain_words(line) == 0)):
+            return False
+    return True
+
+
+def _is_headed(lines: list[Line]) -> bool:
+    """Whether the top line is words in a type of its own, above more words."""
+    ordered = sort_by(lines, vec[float]([line.baseline for line in lines]))
+    if (
+        len(ordered) < 2
+        or count_letters(ordered[0].text) < 3
+        or ordered[1].words < 2
+        or count_letters(ordered[1].text) < 6
+    ):
+        return False
+    return abs(ordered[0].size - ordered[1].size) > 0.12 * ordered[1].size
 
 
 def _shared_rows(first: list[Line], second: list[Line]) -> i64:

@@ -7,10 +7,19 @@ from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start
 from unpress.layout.characters import HYPHEN, SPACE, code_at, first_code, last_code, skip_digits
+from unpress.layout.formulas import formula_text
 from unpress.layout.frame import Frame
 from unpress.layout.inline_text import SOFT_HYPHEN, styled_text
 from unpress.layout.line_roles import leader_start, page_reference_start
-from unpress.layout.lines import CODE_LINE, CONTENTS_LINE, FORMULA_LINE, Line, script, second_word_offset
+from unpress.layout.lines import (
+    CODE_LINE,
+    CONTENTS_LINE,
+    FORMULA_LINE,
+    Line,
+    emphasis,
+    script,
+    second_word_offset,
+)
 from unpress.layout.listings import listing_text
 from unpress.layout.markers import BULLET, NO_MARKER
 from unpress.layout.paragraphs import INDENT, Column, line_marker, paragraph_end, stops_short
@@ -21,19 +30,22 @@ from unpress.layout.passages import (
     ENDS_FULL,
     FROM_FIELD,
     FROM_OCR,
+    IN_MARGIN,
     INDENTED,
     MARKED_ARTIFACT,
     ONE_STYLE,
     OPENS_COLUMN,
     SHORT_PASSAGE,
+    STYLED_START,
     Passage,
 )
 from unpress.layout.tags import block_role
 from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, Block
 from unpress.model.geometry import Location
-from unpress.model.inlines import SUBSCRIPT, SUPERSCRIPT, Inline
+from unpress.model.inlines import SUPERSCRIPT, Inline
 from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED
 
+MARGIN: Final = 0.075  # of the page's height
 LONG_WORD: Final = 3.0  # em
 
 
@@ -60,12 +72,14 @@ def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list
 
 def draft(lines: list[Line], styles: i64, frame: Frame) -> Passage:
     first = lines[0]
-    passage = Passage(_block(lines, styles))
+    passage = Passage(_block(lines, styles, frame))
     _measure(passage, lines)
     box = frame.mirror((passage.left, passage.top, passage.right, passage.bottom))
     passage.block.locations.append(Location(frame.page.number, frame.on_page(box)))
     passage.block.lines = frame.source_lines(lines)
     passage.page = frame.page.number
+    if passage.bottom < MARGIN * frame.height or passage.top > (1.0 - MARGIN) * frame.height:
+        passage.traits |= IN_MARGIN
     passage.first_line = first.text
     passage.last_line = lines[-1].text
     if len(lines) <= SHORT_PASSAGE:
@@ -83,12 +97,12 @@ def draft(lines: list[Line], styles: i64, frame: Frame) -> Passage:
     return passage
 
 
-def _block(lines: list[Line], styles: i64) -> Block:
+def _block(lines: list[Line], styles: i64, frame: Frame) -> Block:
     role = lines[-1].role
     if role == CODE_LINE:
         return Block(CODE_BLOCK, [Inline(listing_text(lines))])
     if role == FORMULA_LINE:
-        return Block(FORMULA, styled_text(lines, SUPERSCRIPT | SUBSCRIPT))
+        return Block(FORMULA, formula_text(lines, frame))
     inlines = styled_text(lines, styles)
     if role == CONTENTS_LINE:
         return Block(PARAGRAPH, _without_leader(inlines))
@@ -142,6 +156,7 @@ def _measure(passage: Passage, lines: list[Line]) -> None:
     passage.traits = (
         (ONE_STYLE if one_style else 0)
         | (MARKED_ARTIFACT if first.main.flags & ARTIFACT else 0)
+        | (STYLED_START if emphasis(first.runs[0]) else 0)
         | (FROM_OCR if flags & RECOGNIZED else 0)
         | (FROM_FIELD if flags & FIELD else 0)
         | (CONTENTS_ENTRY if lines[-1].role == CONTENTS_LINE else 0)
@@ -167,7 +182,7 @@ def _note_label(line: Line) -> str:
     if line.words < 2 and len(line.runs) < 2:
         return ""
     first = line.runs[0]
-    if len(first.text) <= 3 and script(first, line) == SUPERSCRIPT:
+    if len(first.text) <= 3 and script(first, line.main) == SUPERSCRIPT:
         return first.text
     if isdigit(first_code(line.text)):
         end = skip_digits(line.text, 0)

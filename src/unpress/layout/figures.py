@@ -9,8 +9,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start
-from unpress.layout.characters import count_letters
+from unpress.layout.characters import count_letters, ends_sentence
 from unpress.layout.frame import Frame
+from unpress.layout.markers import section_depth
 from unpress.layout.regions import Region, from_top
 from unpress.layout.sorting import first_at_least
 from unpress.layout.tags import alt_text
@@ -24,7 +25,7 @@ from unpress.model.page import DRAWING, FILL, Picture, Shape
 SMALLEST_PICTURE: Final = 20.0
 SMALLEST_DRAWING: Final = 40.0
 CLUSTER_GAP: Final = 8.0
-LABEL_REACH: Final = 14.0  # an axis has its labels outside
+LABEL_REACH: Final = 20.0  # an axis has its labels outside
 
 BACKGROUND_SHARE: Final = 0.6  # of the page's area
 FEWEST_CURVES: Final = 3
@@ -33,6 +34,8 @@ MOST_CLUSTERS: Final = 48
 MOST_FIGURES: Final = 200  # that take labels and part columns; a page of more is a mosaic
 PROSE_WORDS: Final = 7
 PROSE_LINES: Final = 3
+TICK_WORDS: Final = 3
+TITLE_SIZE: Final = 1.5  # times the body size
 TEXT_COVER: Final = 0.22
 
 
@@ -144,10 +147,12 @@ def _shrink(figure: Region) -> Region:
 
 
 def add_figures(
-    stacks: list[Region], tables: list[Region], shapes: list[Shape], frame: Frame, budget: Budget
+    stacks: list[Region], tables: list[Region], body_size: float, frame: Frame, budget: Budget
 ) -> list[Region]:
     """All the regions of a frame: the tables, the figures with their labels, and the other stacks."""
-    figures = _drawings(shapes, frame, budget) + [_picture(picture, frame) for picture in frame.page.pictures]
+    figures = _drawings(frame.shapes, frame, budget) + [
+        _picture(picture, frame) for picture in frame.page.pictures
+    ]
     if not figures:
         return stacks + tables
     by_top = from_top(stacks)
@@ -164,7 +169,7 @@ def add_figures(
             first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)
         ]
         if not _is_background(figure, near, frame):
-            _take_labels(figure, near)
+            _take_labels(figure, near, body_size)
             kept.append(figure)
         elif _is_shown(figure):
             kept.append(_shrink(figure))
@@ -206,18 +211,31 @@ def _is_background(figure: Region, stacks: list[Region], frame: Frame) -> bool:
     return prose >= PROSE_LINES or cover > TEXT_COVER * area
 
 
-def _take_labels(figure: Region, stacks: list[Region]) -> None:
+def _take_labels(figure: Region, stacks: list[Region], body_size: float) -> None:
     """Stacks within the figure, and the short ones around it, give it their lines and are left empty."""
     for stack in stacks:
         if not stack.lines or is_caption_start(stack.lines[0].text):
             continue
-        if _holds(figure, stack, 2.0) or (_holds(figure, stack, LABEL_REACH) and _are_tick_labels(stack)):
+        if stack.size > TITLE_SIZE * body_size and count_letters(stack.lines[0].text) > 3:
+            continue
+        if _holds(figure, stack, 2.0) or (
+            _holds(figure, stack, LABEL_REACH) and _are_ticks(stack, figure, body_size)
+        ):
             figure.lines.extend(stack.lines)
             stack.lines = []
 
 
-def _are_tick_labels(stack: Region) -> bool:
+def _are_ticks(stack: Region, figure: Region, body_size: float) -> bool:
+    """Whether a stack beside or below a figure is as short and small as the labels of an axis or a legend."""
+    if stack.size > 1.02 * body_size:
+        return False
     for line in stack.lines:
-        if line.style or line.size > 11.0 or 2 * count_letters(line.text) > len(line.text) + 8:
+        if (
+            line.words > TICK_WORDS
+            or ends_sentence(line.text)
+            or section_depth(line.text) > 0 < count_letters(line.text)
+        ):
+            return False
+        if line.bottom < figure.top and count_letters(line.text) > 0:
             return False
     return True

@@ -2,15 +2,29 @@
 
 from typing import Final
 
+from librt.strings import isdigit
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType, is_running_text
+from unpress.layout.characters import SPACE, code_at
 from unpress.layout.inline_text import drop_start
-from unpress.layout.passages import ABSORBED, CONTENTS_ENTRY, FINISHED, PageLayout, Passage
+from unpress.layout.passages import (
+    ABSORBED,
+    ASIDE,
+    CITED,
+    CONTENTS_ENTRY,
+    FINISHED,
+    IN_FOOTNOTE,
+    IN_MARGIN,
+    PageLayout,
+    Passage,
+)
 from unpress.model.blocks import FOOTNOTE, FORMULA, PAGE_FOOTER, PAGE_HEADER, PARAGRAPH, Block
-from unpress.model.inlines import NOTE, SUPERSCRIPT, Inline
+from unpress.model.inlines import CODE, NOTE, SUPERSCRIPT, Inline
 
 NOTE_SIZE: Final = 0.95  # times the body size
+MOST_SEARCHED: Final = 100  # passages of a page
+CLOSING_MARKS: Final = '.,;:?!)”’"'
 HIGHEST_NOTE: Final = 0.3  # of the page's height
 
 
@@ -22,7 +36,7 @@ def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str]) -> N
     marks = _raised_marks(page, notes)
     for note in notes:
         label = note.note_label
-        mark = marks.pop(label, None)
+        mark = marks.pop(label, None) or _flat_mark(page, note)
         if mark is None and not note.block.inlines[0].style & SUPERSCRIPT:
             continue
         skipped = len(label) + 1 if note.first_line.startswith(label + ". ") else len(label)
@@ -34,16 +48,55 @@ def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str]) -> N
             mark.text = label
             mark.style = NOTE
             mark.link = ""
+            note.traits |= CITED
         note.block.type = FOOTNOTE
         note.block.inlines = inlines
         note.block.label = label
+    _mark_later_paragraphs(page.passages)
 
 
-def nest_footnote(block: Block) -> None:
-    """A footnote holds its text as a paragraph."""
-    block.children = [Block(PARAGRAPH, block.inlines, locations=block.locations.copy(), lines=block.lines)]
-    block.inlines = []
-    block.lines = None
+def gather_footnotes(passages: list[Passage]) -> list[Passage]:
+    """What is left of a page after joining, with its cited notes moved to the end of its text."""
+    ordered: list[Passage] = []
+    cited: list[Passage] = []
+    note: Block | None = None
+    for passage in passages:
+        block = passage.block
+        if passage.traits & ABSORBED:
+            continue
+        if passage.traits & IN_FOOTNOTE and note is not None:
+            note.children.append(block)
+            note.locations.extend(block.locations)
+            continue
+        if block.type == FOOTNOTE and not passage.traits & FINISHED:
+            note = block
+            note.children = [
+                Block(PARAGRAPH, note.inlines, locations=note.locations.copy(), lines=note.lines)
+            ]
+            note.inlines = []
+            note.lines = None
+        (cited if passage.traits & CITED else ordered).append(passage)
+    if not cited:
+        return ordered
+    end: i64 = len(ordered)
+    while end > 0 and (
+        ordered[end - 1].traits & (IN_MARGIN | ASIDE) or ordered[end - 1].block.type == PAGE_FOOTER
+    ):
+        end -= 1
+    return ordered[:end] + cited + ordered[end:]
+
+
+def _mark_later_paragraphs(passages: list[Passage]) -> None:
+    note: Passage | None = None
+    for passage in passages:
+        if passage.traits & CITED:
+            note = passage
+        elif note is not None and passage.column == note.column and passage.block.type == PARAGRAPH:
+            alike = abs(passage.size - note.size) < 0.02 * note.size and passage.space_above < 0.7 * note.size
+            if alike and not passage.note_label:
+                passage.traits |= IN_FOOTNOTE
+            else:
+                note = None
 
 
 def _unique(label: str, page: i64, used_labels: set[str]) -> str:
@@ -101,3 +154,35 @@ def _raised_marks(page: PageLayout, notes: list[Passage]) -> dict[str, Inline]:
                 (marks if after_word else doubtful).setdefault(inline.text, inline)
     doubtful.update(marks)
     return doubtful
+
+
+def _flat_mark(page: PageLayout, note: Passage) -> Inline | None:
+    """A font's own superior figures, and those that OCR reads, stand on the baseline, close after punctuation."""
+    label = note.note_label
+    if not label.isdigit():
+        return None
+    for passage in page.passages[:MOST_SEARCHED]:
+        if passage.size <= note.size or not is_running_text(passage):
+            continue
+        inlines = passage.block.inlines
+        for index in range(i64(len(inlines))):
+            inline = inlines[index]
+            lead = inlines[index - 1].text[-2:] if index > 0 else ""
+            start = _flat_mark_start(lead + inline.text, label) - len(lead)
+            if start >= 0 and not inline.style & (CODE | NOTE):
+                texts = (inline.text[:start], label, inline.text[start + len(label) :])
+                pieces = [Inline(text, inline.style, inline.link) for text in texts]
+                inlines[index : index + 1] = [piece for piece in pieces if piece.text]
+                return pieces[1]
+    return None
+
+
+def _flat_mark_start(text: str, label: str) -> i64:
+    start: i64 = text.find(label)
+    while start >= 0:
+        following = code_at(text, start + len(label))
+        if start >= 2 and following in (0, SPACE) and text[start - 1] in CLOSING_MARKS:
+            if not isdigit(code_at(text, start - 2)) and code_at(text, start - 2) != SPACE:
+                return start
+        start = text.find(label, start + 1)
+    return -1

@@ -2,12 +2,13 @@
 
 from typing import final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.lines import Line
 from unpress.layout.right_to_left import logical_text
 from unpress.model.geometry import Box, SourceLine, Span
-from unpress.model.page import RIGHT_TO_LEFT, Page, Run, to_frame, to_page
+from unpress.model.page import RIGHT_TO_LEFT, Page, Run, Shape, to_frame, to_page
 
 
 @final
@@ -19,6 +20,8 @@ class Frame:
         self.turn = turn
         self.keep_lines = keep_lines
         self.mirrored = False
+        self.shapes: list[Shape] = []
+        self.shape_orders = vec[float]()  # filled when a formula first needs them
         self.width = page.height if turn & 1 else page.width
         self.height = page.width if turn & 1 else page.height
 

@@ -19,14 +19,16 @@ from unpress.layout.markers import ENUMERATOR, NO_MARKER, is_page_number, sectio
 from unpress.layout.passages import (
     CENTERED,
     CONTENTS_ENTRY,
+    FINISHED,
     FROM_FIELD,
     FROM_OCR,
-    NO_NEIGHBOUR,
+    IN_MARGIN,
+    MARKED_ARTIFACT,
     ONE_STYLE,
     SHORT_PASSAGE,
     Passage,
 )
-from unpress.layout.section_names import division_label_end, is_usual_name
+from unpress.layout.section_names import division_label_end, is_statement_label, is_usual_name
 from unpress.model.blocks import HEADING
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
@@ -34,6 +36,7 @@ from unpress.model.inlines import BOLD, CODE, ITALIC
 THRESHOLD: Final = 3.0
 MOST_WORDS: Final = 36
 HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
+KICKER_RATIO: Final = 1.3  # a line above type this much larger only leads in to it
 LOOK_AHEAD: Final = 12  # passages
 PROSE_WORDS: Final = 12
 
@@ -65,7 +68,10 @@ def _is_heading(passages: list[Passage], index: i64, body: BodyType) -> bool:
         return False
     if count_letters(text) < 2 and not is_unspaced(first_code(text)):
         return _is_chapter_number(passages, index, body)
-    return points + _wording_points(passage) + _setting_points(passages, index, body) >= THRESHOLD
+    points += (
+        _wording_points(passage) + _setting_points(passages, index, body) + _sequel_points(passages, index)
+    )
+    return points >= THRESHOLD
 
 
 def _is_chapter_number(passages: list[Passage], index: i64, body: BodyType) -> bool:
@@ -94,7 +100,7 @@ def _type_points(passage: Passage, body: BodyType) -> float:
         points += 1.0
     if passage.color != body.color:
         points += 1.0
-    if passage.style & CODE:
+    if passage.style & CODE and points < 2.0:
         return points
     if passage.font != body.font and passage.line_count < 3 and font_family(passage.font) != body.family:
         points += 0.5 if style else 1.0
@@ -110,6 +116,8 @@ def _naming_points(passages: list[Passage], index: i64) -> float:
         return 3.0
     if division_label_end(text):
         return 1.5
+    if is_statement_label(text):
+        return -1.5
     depth = section_depth(text)
     if depth == 0:
         return 0.0
@@ -149,7 +157,7 @@ def _wording_points(passage: Passage) -> float:
 
 
 def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> float:
-    """A heading has space above it, and something to head below it."""
+    """A heading has more space above it than below, and stands within the margins."""
     passage = passages[index]
     points = 0.0
     if passage.space_above > 0.3 * body.size:
@@ -160,16 +168,39 @@ def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> floa
         points -= 0.5
     if passage.traits & CENTERED:
         points += 0.25
+    if passage.traits & IN_MARGIN:
+        is_running = passage.traits & MARKED_ARTIFACT or (
+            passage.size < 1.14 * body.size and not section_depth(passage.text)
+        )
+        points -= 4.0 if is_running else 0.0
+    return points
+
+
+def _sequel_points(passages: list[Passage], index: i64) -> float:
+    """A heading has something to head."""
+    passage = passages[index]
     if index + 1 == len(passages):
-        return points - 1.5
+        return -1.5
     following = passages[index + 1]
+    if following.traits & CONTENTS_ENTRY:
+        among_entries = index > 0 and passages[index - 1].traits & CONTENTS_ENTRY != 0
+        is_entry = among_entries or division_label_end(passage.text) > 0 or section_depth(passage.text) > 0
+        return -4.0 if is_entry and not is_usual_name(passage.text) else 0.0
+    if following.traits & FINISHED or is_usual_name(passage.text):
+        return 0.0
     if (
+        following.size > KICKER_RATIO * passage.size
+        and following.page == passage.page
+        and following.top > passage.top
+    ):
+        return -3.0 if count_letters(following.text) > 3 and following.words > passage.words else -1.0
+    alike = (
         following.size > 0.97 * passage.size
         and following.style == passage.style
         and following.font == passage.font
+    )
+    if not alike or (
+        following.words >= PROSE_WORDS and (section_depth(passage.text) or is_capitals(passage.text))
     ):
-        if not (section_depth(passage.text) or is_capitals(passage.text)) or following.words < PROSE_WORDS:
-            points -= 0.5 if section_depth(following.text) > section_depth(passage.text) else 2.0
-    if passage.space_below != NO_NEIGHBOUR and passage.space_below > 4.0 * body.size > 2.0 * passage.size:
-        points -= 0.5
-    return points
+        return 0.0
+    return -0.5 if section_depth(following.text) > section_depth(passage.text) else -2.0

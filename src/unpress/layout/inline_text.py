@@ -66,8 +66,11 @@ class TextBuilder:
         for run in line.runs:
             if previous is not None and is_spaced(previous, run):
                 self.space_due = True
-            shifted = script(run, line)
-            self.write(run.text, shifted if shifted else emphasis(run), run.link)
+            shifted = script(run, line.main)
+            style = shifted if shifted else emphasis(run)
+            if len(run.text) == 1 and not isalnum(first_code(run.text)):
+                style &= self.style | ~(BOLD | ITALIC)  # a lone mark opens no emphasis
+            self.write(run.text, style, run.link)
             previous = run
 
     def write_line(self, line: Line) -> None:

@@ -6,6 +6,7 @@ from librt.strings import isalpha
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType
+from unpress.layout.captions import is_caption_label
 from unpress.layout.characters import HYPHEN, ends_sentence, first_code, is_lower, is_unspaced, last_code
 from unpress.layout.inline_text import append_text
 from unpress.layout.markers import NO_MARKER
@@ -17,8 +18,11 @@ from unpress.layout.passages import (
     FIGURE_TEXT,
     FINISHED,
     FROM_OCR,
+    IN_FOOTNOTE,
+    IN_MARGIN,
     INDENTED,
     OPENS_COLUMN,
+    STYLED_START,
     Passage,
 )
 from unpress.layout.tables.continuation import join_tables
@@ -54,18 +58,53 @@ def join_passages(passages: list[Passage], body: BodyType, across_pages: bool, b
         if tail is not None and passage.page - tail.page > (1 if across_pages else 0):
             head = tail = None
         if head is not None and tail is not None:
-            if (between > 0 or passage.traits & OPENS_COLUMN) and _continues(tail, passage):
+            interrupted = between > 0 or passage.traits & OPENS_COLUMN != 0
+            if interrupted and _continues(tail, passage, body.indents):
                 merge_into(head, passage)
                 tail = passage
                 between = 0
                 continue
-            if between < MOST_BETWEEN and _floats_beside(passage, tail, body):
+            if between < MOST_BETWEEN and _floats_beside(passage, tail, body, interrupted):
                 between += 1
                 continue
         head = tail = (
             passage if passage.block.type in (PARAGRAPH, CODE_BLOCK) and not _is_float(passage) else None
         )
         between = 0
+
+
+def join_continued_notes(passages: list[Passage], across_pages: bool) -> None:
+    """A footnote that stops within a sentence goes on at the foot of the next column."""
+    note: Passage | None = None
+    for passage in passages:
+        if passage.block.type == FOOTNOTE and not passage.traits & FINISHED:
+            note = passage if _is_open(passage) else None
+        elif note is not None and passage.page - note.page > (1 if across_pages else 0):
+            note = None
+        elif (
+            note is not None
+            and passage.block.type == PARAGRAPH
+            and abs(passage.size - note.size) < 0.02 * note.size
+        ):
+            if passage.top > 0.5 * note.top and not passage.traits & (ASIDE | FIGURE_TEXT | IN_MARGIN):
+                merge_into(note, passage)
+                note = None
+
+
+def join_caption_labels(passages: list[Passage]) -> None:
+    """A caption's title may stand below its label, or in a box beside it."""
+    for index in range(1, i64(len(passages))):
+        label = passages[index - 1]
+        title = passages[index]
+        if (
+            label.block.type == CAPTION
+            and title.text
+            and title.block.type == PARAGRAPH
+            and title.page == label.page
+        ):
+            near = -3.0 * label.size < title.top - label.bottom < 1.2 * label.size
+            if near and is_caption_label(label.text) and not title.traits & (ASIDE | FIGURE_TEXT):
+                merge_into(label, title)
 
 
 def join_continued_tables(passages: list[Passage], budget: Budget) -> None:
@@ -90,16 +129,24 @@ def _is_float(passage: Passage) -> bool:
     kind = passage.block.type
     if passage.traits & FINISHED:
         return kind in (FIGURE, TABLE) and passage.right > passage.left
-    return kind in (CAPTION, FOOTNOTE) or passage.traits & (ASIDE | FIGURE_TEXT) != 0
+    return kind in (CAPTION, FOOTNOTE) or passage.traits & (ASIDE | FIGURE_TEXT | IN_FOOTNOTE) != 0
 
 
-def _floats_beside(passage: Passage, tail: Passage, body: BodyType) -> bool:
-    if _is_float(passage) or passage.block.type == FIGURE:
+def _floats_beside(passage: Passage, tail: Passage, body: BodyType, interrupted: bool) -> bool:
+    kind = passage.block.type
+    if _is_float(passage) or kind == FIGURE:
         return True
-    return passage.block.type == PARAGRAPH and 0.0 < passage.size < 0.93 * min(tail.size, body.size)
+    if kind == CODE_BLOCK:  # a listing may be a figure
+        return interrupted and tail.block.type == PARAGRAPH and _is_open(tail)
+    return kind == PARAGRAPH and 0.0 < passage.size < 0.93 * min(tail.size, body.size)
 
 
-def _continues(tail: Passage, passage: Passage) -> bool:
+def _is_open(passage: Passage) -> bool:
+    return passage.traits & ENDS_FULL != 0 and not ends_sentence(passage.last_line)
+
+
+def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
+    """`indents` is whether the document marks a new paragraph with an indent."""
     if passage.block.type != tail.block.type or (tail.traits | passage.traits) & (
         FINISHED | ASIDE | FIGURE_TEXT
     ):
@@ -108,12 +155,15 @@ def _continues(tail: Passage, passage: Passage) -> bool:
         return False
     if tail.block.type == CODE_BLOCK:
         return passage.page != tail.page and abs(_indent(passage) - _indent(tail)) < passage.size
-    if (
-        passage.marker != NO_MARKER
-        or (tail.traits | passage.traits) & CONTENTS_ENTRY
-        or ends_sentence(tail.last_line)
-    ):
+    if passage.marker != NO_MARKER or (tail.traits | passage.traits) & CONTENTS_ENTRY:
         return False
+    if ends_sentence(tail.last_line):
+        flush = (
+            passage.line_count > 1
+            and not passage.traits & (INDENTED | STYLED_START)
+            and _indent(passage) < passage.size
+        )
+        return indents and flush and tail.traits & ENDS_FULL != 0 and tail.line_count > 1 and not tail.marker
     first = first_code(passage.first_line)
     if is_lower(first) and (last_code(tail.last_line) == HYPHEN or tail.traits & ENDS_FULL):
         return tail.words >= FEWEST_WORDS or last_code(tail.last_line) == HYPHEN

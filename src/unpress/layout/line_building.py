@@ -5,6 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from unpress.layout.captions import is_caption_label
 from unpress.layout.characters import PERIOD, code_at, first_code, last_code
 from unpress.layout.lines import Line, measure
 from unpress.layout.markers import is_equation_number, is_label, is_page_number
@@ -16,6 +17,7 @@ ROW_TOLERANCE: Final = 0.55  # how far apart the baselines of one row may be
 FRACTION_SHIFT: Final = 0.8  # the same for the parts of a formula
 OPERATOR_SHIFT: Final = 1.7  # large operators and brackets hang from their baseline
 LABEL_GAP: Final = 6.0  # from a marker or number to its text
+LABEL_WIDTH: Final = 8.0
 FORMULA_GAP: Final = 3.0
 CODE_GAP: Final = 40.0
 NEIGHBOUR_DISTANCE: Final = 2.6  # to the line above or below
@@ -87,13 +89,14 @@ def _bridges_gap(line: Line, previous: Run, run: Run, gap: float) -> bool:
     if (previous.face.math or run.face.math) and gap < FORMULA_GAP:
         return True
     return (
-        gap < LABEL_GAP and len(line.runs) <= 2 and line.width() < LABEL_GAP * line.size and _is_label(line)
+        gap < LABEL_GAP and len(line.runs) <= 2 and line.width() < LABEL_WIDTH * line.size and _is_label(line)
     )
 
 
 def _is_label(line: Line) -> bool:
     first = line.runs[0].text
-    return is_label(first if len(line.runs) == 1 else first + line.runs[1].text)
+    text = first if len(line.runs) == 1 else first + line.runs[1].text
+    return is_label(text) or is_caption_label(text)
 
 
 def _is_leader(before: str, after: str) -> bool:

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from librt.strings import isalpha
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
@@ -15,20 +14,20 @@ from unpress.layout.characters import (
     is_unspaced,
     last_word_start,
 )
+from unpress.layout.formulas import adopt_parts, is_displayed
 from unpress.layout.lines import CODE_LINE, CONTENTS_LINE, FORMULA_LINE, PROSE, Line, emphasis, last_word_gap
-from unpress.layout.markers import BULLET, NO_MARKER, is_equation_number, is_page_number, marker_kind
-from unpress.model.inlines import CODE
+from unpress.layout.markers import BULLET, is_page_number, marker_kind
+from unpress.layout.paragraphs import DISPLAY_SIZE, Column
+from unpress.model.inlines import BOLD, CODE
+from unpress.model.page import SPACE_AFTER
 
 # In em.
-PAGE_NUMBER_GAP: Final = 1.4
-DISPLAY_INDENT: Final = 1.9
+PAGE_NUMBER_GAP: Final = 0.95
+STRETCHED_SPACE: Final = 2.0
 FULL_LINE_SLACK: Final = 1.0
 TIGHT_LEADING: Final = 1.35
-FRAGMENT_DISTANCE: Final = 1.3
 
 FEWEST_LEADER_DOTS: Final = 3
-DISPLAY_MATH_SHARE: Final = 0.25
-MOST_WORDS_IN_FORMULA: Final = 2
 TYPEWRITTEN_SHARE: Final = 0.9
 CODE_SYMBOL_SHARE: Final = 0.012
 CODE_SYMBOLS: Final = "{}[]<>=_/\\#$|*@"
@@ -47,21 +46,21 @@ def is_typewritten(lines: list[Line]) -> bool:
     return symbols < CODE_SYMBOL_SHARE * len(text) and 2 * count_letters(text) > len(text)
 
 
-def assign_roles(lines: list[Line], left: float, right: float, has_code: bool) -> None:
-    """`left` and `right` are the margins of the column."""
+def assign_roles(column: Column, has_code: bool) -> None:
     previous: Line | None = None
-    for line in lines:
+    has_formula = False
+    for line in column.lines:
         if _is_contents_entry(line):
             line.role = CONTENTS_LINE
-        elif has_code and _is_code(line, previous, right):
+        elif has_code and _is_code(line, previous, column):
             line.role = CODE_LINE
-        elif _is_formula(line, previous, left, right):
-            line.role = FORMULA_LINE
+        elif len(line.runs) > 1 or line.math_share > 0.0:
+            if is_displayed(line, column.left) and not _continues_prose(line, previous, column.right):
+                line.role = FORMULA_LINE
+                has_formula = True
         previous = line
-    for index in range(1, i64(len(lines))):
-        _adopt_fragment(lines[index - 1], lines[index])
-    for index in range(i64(len(lines)) - 1, 0, -1):
-        _adopt_fragment(lines[index], lines[index - 1])
+    if has_formula:
+        adopt_parts(column.lines, column.left)
 
 
 def leader_start(text: str, end: i64) -> i64:
@@ -98,7 +97,12 @@ def _is_contents_entry(line: Line) -> bool:
         return False
     if leader_start(line.text, start) < start:
         return True
-    if last_word_gap(line) < PAGE_NUMBER_GAP * line.size or line.math_share > 0.5:
+    gap = last_word_gap(line) / line.size
+    if (
+        gap < PAGE_NUMBER_GAP
+        or line.math_share > 0.5
+        or (gap < STRETCHED_SPACE and line.runs[-2].flags & SPACE_AFTER)
+    ):
         return False
     return (
         len(line.runs[-1].edges) == 2 and count_letters(line.text) > 2 and last_word_start(line.text) == start
@@ -118,11 +122,27 @@ def _continues_prose(line: Line, previous: Line | None, right: float) -> bool:
     )
 
 
-def _is_code(line: Line, previous: Line | None, right: float) -> bool:
-    if line.drawn_bullet:
+def _is_address(text: str) -> bool:
+    """Links and e-mail addresses are often set in monospace."""
+    last = text[last_word_start(text) :]
+    return (" " not in text and "://" in text) or (
+        "@" in last[1:] and last[-4:].lstrip(".").isalpha() and "." in last
+    )
+
+
+def _is_code(line: Line, previous: Line | None, column: Column) -> bool:
+    if line.drawn_bullet or line.size > DISPLAY_SIZE * column.body_size:
         return False
     if line.style & CODE:
-        return marker_kind(line.text) != BULLET and not _continues_prose(line, previous, right)
+        if (
+            previous is not None
+            and previous.role == CODE_LINE
+            and line.baseline - previous.baseline < 1.5 * line.size
+        ):
+            return True
+        if line.style & BOLD or marker_kind(line.text) == BULLET or _is_address(line.text):
+            return False
+        return not _continues_prose(line, previous, column.right)
     if not emphasis(line.runs[0]) & CODE:
         return False
     # Placeholders and comments in a listing may be set in another font.
@@ -136,41 +156,3 @@ def _is_code(line: Line, previous: Line | None, right: float) -> bool:
         and previous.role == CODE_LINE
         and line.baseline - previous.baseline < 1.5 * line.size
     )
-
-
-def _plain_words(line: Line) -> i64:
-    """Words of four letters or more outside the mathematical fonts, which leaves out "sin" and "max"."""
-    words: i64 = 0
-    for run in line.runs:
-        if run.face.math:
-            continue
-        letters: i64 = 0
-        for index in range(i64(len(run.text))):
-            letters = letters + 1 if isalpha(code_at(run.text, index)) else 0
-            if letters == 4:
-                words += 1
-    return words
-
-
-def _is_formula(line: Line, previous: Line | None, left: float, right: float) -> bool:
-    numbered = (
-        len(line.runs) > 1 and is_equation_number(line.runs[-1].text) and last_word_gap(line) > line.size
-    )
-    if not numbered and (line.math_share <= 0.0 or line.left - left < DISPLAY_INDENT * line.size):
-        return False
-    if numbered:
-        return line.math_share > 0.0 or "=" in line.text
-    if line.math_share < DISPLAY_MATH_SHARE and "=" not in line.text:
-        return False
-    if line.drawn_bullet or (marker_kind(line.text) != NO_MARKER and line.words > 1):
-        return False
-    return _plain_words(line) <= MOST_WORDS_IN_FORMULA and not _continues_prose(line, previous, right)
-
-
-def _adopt_fragment(formula: Line, line: Line) -> None:
-    """A numerator, a limit or a row of a matrix may have no mathematical font of its own."""
-    if formula.role != FORMULA_LINE or line.role != PROSE:
-        return
-    if abs(line.baseline - formula.baseline) < FRAGMENT_DISTANCE * formula.size:
-        if line.left > formula.left - 3.0 * line.size and _plain_words(line) == 0:
-            line.role = FORMULA_LINE

@@ -75,7 +75,8 @@ class Line:
         self.top = min(self.top, run.top)
         self.bottom = max(self.bottom, run.bottom)
         self.flags |= run.flags
-        if _weight(run) > _weight(self.main):
+        stacked = run.size < 1.1 * self.size and abs(run.baseline - self.baseline) > 0.4 * self.size
+        if _weight(run) > _weight(self.main) and not stacked:
             self.main = run
             self.baseline = run.baseline
             self.size = run.size
@@ -113,13 +114,13 @@ def emphasis(run: Run) -> i64:
     return style
 
 
-def script(run: Run, line: Line) -> i64:
-    if run.size > SCRIPT_SIZE * line.size or run.flags & RECOGNIZED:
+def script(run: Run, base: Run) -> i64:
+    if run.size > SCRIPT_SIZE * base.size or run.flags & RECOGNIZED:
         return 0
-    rise = line.baseline - run.baseline
-    if rise > SUPERSCRIPT_RISE * line.size:
+    rise = base.baseline - run.baseline
+    if rise > SUPERSCRIPT_RISE * base.size:
         return SUPERSCRIPT
-    return SUBSCRIPT if rise < -SUBSCRIPT_DROP * line.size else 0
+    return SUBSCRIPT if rise < -SUBSCRIPT_DROP * base.size else 0
 
 
 def is_spaced(before: Run, after: Run) -> bool:
@@ -177,7 +178,7 @@ def _measure_styles(line: Line) -> None:
     uniform = True
     for run in line.runs:
         style = emphasis(run)
-        shifted = script(run, line)
+        shifted = script(run, line.main)
         if style != main_style or shifted or run.link != link:
             uniform = False
         width = run.right - run.left

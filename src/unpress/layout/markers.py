@@ -101,7 +101,7 @@ def marker_kind(text: str) -> i64:
     if 0x2610 <= first <= 0x2612:
         return CHECK_BOX
     if _is_bullet(first):
-        return BULLET if code_at(text, 1) != first else NO_MARKER
+        return NO_MARKER if _is_bullet(code_at(text, 1)) else BULLET
     if _is_dash(first):
         return DASH if len(text) == 1 or code_at(text, 1) == SPACE else NO_MARKER
     return ENUMERATOR if _enumerator_end(text) else NO_MARKER

@@ -1,7 +1,5 @@
 """The title and the headings of a document, with their levels."""
 
-from mypy_extensions import i64
-
 from unpress.layout.body_type import BodyType
 from unpress.layout.bookmarks import apply_bookmarks, count_from_one
 from unpress.layout.heading_levels import assign_levels
@@ -9,7 +7,7 @@ from unpress.layout.headings import mark_headings
 from unpress.layout.joins import merge_into
 from unpress.layout.markers import is_page_number
 from unpress.layout.passages import ABSORBED, FINISHED, Passage
-from unpress.layout.section_names import division_label_end
+from unpress.layout.section_names import division_label_end, is_chapter_word
 from unpress.layout.title import find_title
 from unpress.model.blocks import HEADING
 from unpress.model.budget import Budget
@@ -40,24 +38,29 @@ def build_outline(
 
 
 def _join_chapter_labels(passages: list[Passage]) -> None:
-    """ "Chapter 3" on a line of its own is part of the heading below it."""
-    for index in range(1, i64(len(passages))):
-        label = passages[index - 1]
-        heading = passages[index]
-        if heading.block.type != HEADING or label.page != heading.page or label.words > 3 or not label.text:
+    """A label such as "Chapter 3" on a line of its own, or on two, is part of the heading below it."""
+    label: Passage | None = None
+    for passage in passages:
+        if label is None or not _labels(label, passage):
+            label = passage if passage.words <= 3 and passage.text else None
             continue
-        if label.traits & ABSORBED or heading.traits & FINISHED or heading.top < label.top:
-            continue
-        is_number = label.block.type == HEADING and is_page_number(label.text, 0)
-        if is_number or (
-            division_label_end(label.text) == len(label.text) and heading.size >= 0.8 * label.size
-        ):
-            merge_into(label, heading)
-            label.block.type = HEADING
-            label.text = f"{label.text} {heading.text}"
-            label.size = heading.size
-            label.style = heading.style
-            label.role = heading.role
+        merge_into(label, passage)
+        label.block.type = HEADING
+        label.text = f"{label.text} {passage.text}"
+        label.size = passage.size
+        label.style = passage.style
+        label.role = passage.role
+
+
+def _labels(label: Passage, heading: Passage) -> bool:
+    if label.page != heading.page or heading.top < label.top or heading.size < 0.8 * label.size:
+        return False
+    if is_chapter_word(label.text):
+        return heading.words == 1 and heading.size > label.size and not heading.traits & FINISHED
+    if heading.block.type != HEADING:
+        return False
+    is_number = label.block.type == HEADING and is_page_number(label.text, 0)
+    return is_number or division_label_end(label.text) == len(label.text)
 
 
 def _take_tagged_levels(headings: list[Passage]) -> list[Passage]:

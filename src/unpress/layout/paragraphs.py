@@ -9,7 +9,15 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start
-from unpress.layout.characters import HYPHEN, ends_sentence, final_mark, first_code, is_lower, last_code
+from unpress.layout.characters import (
+    HYPHEN,
+    ends_sentence,
+    final_mark,
+    first_code,
+    is_full_stop,
+    is_lower,
+    last_code,
+)
 from unpress.layout.lines import (
     CODE_LINE,
     CONTENTS_LINE,
@@ -21,7 +29,7 @@ from unpress.layout.lines import (
     script,
     second_word_offset,
 )
-from unpress.layout.markers import DASH, ENUMERATOR, NO_MARKER, marker_kind, section_depth
+from unpress.layout.markers import DASH, ENUMERATOR, NO_MARKER, is_label, marker_kind, section_depth
 from unpress.layout.sorting import sort_by
 from unpress.layout.tags import block_element
 from unpress.model.inlines import BOLD, ITALIC, SUPERSCRIPT
@@ -198,14 +206,14 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     kind = line_marker(line)
     if kind != NO_MARKER and kind != ENUMERATOR and kind != DASH:
         return True
-    raised = len(line.runs) > 1 and script(line.runs[0], line) == SUPERSCRIPT
+    raised = len(line.runs) > 1 and script(line.runs[0], line.main) == SUPERSCRIPT
     if kind == NO_MARKER and not raised:
         return ends_sentence(above.text) and (section_depth(line.text) > 1 or is_caption_start(line.text))
     if ends_sentence(above.text) or final_mark(above.text) == 0x3B:
         return True
     first = column.lines[start]
     if raised:
-        return script(first.runs[0], first) == SUPERSCRIPT
+        return script(first.runs[0], first.main) == SUPERSCRIPT
     if line_marker(first) == kind and line.left < first.left + max(
         0.5 * line.size, second_word_offset(first) - line.size
     ):
@@ -222,6 +230,8 @@ def _changes_style(column: Column, start: i64, index: i64) -> bool:
     emphasized = BOLD if index - start > 1 else BOLD | ITALIC
     if above.style & emphasized & ~emphasis(after) & ~line.style and column.lines[start].style & emphasized:
         return True
+    if above.style & BOLD and above.style != line.style and above.uniform and line.uniform:
+        return True
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
         return ends_sentence(above.text) or line.width() < 0.8 * above.width() or section_depth(line.text) > 0
     if above.uniform and line.uniform and not before.link and not after.link and index - start <= 2:
@@ -233,17 +243,24 @@ def _is_display(column: Column, start: i64, index: i64) -> bool:
     """Whether both lines are of one title, whose lines are broken by hand and so stop anywhere."""
     above = column.lines[index - 1]
     line = column.lines[index]
-    if (
-        index - start > 3
-        or above.style != line.style
-        or ends_sentence(above.text)
-        or section_depth(line.text)
-    ):
+    if index - start > 3 or above.style != line.style or section_depth(line.text):
+        return False
+    if is_full_stop(last_code(above.text)) and not is_label(above.text):
         return False
     if line.size > DISPLAY_SIZE * column.body_size and not line.flags & RECOGNIZED:
         return True
+    if not line.style & BOLD:
+        return False
     centered = abs(above.left + above.right - line.left - line.right) < line.size
-    return line.style & BOLD != 0 and (centered or above.width() > 0.6 * (column.right - column.left))
+    hangs = (
+        section_depth(above.text) > 0
+        and abs(line.left - above.left - second_word_offset(above)) < 0.2 * line.size
+    )
+    return (
+        centered
+        or hangs
+        or (above.width() > 0.6 * (column.right - column.left) and not ends_sentence(above.text))
+    )
 
 
 def stops_short(column: Column, start: i64, index: i64, next_word: float) -> bool:

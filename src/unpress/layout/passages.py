@@ -20,6 +20,10 @@ FROM_OCR: Final = 512
 FROM_FIELD: Final = 1024
 DRAWN_BULLET: Final = 2048  # `marker` is a shape, and no part of the text
 FINISHED: Final = 4096  # a table, a figure, or a vision model's block
+IN_MARGIN: Final = 16384  # at the very top or bottom of the page
+IN_FOOTNOTE: Final = 32768  # a later paragraph of the footnote before it
+STYLED_START: Final = 65536  # it opens in bold or italic
+CITED: Final = 131072  # a footnote whose mark has been found
 ABSORBED: Final = 8192  # it has been joined to an earlier passage
 
 NO_NEIGHBOUR: Final = 1000.0

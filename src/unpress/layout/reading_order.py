@@ -19,7 +19,7 @@ DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
 MOST_GUTTERS: Final = 32
 MARGIN: Final = 0.1  # of the page's height
 # In em of the body text.
-MARGIN_GAP: Final = 1.2
+MARGIN_GAP: Final = 1.0
 TITLE_GAP: Final = 3.0  # from a row of column titles to their columns
 SECTION_GAP: Final = 3.0  # across all columns, where drawing order says nothing
 INSET_WIDTH: Final = 4.0

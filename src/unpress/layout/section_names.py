@@ -25,8 +25,14 @@ CHAPTER_WORDS: Final = frozenset(
         "anexo глава"
     ).split()
 )
-NUMBER_WORDS: Final = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
+NUMBER_WORDS: Final = tuple(
+    "one two three four five six seven eight nine ten eleven twelve thir fif twenty".split()
+)
+STATEMENT_WORDS: Final = frozenset(
+    (
+        "theorem lemma corollary proposition definition remark example proof note warning caution tip "
+        "satz korollar bemerkung beispiel beweis hinweis théorème lemme définition remarque exemple preuve teorema"
+    ).split()
 )
 LONGEST_NAME: Final = 30
 ORDINAL_SIGN: Final = 0x7B2C  # 第, as in 第3章
@@ -35,6 +41,17 @@ DIVISION_SIGNS: Final = "章部編编篇节節"
 
 def is_usual_name(text: str) -> bool:
     return len(text) < LONGEST_NAME and text[section_number_end(text) :].strip(" :.").lower() in USUAL_NAMES
+
+
+def is_statement_label(text: str) -> bool:
+    """True of "Theorem 3 (Euler)" and "Proof:", which label a paragraph rather than head a section."""
+    end = word_end(text, 0)
+    alone = end == len(text) or skip_digits(text, end + 1) > end + 1
+    return alone and text[:end].rstrip(".:").lower() in STATEMENT_WORDS
+
+
+def is_chapter_word(text: str) -> bool:
+    return len(text) <= 8 and text.lower() in CHAPTER_WORDS
 
 
 def is_part(text: str) -> bool:
@@ -58,5 +75,9 @@ def division_label_end(text: str) -> i64:
     end = word_end(text, start)
     number = text[start:end].rstrip(".:")
     length: i64 = len(number)
-    counted = skip_digits(number, 0) > 0 or skip_roman(number, 0) == length or number.lower() in NUMBER_WORDS
+    counted = (
+        skip_digits(number, 0) > 0
+        or skip_roman(number, 0) == length
+        or number.lower().startswith(NUMBER_WORDS)
+    )
     return end if length > 0 and (counted or (length == 1 and is_upper(code_at(text, start)))) else 0
