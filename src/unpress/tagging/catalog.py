@@ -1,0 +1,108 @@
+"""What PDF/UA-1 asks of the document as a whole: language, title, preferences, layers, attachments and XMP."""
+
+import re
+from typing import Final
+
+from pikepdf import Dictionary, Object, Pdf, Stream
+
+from unpress.document import Document
+from unpress.model.blocks import HEADING, PAGE_FOOTER, PAGE_HEADER
+from unpress.model.characters import visible
+from unpress.tagging import objects
+from unpress.tagging.objects import EngineView
+from unpress.tagging.report import TagReport
+
+LANGUAGE_TAG: Final = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
+# What producers write where the author gave no title.
+NO_TITLE: Final = re.compile(
+    r"(?:untitled|unknown|no title|(?:document|presentation|slide|book) ?\d*|powerpoint presentation|\W*)(?:[- ]?\d+)?"
+    r"|microsoft \w+ - .*|.*\.(?:docx?|xlsx?|pptx?|pdf|dvi|tex|indd|qx[dp]|od[tsp]|rtf|txt|html?|fm|e?ps)",
+    re.IGNORECASE,
+)
+OPENING_LENGTH: Final = 80  # characters
+
+
+def language_tag(text: str) -> str:
+    """As BCP 47 writes it, or empty if it is no such tag. A locale's underscore will do."""
+    tag = text.strip().replace("_", "-")
+    return tag if LANGUAGE_TAG.fullmatch(tag) and tag.lower() != "und" else ""
+
+
+def set_language(pdf: Pdf, given: str, report: TagReport) -> None:
+    declared = language_tag(objects.text(pdf.Root, "/Lang"))
+    report.language = declared or given or None
+    objects.remove(pdf.Root, "/Lang")
+    if report.language is None:
+        report.add("missing_language", "the file declares no language")
+        return
+    pdf.Root.Lang = report.language
+    if given and declared and given.lower().partition("-")[0] != declared.lower().partition("-")[0]:
+        report.add("kept_language", f"the file declares the language {declared}, which stays")
+
+
+def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> None:
+    """The user's, the author's, or the one on the page. Failing those, the opening words stand in."""
+    stated = [document.metadata.get("title", ""), document.title or ""]
+    titles = [given, *[title for title in stated if not NO_TITLE.fullmatch(title)]]
+    title = next((each for each in titles if each.strip()), "")
+    if not title:
+        texts = [
+            block for block in document.blocks if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text
+        ]
+        headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
+        title = (headings or texts)[0].text if texts else ""
+        if not headings:
+            title = title[:OPENING_LENGTH].rpartition(" ")[0] + "…" if title[OPENING_LENGTH:] else title
+            report.add(
+                "missing_title",
+                "the document has no title" + (", so its first words stand in" if title else ""),
+            )
+    report.title = " ".join(visible(title).split()) or None
+    if report.title is not None:
+        if not isinstance(pdf.trailer.get("/Info"), Dictionary):
+            pdf.trailer.Info = pdf.make_indirect(Dictionary())
+        pdf.trailer.Info.Title = report.title
+
+
+def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
+    catalog = pdf.Root
+    catalog.MarkInfo = Dictionary(Marked=True)
+    objects.own_child(catalog, "/ViewerPreferences").DisplayDocTitle = True
+    _settle_layers(objects.child(catalog, "/OCProperties"), report)
+    for each in view.objects.values():
+        view.budget.tick()
+        for holder in (each, objects.entry(each, "/FS")):
+            if isinstance(holder, Dictionary) and "/EF" in holder:
+                _name_attachment(holder, report)
+        if isinstance(each, Stream) and "/Ref" in each:
+            report.add("forbidden_feature", "a form draws a page of another file")
+    packets = objects.items(objects.child(catalog, "/AcroForm"), "/XFA")
+    xfa = b"".join([view.data(packet) for packet in packets if isinstance(packet, Stream)])
+    if re.search(rb"dynamicRender\s*>\s*required", xfa):
+        report.add("forbidden_feature", "the form is a dynamic XFA form")
+    if pdf.is_encrypted and not objects.integer(pdf.trailer.Encrypt, "/P") & 1 << 9:
+        report.add("forbidden_feature", "the file's permissions forbid assistive technology to read it")
+
+
+def _settle_layers(properties: Object, report: TagReport) -> None:
+    """ISO 14289-1, 7.10."""
+    configurations = [*objects.items(properties, "/D"), *objects.items(properties, "/Configs")]
+    for number, configuration in enumerate(configurations):
+        if not isinstance(configuration, Dictionary):
+            continue
+        if not objects.text(configuration, "/Name"):
+            configuration.Name = f"Configuration {number}" if number else "Default"
+        if any(objects.items(usage, "/OCGs") for usage in objects.items(configuration, "/AS")):
+            report.add("forbidden_feature", "layers switch on and off by themselves, as for printing")
+        else:
+            objects.remove(configuration, "/AS")
+
+
+def _name_attachment(specification: Object, report: TagReport) -> None:
+    """ISO 14289-1, 7.11."""
+    names = {key: objects.text(specification, key) for key in ("/UF", "/F")}
+    if not any(names.values()):
+        report.add("forbidden_feature", "an attachment has no name")
+    for key, name in names.items():
+        if not name and any(names.values()):
+            specification[key] = max(names.values())

@@ -1,0 +1,93 @@
+"""Mends what a font's dictionary can tell without changing a pixel, and reports the rest (ISO 14289-1, 7.21)."""
+
+import re
+from typing import Final
+
+from pikepdf import Name, Pdf, Stream
+
+from unpress.pdf.fonts.cmap import embedded_cmap
+from unpress.pdf.fonts.glyph import is_usable
+from unpress.tagging import objects
+from unpress.tagging.font_checks import descendant_of, font_defects, program_of
+from unpress.tagging.objects import EngineView
+from unpress.tagging.report import TagReport
+from unpress.tagging.resources import FontUse
+
+SUBSET_PREFIX: Final = re.compile(r"^[A-Z]{6}\+")
+FORBIDDEN: Final = re.compile("[\0\ufeff\ufffe]")  # in a ToUnicode map
+ENTRIES_PER_SECTION: Final = 100
+UNICODE_MAP: Final = """/CIDInit /ProcSet findresource begin
+12 dict begin
+begincmap
+/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
+/CMapName /Adobe-Identity-UCS def
+/CMapType 2 def
+{sections}endcmap
+CMapName currentdict /CMap defineresource pop
+end
+end
+"""
+
+
+def settle_fonts(
+    pdf: Pdf, uses: list[FontUse], view: EngineView, keep_lists: bool, report: TagReport
+) -> None:
+    """`keep_lists` keeps a subset's list of glyphs, which is optional and often wrong, but which PDF/A-1 requires."""
+    faults: dict[tuple[str, str], int] = {}
+    for use in uses:
+        view.budget.check()
+        if not use.codes:
+            continue
+        font = use.dictionary
+        name = SUBSET_PREFIX.sub("", objects.name(font, "/BaseFont"))
+        subject = f"the font {name}" if name else "a font with no name"
+        is_embedded = program_of(font) is not None
+        if is_embedded or objects.name(font, "/Subtype") == "Type3":
+            for defect in font_defects(use, view):
+                faults.setdefault(("font_defect", f"{subject} {defect}"), use.page)
+        elif use.painted:
+            faults.setdefault(("font_not_embedded", f"{subject} is not embedded"), use.page)
+        if not _map_to_unicode(pdf, use, view):
+            faults.setdefault(
+                ("unmapped_glyphs", f"{subject} draws glyphs whose meaning is unknown"), use.page
+            )
+        descendant = descendant_of(font)
+        if is_embedded and objects.name(descendant, "/Subtype") == "CIDFontType2":
+            descendant.CIDToGIDMap = descendant.get("/CIDToGIDMap") or Name.Identity
+        if not keep_lists:
+            objects.remove(objects.child(descendant, "/FontDescriptor"), "/CharSet", "/CIDSet")
+    for (code, detail), page in faults.items():
+        report.add(code, detail, page)
+
+
+def _map_to_unicode(pdf: Pdf, use: FontUse, view: EngineView) -> bool:
+    """Write a ToUnicode map (9.10.3) if we know more than the font's own. Returns whether all glyphs are known."""
+    stream = use.dictionary.get("/ToUnicode")
+    own = embedded_cmap(view.view(stream)) if isinstance(stream, Stream) else None
+    stated = {code: own.text(code, view.budget) or "" if own else "" for code in use.codes}
+    known = {code: FORBIDDEN.sub("", use.font.decoder.text(code) or "") for code in use.codes}
+    texts = {code: known[code] or FORBIDDEN.sub("", stated[code]) for code in sorted(use.codes)}
+    if texts != stated and not use.font.is_missing:
+        use.dictionary.ToUnicode = Stream(pdf, _unicode_map(use, texts).encode())
+    return all(text and is_usable(text) for text in texts.values())
+
+
+def _unicode_map(use: FontUse, texts: dict[int, str]) -> str:
+    values = list(use.font.cmap.code_spaces) if use.font.cmap is not None else [1, 0, 0xFF]
+    spaces = list(zip(values[0::3], values[1::3], values[2::3])) or [(2, 0, 0xFFFF)]
+    ranges = [f"<{low:0{2 * length}X}> <{high:0{2 * length}X}>" for length, low, high in spaces]
+    characters = []
+    for code, text in texts.items():
+        length = min([length for length, low, high in spaces if low <= code <= high], default=spaces[0][0])
+        if text:
+            characters.append(
+                f"<{code:0{2 * length}X}> <{text.encode('utf-16-be', 'replace').hex().upper()}>"
+            )
+    return UNICODE_MAP.format(sections=_sections("codespacerange", ranges) + _sections("bfchar", characters))
+
+
+def _sections(kind: str, entries: list[str]) -> str:
+    parts = [
+        entries[start : start + ENTRIES_PER_SECTION] for start in range(0, len(entries), ENTRIES_PER_SECTION)
+    ]
+    return "".join(["\n".join([f"{len(part)} begin{kind}", *part, f"end{kind}\n"]) for part in parts])

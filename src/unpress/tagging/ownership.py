@@ -1,0 +1,137 @@
+"""Gives each glyph of a page to a slot: by the instruction that drew it, and among that one's words by position."""
+
+from collections import defaultdict
+from typing import Final, Generic, TypeVar
+
+from unpress.model.budget import Budget
+from unpress.model.geometry import Box
+from unpress.pdf.fonts.glyph import BLANK, SILENT, UNDECODABLE
+from unpress.tagging.annotations import Link
+from unpress.tagging.boxes import distance, holds, padded
+from unpress.tagging.elements import DECORATION, Element, PagePlan, Slot, Word, add_slot
+from unpress.tagging.labels import nearest_slot
+from unpress.tagging.shows import Show
+from unpress.tagging.tracing import Paint
+
+BAND_HEIGHT: Final = 16.0  # points
+MOST_BANDS: Final = 1024
+LINE_REACH: Final = 8.0  # points from a line to a space or an unknown glyph that is part of it
+
+Item = TypeVar("Item")
+
+
+class Bands(Generic[Item]):
+    """Things with boxes, to be found by height."""
+
+    def __init__(self, entries: list[tuple[Box, Item]]) -> None:
+        self.bands: defaultdict[int, list[tuple[Box, Item]]] = defaultdict(list)
+        for box, item in entries:
+            for band in range(_band(box[1]), _band(box[3]) + 1):
+                self.bands[band].append((box, item))
+
+    def near(self, box: Box) -> list[tuple[Box, Item]]:
+        bands = range(_band(box[1]), _band(box[3]) + 1)
+        return [each for band in bands for each in self.bands.get(band, ()) if distance(each[0], box) == 0.0]
+
+
+def _band(y: float) -> int:
+    return int(min(y / BAND_HEIGHT, MOST_BANDS)) if y > 0.0 else 0
+
+
+class TextOwners:
+    """`hidden` are the boxes of text that no reader sees, which becomes an artifact."""
+
+    def __init__(
+        self, plan: PagePlan, links: list[Link], hidden: list[Box], visible: Box, budget: Budget
+    ) -> None:
+        self.plan = plan
+        self.visible = visible
+        self.budget = budget
+        self.words: defaultdict[tuple[tuple[int, ...], int], list[Word]] = defaultdict(list)
+        for source in plan.sources:
+            for ordinal in range(source.first, source.last + 1):
+                budget.tick()
+                self.words[source.path, ordinal] += source.words
+        self.links = Bands([(box, link) for link in links for box in link.boxes])
+        self.lines = Bands([(padded(slot.box, LINE_REACH), slot) for slot in plan.lines])
+        self.hidden = Bands([(box, None) for box in hidden])
+        self.stray: Slot | None = None
+
+    def assign(self, path: tuple[int, ...], paint: Paint, show: Show) -> None:
+        words = self.words.get((path, paint.first))
+        if not words:
+            paint.owners = [(0, self._owner_without_words(paint, show))]
+            return
+        links = self.links.near(paint.box)
+        if not links and all(word.slot is words[0].slot and not word.label_length for word in words):
+            paint.owners = [(0, words[0].slot)]
+            return
+        index = 0
+        for glyph, code in enumerate(show.codes):
+            self.budget.tick()
+            drawn = show.font.glyph(code)
+            if drawn.kind == BLANK:  # it stays with the word before it
+                continue
+            x, y = show.centre(glyph)
+            index = self._nearest_word(words, index, x, y)
+            word = words[index]
+            slot = word.slot
+            if word.label is not None and word.label_length > 0:
+                slot = word.label
+                word.label_length -= len(drawn.text)
+            link = next((link for box, link in links if holds(box, x, y)), None)
+            if link is not None:
+                slot = _through_link(link, slot, word, drawn.text)
+            if not paint.owners or paint.owners[-1][1] is not slot:
+                paint.owners.append((glyph if paint.owners else 0, slot))
+        paint.owners = paint.owners or [(0, words[0].slot)]
+
+    def _nearest_word(self, words: list[Word], latest: int, x: float, y: float) -> int:
+        for index in range(latest, min(latest + 2, len(words))):
+            if holds(words[index].box, x, y):
+                return index
+        self.budget.check()
+        return min(range(len(words)), key=lambda index: distance(words[index].box, (x, y, x, y)))
+
+    def _owner_without_words(self, paint: Paint, show: Show) -> Slot:
+        """Spaces and unknown glyphs join the line that they are in, and a second print of a line is decoration."""
+        kinds = [show.font.glyph(code).kind for code in show.codes]
+        inked = [glyph for glyph, kind in enumerate(kinds) if kind not in (BLANK, SILENT)]
+        if not kinds:
+            return DECORATION
+        x, y = show.centre(inked[0] if inked else 0)
+        point = (x, y, x, y)
+        if not holds(self.visible, x, y) or self.hidden.near(point):
+            return DECORATION
+        lines = [slot for _, slot in self.lines.near(point)]
+        line = min(lines, key=lambda slot: distance(slot.box, point), default=None)
+        is_readable = any(kinds[glyph] != UNDECODABLE for glyph in inked)
+        if line is not None and not is_readable:
+            return line
+        if not inked or (line is not None and holds(line.box, x, y)):
+            return DECORATION
+        if any(holds(table, x, y) for table in self.plan.tables):  # a header row, repeated on a later page
+            return DECORATION
+        drawing = next((slot for slot in self.plan.drawings if holds(slot.box, x, y)), None)
+        return drawing or self._stray_slot(paint.box)
+
+    def _stray_slot(self, box: Box) -> Slot:
+        """Visible text that is in no block is still content."""
+        if self.stray is None or distance(self.stray.box, box) > LINE_REACH:
+            self.stray = add_slot(Element("Span"), box)
+            host = nearest_slot(box, self.plan, self.budget)
+            if host.element.role == "Document":
+                self.stray.element.role = "P"
+            host.followers.append(self.stray.element)
+        self.stray.box = box
+        return self.stray
+
+
+def _through_link(link: Link, slot: Slot, word: Word, text: str) -> Slot:
+    """A link holds the text of the first element that it covers, and is described by all that it covers."""
+    link.texts.append(text if link.word in (None, word) else " " + text)
+    link.word = word
+    if link.host is None and slot.takes_followers and slot.element.role != "Lbl":
+        link.host = slot.element
+        link.slot.opens_in = slot
+    return link.slot if link.host is slot.element else slot

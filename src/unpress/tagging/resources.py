@@ -1,0 +1,61 @@
+"""What content streams refer to by name, and which glyphs of each font the document uses."""
+
+from dataclasses import dataclass, field
+
+from pikepdf import Dictionary, Name, Object, PdfError, Stream
+
+from unpress.pdf.fonts.font import Font
+from unpress.pdf.fonts.library import FontLibrary
+from unpress.tagging.instructions import Content, read_content
+from unpress.tagging.objects import EngineView, child
+
+
+@dataclass
+class FontUse:
+    """`painted` are the `codes` that leave a mark, unlike the text layer of a scan."""
+
+    dictionary: Object
+    font: Font
+    page: int
+    codes: set[int] = field(default_factory=set)
+    painted: set[int] = field(default_factory=set)
+
+
+def named(resources: Object, category: str, written: bytes) -> Object:
+    """The resource of this name, as a content stream writes it, or else an empty dictionary."""
+    if not written:
+        return Dictionary()
+    try:
+        key = Object.parse(written)
+    except PdfError:
+        return Dictionary()
+    found = child(resources, category).get(key) if isinstance(key, Name) else None
+    return found if isinstance(found, Dictionary | Stream) else Dictionary()
+
+
+class Resources:
+    """Of one document. A form's content is kept as it was first read, whatever is written to the form later."""
+
+    def __init__(self, view: EngineView) -> None:
+        self.view = view
+        self.budget = view.budget
+        self.library = FontLibrary()
+        self.fonts: dict[object, FontUse] = {}
+        self.forms: dict[tuple[int, int], Content] = {}
+
+    def font(self, dictionary: Object, page: int) -> FontUse:
+        if dictionary.is_indirect:
+            key: object = dictionary.objgen
+        else:  # each page may have its own copy, and each needs its own repairs
+            key = (page, dictionary.unparse(resolved=True))
+        if key not in self.fonts:
+            self.fonts[key] = FontUse(dictionary, self.library.font(self.view.view(dictionary)), page)
+        return self.fonts[key]
+
+    def form(self, stream: Object, resources: Object) -> Content:
+        content = self.forms.get(stream.objgen)
+        if content is None:
+            content = self.forms[stream.objgen] = read_content([stream], resources, self.view)
+        else:
+            self.budget.charge_pdf_stream(len(content.data))
+        return content

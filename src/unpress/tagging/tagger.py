@@ -1,0 +1,140 @@
+"""Writes the structure that a conversion recovers onto the PDF itself, and reports what is still missing."""
+
+import os
+from dataclasses import dataclass
+from typing import BinaryIO, Final
+
+import pikepdf
+
+from unpress.conversion import convert_bytes, naming_errors
+from unpress.document import Document
+from unpress.model.budget import Budget
+from unpress.model.context import Context
+from unpress.model.errors import DamagedFileError, OptionError, OutputError, UnsupportedFormatError
+from unpress.model.limits import Limits
+from unpress.model.options import Options, PathName
+from unpress.pdf.document import LONGEST_PREFIX, open_pdf
+from unpress.sources.files import Source, is_same_file, read_source, source_name, write_atomically
+from unpress.tagging import catalog, files
+from unpress.tagging.descriptions import Descriptions, Given
+from unpress.tagging.figures import Figures
+from unpress.tagging.fonts import settle_fonts
+from unpress.tagging.marking import Marker
+from unpress.tagging.objects import EngineView
+from unpress.tagging.pages import PageTagger
+from unpress.tagging.report import TagReport
+from unpress.tagging.resources import Resources
+from unpress.tagging.structure import Structure
+from unpress.tagging.tracing import Tracer
+from unpress.tagging.tree import write_tree
+from unpress.tagging.xmp import Packet
+
+# These warnings of a conversion have a finding of their own.
+REPORTED_ELSEWHERE: Final = ("undecodable_text",)
+
+
+@dataclass(frozen=True)
+class Wishes:
+    language: str
+    title: str
+    descriptions: Descriptions
+    force: bool
+
+
+def tag(
+    source: Source,
+    output: PathName | BinaryIO,
+    *,
+    language: str | None = None,
+    title: str | None = None,
+    descriptions: Given | None = None,
+    force: bool = False,
+    password: str | None = None,
+    backend: object = None,
+    model: str | None = None,
+    endpoint: str | None = None,
+    limits: Limits | None = None,
+) -> TagReport:
+    """Write a tagged copy of a PDF to `output`, a path or a binary file, and return the report.
+
+    `language` applies where the file declares none. `descriptions` maps the ids in a report to alternative
+    text, or is the path of such JSON. `backend` has a vision model describe the other figures. `force` tags a
+    file that is already tagged, or signed.
+    """
+    options = Options(
+        layout=True, ocr="off", password=password, backend=backend, model=model, endpoint=endpoint,
+        limits=limits or Limits(),
+    )  # fmt: skip
+    if not isinstance(language, str | None) or not isinstance(title, str | None):
+        raise TypeError("language and title must be strings")
+    if language is not None and not catalog.language_tag(language):
+        raise OptionError(f"{language!r} is no language tag; give one such as en, de or pt-BR")
+    if not isinstance(output, str | os.PathLike) and not hasattr(output, "write"):
+        raise TypeError(f"output must be a path or a binary file, not {type(output).__name__}")
+    given = Descriptions(descriptions, options.limits.max_input_size)
+    name = source_name(source)
+    with naming_errors(name):
+        if name is not None and isinstance(output, str | os.PathLike) and is_same_file(name, output):
+            raise OutputError(f"{os.fspath(output)} is the input; choose another name for the output")
+        data = read_source(source, options.limits.max_input_size)
+        wishes = Wishes(catalog.language_tag(language or ""), title or "", given, force)
+        tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
+    if isinstance(output, str | os.PathLike):
+        write_atomically(output, tagged)
+    else:
+        output.write(tagged)
+    return report
+
+
+def _tag_bytes(data: bytes, wishes: Wishes, context: Context) -> tuple[bytes, TagReport]:
+    if b"%PDF-" not in data[:LONGEST_PREFIX]:
+        raise UnsupportedFormatError("only a PDF can be tagged")
+    report = TagReport(pages=open_pdf(data, context).page_count)  # the engine has the clearer errors
+    try:
+        with files.opened(data, context) as pdf:
+            files.admit(pdf, wishes.force, context.budget, report)
+            if len(pdf.pages) != report.pages:
+                raise DamagedFileError("the PDF's list of pages is too damaged to tag")
+            document = convert_bytes(data, None, context.options, context.budget, known_format="pdf")
+            return _tag_pdf(pdf, data, document, wishes, context, report), report
+    except pikepdf.PikepdfError as error:
+        cause = str(error).rpartition("): ")[2].rpartition(">: ")[2]
+        raise DamagedFileError(f"the PDF is too damaged to tag ({cause:.100})") from error
+
+
+def _tag_pdf(
+    pdf: pikepdf.Pdf, data: bytes, document: Document, wishes: Wishes, context: Context, report: TagReport
+) -> bytes:
+    budget = context.budget
+    view = EngineView(pdf, budget)
+    packet = Packet(pdf, view)
+    catalog.set_language(pdf, wishes.language, report)
+    catalog.set_title(pdf, wishes.title, document, report)
+    catalog.settle_catalog(pdf, view, report)
+    figures = Figures(document.blocks, document.pages, wishes.descriptions)
+    structure = Structure(document.blocks, report.pages, figures, budget)
+    tagger = PageTagger(pdf, Tracer(Resources(view)), Marker(pdf, budget), figures, report)
+    for page, info, plan in zip(pdf.pages, document.pages, structure.pages):
+        tagger.tag(page.obj, info, plan)
+    wishes.descriptions.check_all_used()
+    figures.describe(data, context, report)
+    report.elements = write_tree(pdf, structure.root, tagger.marker.streams, budget)
+    settle_fonts(pdf, list(tagger.tracer.resources.fonts.values()), view, packet.pdfa == "1", report)
+    _conclude(report, document, context)
+    packet.write(pdf, report.title, report.pdfua)
+    return files.saved(pdf, packet.pdfa != "1", budget)
+
+
+def _conclude(report: TagReport, document: Document, context: Context) -> None:
+    for warning in document.warnings:
+        if warning.lost and warning.code not in REPORTED_ELSEWHERE:
+            report.add("unread_content", warning.detail.partition(", and OCR is off")[0], warning.page)
+    for warning in context.warnings:
+        if warning.code == "vision_fallback":
+            report.add("vision_failed", warning.detail, warning.page)
+    report.descriptions.sort(key=lambda described: described.page)
+    for described in report.descriptions:
+        if described.description == "":
+            report.add("missing_description", f"{described.id} has no description", described.page)
+    report.findings.sort(key=lambda finding: finding.page or 0)
+    report.pdfua = not any(finding.blocking for finding in report.findings)
