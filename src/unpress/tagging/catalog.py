@@ -46,22 +46,21 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
     titles = [given, *[title for title in stated if not NO_TITLE.fullmatch(title)]]
     title = next((each for each in titles if each.strip()), "")
     if not title:
-        texts = [
-            block for block in document.blocks if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text
-        ]
-        headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
-        title = (headings or texts)[0].text if texts else ""
-        if not headings:
-            title = title[:OPENING_LENGTH].rpartition(" ")[0] + "…" if title[OPENING_LENGTH:] else title
-            report.add(
-                "missing_title",
-                "the document has no title" + (", so its first words stand in" if title else ""),
-            )
+        title = _opening_words(document)
+        report.add("missing_title", "the document has no title" + (f', so "{title}" stands in' if title else ""))
     report.title = " ".join(visible(title).split()) or None
     if report.title is not None:
         if not isinstance(pdf.trailer.get("/Info"), Dictionary):
             pdf.trailer.Info = pdf.make_indirect(Dictionary())
         pdf.trailer.Info.Title = report.title
+
+
+def _opening_words(document: Document) -> str:
+    """The first heading of the first page, or else the first text."""
+    texts = [block for block in document.blocks if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text.strip()]
+    headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
+    words = " ".join((headings or texts)[0].text.split()) if texts else ""
+    return words[:OPENING_LENGTH].rsplit(" ", 1)[0] + "…" if words[OPENING_LENGTH:] else words
 
 
 def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
