@@ -62,11 +62,12 @@ def html_cell(table: Specimen, cell: Cell) -> str:
     style += f"padding:{table.padding}pt 5pt;"
     width = sum(table.widths[cell.column : cell.column + cell.column_span]) * 4 // 3
     text = f"<b>{cell.text}</b>" if table.bold_header and cell.row < table.header_rows else cell.text
-    font = f"font-family:Liberation {'Serif' if table.serif else 'Sans'};font-size:{table.size}pt"
+    tag = "th" if cell.row < table.header_rows else "td"
+    font = f"font-weight:normal;font-family:Liberation {'Serif' if table.serif else 'Sans'};font-size:{table.size}pt"
     return (
-        f'<td rowspan={cell.row_span} colspan={cell.column_span} width={width} valign={table.vertical} style="{style}"'
+        f'<{tag} rowspan={cell.row_span} colspan={cell.column_span} width={width} valign={table.vertical} style="{style}"'
         f"{' bgcolor=#dde4ee' if table.is_shaded(cell) else ''}><p align={table.alignment(cell)} "
-        f'style="margin:0 0 0 {8 * cell.indented}pt;{font}">{text}</p></td>'
+        f'style="margin:0 0 0 {8 * cell.indented}pt;{font}">{text}</p></{tag}>'
     )
 
 
@@ -76,10 +77,10 @@ def write_html(specimens: list[Specimen], folder: Path) -> None:
         rows = ["".join(html_cell(table, cell) for cell in table.row(row)) for row in range(table.rows)]
         pages.append(
             f'<p style="{"page-break-before:always" if pages else ""}">{table.before}</p><p>{table.caption}</p>'
-            f'<table cellspacing=0 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
+            f'<table cellspacing=0 cellpadding=4 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
             f'<tr>{"</tr><tr>".join(rows)}</tr></table><p style="margin-top:12pt">{table.after}</p>'
         )
-    style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td{box-sizing:border-box}</style>"
+    style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td,th{box-sizing:border-box}</style>"
     (folder / "tables.html").write_text(
         f"<!doctype html><meta charset=utf-8>{style}{''.join(pages)}", "utf-8"
     )

@@ -4,18 +4,20 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.tables.channels import count_crossed, find_channels
+from unpress.layout.tables.channels import Channel, count_crossed, find_channels
 from unpress.layout.tables.growth import MOST_HEADER_LINES, grown
-from unpress.layout.tables.phrases import Line
+from unpress.layout.tables.painting import are_interleaved
+from unpress.layout.tables.phrases import Line, Phrase, by_baseline, form_lines, phrases_of
 from unpress.layout.tables.sheet import ALIGNED, Region, Sheet
-from unpress.layout.tables.wording import is_bullet, is_list_marker, opens_caption
+from unpress.layout.tables.wording import TEXT, is_bullet, is_list_marker, opens_caption
 
 MOST_LONE_LINES: Final = 12  # in a row: the lines of one wrapped cell
+MOST_CHANNELS: Final = 16  # of a block that may be several things side by side
 LARGEST_BLANK: Final = 2.6  # em between two lines
 NARROWEST_GAP: Final = 0.3  # em that the gaps of two lines share
 
 
-def aligned_regions(lines: list[Line], sheet: Sheet) -> list[Region]:
+def aligned_regions(lines: list[Line], sheet: Sheet, may_part: bool) -> list[Region]:
     regions: list[Region] = []
     floor: i64 = 0
     start: i64 = 0
@@ -27,25 +29,60 @@ def aligned_regions(lines: list[Line], sheet: Sheet) -> list[Region]:
         end = _block_end(lines, start)
         if end - start >= 2:
             channels = find_channels(lines[start:end])
-            while end - start > 2 and channels and channels[0].is_crossed_by(lines[start].phrases[0]):
-                start += 1
-            while end - start > 2 and 2 * count_crossed(lines[end - 1], channels) > len(channels):
-                end -= 1
-            above = lines[max(floor, start - MOST_HEADER_LINES) : start]
-            below = lines[end : end + MOST_LONE_LINES]
-            region = grown(Region(lines[start:end], ALIGNED), above, below, channels, sheet)
-            regions.append(region)
-            while end < len(lines) and lines[end].baseline <= region.lines[-1].baseline:
-                end += 1
+            sides = _part_sides(lines[start:end], channels) if may_part else []
+            for side in sides:
+                regions.extend(aligned_regions(form_lines(by_baseline(side)), sheet, False))
+            if not sides:
+                above = lines[max(floor, start - MOST_HEADER_LINES) : start]
+                regions.append(
+                    _settled(lines[start:end], above, lines[end : end + MOST_LONE_LINES], channels, sheet)
+                )
+                while end < len(lines) and lines[end].baseline <= regions[-1].lines[-1].baseline:
+                    end += 1
             floor = end
         start = end
     return regions
 
 
+def _settled(
+    block: list[Line], above: list[Line], below: list[Line], channels: list[Channel], sheet: Sheet
+) -> Region:
+    """The block without the lines at its ends that ignore its columns, or with the lines beyond that follow them."""
+    start: i64 = 0
+    end: i64 = len(block)
+    while end - start > 2 and channels and channels[0].is_crossed_by(block[start].phrases[0]):
+        start += 1
+    while end - start > 2 and 2 * count_crossed(block[end - 1], channels) > len(channels):
+        end -= 1
+    region = Region(block[start:end], ALIGNED)
+    return grown(region, above if start == 0 else [], below if end == len(block) else [], channels, sheet)
+
+
+def _part_sides(block: list[Line], channels: list[Channel]) -> list[list[Phrase]]:
+    """Things that only stand side by side are painted one after the other. Empty if the block is one thing."""
+    if not 1 < len(channels) <= MOST_CHANNELS:
+        return []
+    phrases = phrases_of(block)
+    sides: list[list[Phrase]] = []
+    for index in range(len(channels)):
+        x = channels[index].x
+        left = [phrase for phrase in phrases if phrase.centre() < x]
+        right = [phrase for phrase in phrases if phrase.centre() >= x]
+        if len(left) > 2 and len(right) > 2 and not are_interleaved(left, right):
+            limit = channels[index + 1].x if index + 1 < len(channels) else 1e9
+            labels = [phrase for phrase in right if phrase.centre() < limit]
+            if 2 * len([phrase for phrase in labels if phrase.kind() == TEXT]) > len(labels):
+                sides.append(left)
+                phrases = right
+    if not sides or len(sides) == len(channels):
+        return []
+    return sides + [phrases]
+
+
 def _is_row(line: Line) -> bool:
     """Whether it has a gap other than the one after a list's marker or a caption's label."""
     if line.gaps != 1:
-        return line.gaps > 1
+        return line.gaps > 1 or line.phrases[-1].is_packed()
     first = line.phrases[0].text()
     if is_bullet(first) or (is_list_marker(first) and line.phrases[1].is_long()):
         return False
@@ -63,6 +100,8 @@ def _block_end(lines: list[Line], start: i64) -> i64:
         if line.top - lines[index - 1].bottom > LARGEST_BLANK * size or index - last > MOST_LONE_LINES:
             break
         open_gaps = _count_open_gaps(fullest, line)
+        if (fullest.gaps == 0 and _is_row(line)) or line.phrases[-1].is_packed():
+            open_gaps = max(fullest.gaps, 1)
         if open_gaps == 0 or line.size > 1.35 * fullest.size:
             break
         if _is_row(line):

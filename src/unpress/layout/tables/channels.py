@@ -23,7 +23,7 @@ class Channel:
         self.ruled = False
 
     def is_crossed_by(self, phrase: Phrase) -> bool:
-        return phrase.left < self.left - 0.5 and phrase.right > self.right + 0.5
+        return phrase.left < self.left - 0.5 and phrase.right > self.right + 0.5 and not phrase.is_packed()
 
 
 def find_channels(lines: list[Line]) -> list[Channel]:
@@ -91,5 +91,5 @@ def count_columns(line: Line, channels: list[Channel]) -> i64:
         while index < len(channels) and channels[index].x < phrase.centre():
             index += 1
         if count == 0 or index > before:
-            count += 1
+            count += 2 if phrase.is_packed() else 1
     return count

@@ -33,12 +33,12 @@ class Columns:
         for line in lines:
             previous: i64 = -2
             for piece in line.phrases:
-                self._place(piece)
+                self.place(piece)
                 if piece.first == piece.last:
                     self._count(piece, previous)
                     previous = piece.first
 
-    def _place(self, piece: Phrase) -> None:
+    def place(self, piece: Phrase) -> None:
         first = last = first_at_least(self.places, piece.centre())
         slack = OVERHANG * piece.size
         while first > 0 and piece.left < self.channels[first - 1].left - slack:
@@ -134,6 +134,8 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
                 gap = (after.left - before.right) / after.size
                 if plumbs.crossing(before.right, after.left, after.middle()) is not None:
                     wide[before.last] += 2
+                elif walled and before.kind() != NUMBER and after.runs[0].text[0].islower():
+                    continue  # justified text
                 elif gap > 0.6 or (gap > 0.4 and before.kind() == NUMBER):
                     wide[before.last] += 1
                 if walled and before.words == 1 and is_list_marker(before.text()):
@@ -150,7 +152,11 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
         elif paired == 0 or fewer <= channel.crossings:
             holds = not _is_stray(columns, index, dropped)
         elif walled:
-            holds = wide[index] >= 2 and 5 * wide[index] >= 3 * more and 2 * marked[index] < paired
+            holds = (
+                wide[index] >= 2
+                and 5 * wide[index] >= 3 * more
+                and 2 * max(marked[index], channel.crossings) < paired
+            )
         else:
             holds = wide[index] > 0 and (wide[index] > channel.crossings or paired > 1)
         if holds and not (walled and paired == 0 and not channel.ruled):
@@ -165,7 +171,7 @@ def _is_stray(columns: Columns, index: i64, dropped: vec[i64]) -> bool:
     left = columns.filled[index]
     right = columns.filled[index + 1]
     if columns.paired[index] > 0:
-        return columns.paired[index] == 1 and max(left, right) > 2 and columns.channels[index].crossings > 1
+        return min(left, right) == columns.paired[index] and max(left, right) > 2
     if min(left, right) > 3:
         return columns.channels[index].right - columns.channels[index].left < SAME_WALL
     if left < right and len(dropped) > 0 and dropped[len(dropped) - 1] == index - 1:
@@ -175,23 +181,3 @@ def _is_stray(columns: Columns, index: i64, dropped: vec[i64]) -> bool:
         beyond = columns.channels[index + 1]
         return here.right - here.left <= beyond.right - beyond.left
     return True
-
-
-def join_neighbours(line: Line) -> Line:
-    """One piece for each cell of the line."""
-    pieces: list[Phrase] = []
-    for piece in line.phrases:
-        if pieces and piece.first <= pieces[-1].last:
-            before = pieces[-1]
-            if piece.left - before.right > 0.8 * piece.size and before.first < piece.first:
-                before.last = piece.first - 1
-            elif piece.left - before.right > 0.8 * piece.size and piece.last > before.last:
-                piece.first = before.last + 1
-            else:
-                for run in piece.runs:
-                    before.add(run)
-                before.last = max(before.last, piece.last)
-                continue
-        pieces.append(piece)
-    line.phrases = pieces
-    return line

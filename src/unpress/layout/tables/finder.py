@@ -5,7 +5,7 @@ its text out of the later searches, once `structure` has made a grid of it and `
 """
 
 from unpress.layout.tables.blocks import aligned_regions
-from unpress.layout.tables.frames import find_frames, framed_region
+from unpress.layout.tables.frames import Frame, find_frames, framed_region, is_fragment
 from unpress.layout.tables.phrases import form_lines, form_phrases
 from unpress.layout.tables.sheet import Region, Sheet
 from unpress.layout.tables.stacks import find_stacks, stacked_regions
@@ -27,22 +27,28 @@ def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[l
         return tables, runs
     phrases = form_phrases(runs, budget)
     sheet = Sheet(phrases, shapes, budget)
+    fragments: list[Frame] = []
     for frame in find_frames(sheet):
-        framed = framed_region(frame, sheet)
-        if framed is not None:
-            _try_region(framed, sheet, tables)
+        if is_fragment(frame, sheet):
+            fragments.append(frame)
+        else:
+            _try_region(framed_region(frame, sheet), sheet, tables)
     for stack in find_stacks(sheet):
         for region in stacked_regions(stack, sheet):
             _try_region(region, sheet, tables)
+    for frame in fragments:
+        _try_region(framed_region(frame, sheet), sheet, tables)
     for zone in cut_zones(sheet.free_phrases() if tables else sheet.phrases, budget):
-        for region in aligned_regions(form_lines(zone), sheet):
+        for region in aligned_regions(form_lines(zone), sheet, True):
             _try_region(region, sheet, tables)
     if not tables:
         return tables, runs
     return tables, [run for phrase in phrases if not phrase.taken for run in phrase.runs]
 
 
-def _try_region(region: Region, sheet: Sheet, tables: list[FoundTable]) -> None:
+def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -> None:
+    if region is None:
+        return
     table = build_table(region, sheet)
     if table is None or objection(table, region, sheet):
         return

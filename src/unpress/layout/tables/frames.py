@@ -6,13 +6,15 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, form_lines
 from unpress.layout.tables.rules import Rule
-from unpress.layout.tables.sheet import FRAMED, Region, Sheet
+from unpress.layout.tables.sheet import FAR, FRAMED, Region, Sheet
 from unpress.layout.tables.wording import opens_caption, opens_note
 
 REACH: Final = 3.2  # points by which a rule may stop short of the one that it meets
 NARROWEST_COLUMN: Final = 6.0
+NEXT_RULE: Final = 30.0  # points
 SIDE_COVER: Final = 0.8  # the share of its height that a frame's side covers
 
 
@@ -42,15 +44,19 @@ class Frame:
     def is_inner(self, rule: Rule) -> bool:
         return self.left + NARROWEST_COLUMN < rule.at < self.right - NARROWEST_COLUMN
 
+    def is_closed(self) -> bool:
+        sides = 0.0
+        for rule in self.plumbs:
+            if rule.drawn and not self.is_inner(rule):
+                sides += rule.end - rule.start
+        return sides >= 2 * SIDE_COVER * (self.bottom - self.top)
+
     def is_grid(self) -> bool:
         """Whether it is divided both ways, and closed at the sides or ruled throughout."""
         inner = 0.0
-        sides = 0.0
         for rule in self.plumbs:
             if self.is_inner(rule):
                 inner += rule.end - rule.start
-            elif rule.drawn:
-                sides += rule.end - rule.start
         rows: i64 = 0
         place = self.top
         for rule in self.levels:
@@ -60,7 +66,7 @@ class Frame:
         if self.bottom - place > NARROWEST_COLUMN:
             rows += 1
         height = self.bottom - self.top
-        if sides >= 2 * SIDE_COVER * height:
+        if self.is_closed():
             return rows >= 1 and inner >= 0.3 * height
         return rows >= 4 and inner >= 0.6 * height
 
@@ -113,6 +119,18 @@ def _root(parents: vec[i64], index: i64) -> i64:
     return index
 
 
+def is_fragment(frame: Frame, sheet: Sheet) -> bool:
+    """Whether an open frame is only part of a table, whose rules go on above or below it."""
+    if frame.is_closed():
+        return False
+    levels = sheet.rulings.level
+    near = levels.between(frame.top - NEXT_RULE, frame.top - REACH)
+    near += levels.between(frame.bottom + REACH, frame.bottom + NEXT_RULE)
+    return any(
+        rule.start < frame.left + REACH and abs(rule.end - frame.right) < NARROWEST_COLUMN for rule in near
+    )
+
+
 def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
     """The text in the frame, without a caption or notes that share it."""
     inside = sheet.touching(frame.left, frame.top, frame.right, frame.bottom)
@@ -141,7 +159,7 @@ def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
         return None
     region = Region(lines[start:end], FRAMED)
     region.include(frame.left, top, frame.right, bottom)
-    return region
+    return region if frame.is_closed() else with_outskirts(region, -FAR, sheet)
 
 
 def _is_title(lines: list[Line]) -> bool:

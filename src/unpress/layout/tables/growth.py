@@ -4,11 +4,11 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.tables.channels import Channel, count_columns, count_crossed
-from unpress.layout.tables.phrases import Line
+from unpress.layout.tables.channels import Channel, count_columns, count_crossed, find_channels
+from unpress.layout.tables.phrases import Line, form_lines
 from unpress.layout.tables.rules import Rule
 from unpress.layout.tables.sheet import Region, Sheet
-from unpress.layout.tables.wording import NUMBER, opens_caption, opens_note, starts_small
+from unpress.layout.tables.wording import NUMBER, TEXT, is_year, opens_caption, opens_note, starts_small
 
 MOST_HEADER_LINES: Final = 8
 MOST_LONE_LINES: Final = 4  # in a row, between lines with several cells
@@ -23,7 +23,9 @@ def lines_above(region: Region, above: list[Line], channels: list[Channel], shee
     taken: i64 = 0
     below = region.lines[0]
     edge = region.top
-    closed = _rule_across(region, region.top - 0.9 * below.size, below.middle, sheet)
+    closed = _rule_across(region, region.top - 0.9 * below.size, below.middle, sheet) and not _has_figures(
+        below
+    )
     for count in range(1, min(len(above), MOST_HEADER_LINES) + 1):
         line = above[len(above) - count]
         if edge - line.bottom > LARGEST_GAP * line.size or not _may_belong(line, region, below):
@@ -73,6 +75,11 @@ def lines_below(region: Region, below: list[Line], channels: list[Channel], shee
         above = line
         edge = line.bottom
     return taken
+
+
+def _has_figures(line: Line) -> bool:
+    last = line.phrases[-1]
+    return line.phrases[0].kind() == TEXT and last.kind() == NUMBER and not is_year(last.text())
 
 
 def _may_belong(line: Line, region: Region, neighbour: Line) -> bool:
@@ -131,3 +138,20 @@ def grown(
     larger = Region(above[len(above) - before :] + region.lines + below[:after], region.evidence)
     larger.include(region.left, region.top, region.right, region.bottom)
     return larger
+
+
+def with_outskirts(region: Region, ceiling: float, sheet: Sheet) -> Region:
+    """The region with the headings above its first rule and the rows below its last."""
+    reach = 12 * region.lines[0].size
+    above = form_lines(
+        sheet.touching(region.left, max(ceiling, region.top - reach), region.right, region.top)
+    )
+    channels = find_channels(region.lines)
+    while True:
+        below = form_lines(sheet.touching(region.left, region.bottom, region.right, region.bottom + reach))
+        larger = grown(region, above, below, channels, sheet)
+        if larger.bottom < region.bottom + reach / 2:
+            return larger
+        region = larger
+        above = []
+        reach *= 2

@@ -7,8 +7,9 @@ from mypy_extensions import i64
 
 from unpress.layout.tables.columns import Columns
 from unpress.layout.tables.dividers import Divider
+from unpress.layout.tables.painting import follows
 from unpress.layout.tables.phrases import Line, Phrase
-from unpress.layout.tables.wording import NUMBER, is_year
+from unpress.layout.tables.wording import NUMBER, is_year, starts_small
 
 MOST_LINES: Final = 12
 WIDEST_HEADING: Final = 24  # columns on each side
@@ -33,27 +34,35 @@ def count_header_lines(lines: list[Line], dividers: list[Divider | None]) -> i64
     for index in range(min(len(lines), MOST_LINES + 1)):
         divider = dividers[index]
         if index > 0 and divider is not None and divider.is_full():
-            if first_data < 0 or first_data == index - 1:
-                if not _is_section(lines[index - 1]) or index == 1 or not _has_full_line(lines, index - 1):
-                    return index
-                return (
-                    index
-                    if lines[index - 1].top - lines[index - 2].bottom < 0.4 * lines[index].size
-                    else index - 1
-                )
+            if first_data < 0 or not _has_full_line(lines, first_data) or divider.rules[0].drawn:
+                return index - 1 if _opens_section(lines, index - 1) else index
         if is_data(lines[index]):
             if first_data >= 0:
                 break
             first_data = index
-    while first_data > 1 and _is_section(lines[first_data - 1]):
+    while first_data > 1 and (
+        _is_section(lines[first_data - 1]) or _share_row(lines[first_data - 1], lines[first_data])
+    ):
         first_data -= 1
     labelled: i64 = 0
-    for index in range(max(first_data, 0)):
-        if lines[index].phrases[0].first == 0 and len(lines[index].phrases) > 1:
+    for line in lines[: max(first_data, 0)]:
+        if line.phrases[0].first == 0 and len(line.phrases) > 1 and not starts_small(line.phrases[0].text()):
             labelled += 1
-            if labelled > 1 and not lines[index].phrases[0].text().startswith("("):
-                return 0
-    return max(first_data, 0)
+    return max(first_data, 0) if labelled < 2 else 0
+
+
+def _share_row(upper: Line, lower: Line) -> bool:
+    """Whether `upper` is the top of a cell that is centred in the row of `lower`."""
+    return (
+        upper.phrases[-1].rank > lower.phrases[0].rank or lower.baseline - upper.baseline < 0.8 * lower.size
+    )
+
+
+def _opens_section(lines: list[Line], index: i64) -> bool:
+    """Whether a lone label, set off from the headings above it, belongs to the body."""
+    if not _is_section(lines[index]) or not _has_full_line(lines, index):
+        return False
+    return lines[index].top - lines[index - 1].bottom > 0.4 * lines[index].size
 
 
 def _is_section(line: Line) -> bool:
@@ -84,9 +93,25 @@ def widen_headings(lines: list[Line], count: i64, dividers: list[Divider | None]
             )
             if below is not None and _spread_over_rule(piece, line, below, low, high, columns):
                 continue
+            if _wraps(piece, lines, index + 1):
+                continue
             underlined = below is not None and not below.is_full() and below.covers[piece.first] != 0
             if tiled or underlined or piece.last > piece.first or _is_between_columns(piece, columns):
                 _spread_evenly(piece, low, high, columns)
+
+
+def _wraps(piece: Phrase, lines: list[Line], start: i64) -> bool:
+    """Whether it is the first line of one column's heading, which is painted just before the second."""
+    for line in lines[start : start + 2]:
+        for lower in line.phrases:
+            if follows(lower, piece) and lower is not line.phrases[0] and lower.first == lower.last:
+                if (
+                    piece.first <= lower.first <= piece.last
+                    and abs(lower.centre() - piece.centre()) < piece.size
+                ):
+                    piece.first = piece.last = lower.first
+                    return True
+    return False
 
 
 def _is_within_columns(line: Line) -> bool:

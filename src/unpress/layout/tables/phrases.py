@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import sort_by
-from unpress.layout.tables.wording import kind_of
+from unpress.layout.tables.wording import NUMBER, has_leader, kind_of
 from unpress.model.budget import Budget
 from unpress.model.page import FAKE_BOLD, RUN_GAP, Run
 
@@ -36,6 +36,7 @@ class Phrase:
         self.taken = False  # by a table
         self.first: i64 = 0  # the columns that it covers
         self.last: i64 = 0
+        self.rank: i64 = 0  # in paint order, among the pieces of its table
         self.known_kind: i64 = 0
 
     def add(self, run: Run) -> None:
@@ -78,6 +79,19 @@ class Phrase:
 
     def is_bold(self) -> bool:
         return self.runs[0].face.bold or self.runs[0].flags & FAKE_BOLD != 0
+
+    def is_packed(self) -> bool:
+        """Whether it is cells with no wide gap between them: a row of figures, or a leader and a figure."""
+        last = self.runs[-1].text
+        if self.words < 2 or not (last[-1].isdigit() or last[-1] in "%)"):
+            return False
+        text = self.text()
+        words = text.rsplit(" ", 2)
+        if len(words) < 2 or kind_of(words[-1]) != NUMBER:
+            return False
+        return has_leader(text) or (
+            len(words) == 3 and kind_of(words[1]) == NUMBER and words[0][-1].isdigit()
+        )
 
     def is_long(self) -> bool:
         """Whether it could be a line of running prose."""

@@ -10,13 +10,14 @@ from mypy_extensions import i64
 
 from unpress.layout.tables.phrases import TOUCHING, Line, Phrase
 from unpress.layout.tables.rules import RuleSet
-from unpress.layout.tables.wording import NUMBER, TEXT, is_bullet, is_currency, is_leader, kind_of
+from unpress.layout.tables.wording import NUMBER, TEXT, has_leader, is_bullet, is_currency, is_leader, kind_of
 from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER, SPACE_BEFORE, Run
 
 # In em
 WIDEST_SPACE: Final = 0.62
 WIDEST_TYPED_SPACE: Final = 0.8  # in a monospace font
 DIGIT_GROUP_SPACE: Final = 0.36
+DOT_GAP: Final = 1.5
 BULLET_GAP: Final = 2.5
 FEWEST_DOTS: Final = 4  # of a leader; three are an ellipsis
 
@@ -24,15 +25,34 @@ FEWEST_DOTS: Final = 4  # of a leader; three are an ellipsis
 def cut_line(line: Line, plumbs: RuleSet) -> Line | None:
     """None if the line is all leaders."""
     pieces: list[Phrase] = []
-    for phrase in line.phrases:
-        for run in phrase.runs:
-            if len(run.edges) == 2 and ".." not in run.text:
-                _append(pieces, run, plumbs)
-            else:
-                for part in _cut_run(run, plumbs):
-                    _append(pieces, part, plumbs)
+    for run in _without_loose_dots([run for phrase in line.phrases for run in phrase.runs]):
+        if len(run.edges) == 2 and run.text[-1] not in ".…":
+            _append(pieces, run, plumbs)
+        else:
+            for part in _cut_run(run, plumbs):
+                _append(pieces, part, plumbs)
     pieces = _with_signs_attached(pieces, plumbs)
     return Line(pieces) if pieces else None
+
+
+def _without_loose_dots(runs: list[Run]) -> list[Run]:
+    """The dots of a widely spaced leader are runs of their own."""
+    kept: list[Run] = []
+    start: i64 = 0
+    while start < len(runs):
+        end = start
+        dots: i64 = 0
+        while end < len(runs) and runs[end].text[0] == "." and not runs[end].text.strip(". "):
+            if end > start and runs[end].left - runs[end - 1].right > DOT_GAP * runs[end].size:
+                break
+            dots += runs[end].text.count(".")
+            end += 1
+        if end == start:
+            kept.append(runs[start])
+        elif dots < FEWEST_DOTS - (1 if end - start > 2 else 0):
+            kept.extend(runs[start:end])
+        start = max(end, start + 1)
+    return kept
 
 
 def _append(pieces: list[Phrase], run: Run, plumbs: RuleSet) -> None:
@@ -58,7 +78,10 @@ def _is_cut(
     gap = (right - left) / size
     if gap > (WIDEST_TYPED_SPACE if run.face.monospace else WIDEST_SPACE):
         return True
-    wall = plumbs.crossing(left - 0.1 * size, right + 0.1 * size, run.baseline - 0.3 * size)
+    overrun = gap < -0.25  # text that is too long for its cell lies over the next one's
+    wall = plumbs.crossing(
+        right - size if overrun else left - 0.1 * size, right + 0.1 * size, run.baseline - 0.3 * size
+    )
     if wall is not None and wall.end - wall.start > 0.9 * size and (wall.drawn or gap > 0.4):
         return True
     if gap < TOUCHING or kind_of(after) != NUMBER or kind_of(before) != NUMBER:
@@ -76,18 +99,18 @@ def _cut_run(run: Run, plumbs: RuleSet) -> list[Run]:
     count: i64 = len(words)
     if 2 * count != len(run.edges):
         return [run]
-    has_leader = ".." in run.text or ". . ." in run.text or "…" in run.text
+    is_led = has_leader(run.text)
     parts: list[Run] = []
     start: i64 = 0
     index: i64 = 0
     while index < count:
-        end = _leader_end(words, index) if has_leader else index
+        end = _leader_end(words, index) if is_led else index
         if end > index:
             if index > start:
                 parts.append(part_of(run, words, start, index))
             start = index = end
             continue
-        if has_leader and words[index].endswith("." * FEWEST_DOTS):
+        if is_led and words[index].endswith("." * FEWEST_DOTS):
             parts.append(_without_dots(part_of(run, words, start, index + 1)))
             start = index + 1
         elif index > start:

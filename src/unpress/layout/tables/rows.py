@@ -1,7 +1,7 @@
 """Which lines of a table's body start a row, and which carry on its wrapped cells.
 
-The evidence, from strong to weak: a rule, a figure under a figure, the spacing of the lines, and whether the
-text reads on from a line that was full.
+The evidence, from strong to weak: a rule, a figure under a figure, paint order, the spacing of the lines, and
+whether the text reads on from a line that was full.
 """
 
 from typing import Final, final
@@ -11,12 +11,14 @@ from mypy_extensions import i64
 
 from unpress.layout.tables.columns import Columns
 from unpress.layout.tables.dividers import Divider
+from unpress.layout.tables.painting import follows, is_painted_by_cell
 from unpress.layout.tables.phrases import Line, Phrase
 from unpress.layout.tables.wording import NUMBER, TEXT, ends_open, is_bullet, starts_small
 
 # In em
 INTERLEAVED: Final = 0.8  # lines this close are beside each other, as cells centred in a row are
 WIDEST_LEADING: Final = 1.6
+WIDEST_PITCH: Final = 2.1  # of double-spaced lines
 SAME_PITCH: Final = 0.1
 
 # How a piece follows the one above it
@@ -35,13 +37,20 @@ class Row:
         self.marks = vec[i64]([-1] * columns.count)
         self.number: i64 = 0
         self.filled: i64 = 0
+        self.figures: i64 = 0
+        self.latest: i64 = -1  # the rank of the piece that was painted last
 
     def restart(self) -> None:
         self.number += 1
         self.filled = 0
+        self.figures = 0
+        self.latest = -1
 
     def add(self, line: Line) -> None:
         for piece in line.phrases:
+            self.latest = max(self.latest, piece.rank)
+            if piece.first > 0 and piece.kind() == NUMBER and piece.runs[0].text[0] not in "([":
+                self.figures += 1
             for column in range(piece.first, piece.last + 1):
                 if self.marks[column] != self.number:
                     self.filled += 1
@@ -117,16 +126,38 @@ def _is_plainly_new(upper: Phrase, lower: Phrase, columns: Columns) -> bool:
     return lower.first == 0 and relation(upper, lower, columns) == APART
 
 
-def _starts_row(row: Row, lines: list[Line], index: i64, leading: float) -> bool:
+def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell: bool) -> bool:
     line = lines[index]
     if row.count_stacked_figures(line) > 0:
         return True
+    if by_cell:
+        for piece in line.phrases:
+            upper = row.above(piece.first)
+            if upper is not None:
+                if not follows(piece, upper):
+                    return True
+                if (
+                    piece is not line.phrases[0]
+                    or row.latest > piece.rank
+                    or (piece.first > 0 and _is_close(upper, piece))
+                ):
+                    return False
     pitch = (line.baseline - lines[index - 1].baseline) / max(line.size, lines[index - 1].size)
     if pitch < INTERLEAVED or pitch <= leading + SAME_PITCH:
         return False
+    if leading > 0.0:
+        first = line.phrases[0]
+        return first.first == 0 or len(line.phrases) > 1 or not is_bullet(first.text()[0])
+    return not _reads_on(row, lines, index, pitch)
+
+
+def _is_close(upper: Phrase, lower: Phrase) -> bool:
+    return lower.baseline - upper.baseline < WIDEST_PITCH * lower.size
+
+
+def _reads_on(row: Row, lines: list[Line], index: i64, pitch: float) -> bool:
+    line = lines[index]
     labelled = line.phrases[0].first == 0
-    if leading > 0.0 and (labelled or len(line.phrases) > 1 or pitch > leading + 0.3):
-        return labelled or len(line.phrases) > 1 or not is_bullet(line.phrases[0].text()[0])
     shared: i64 = 0
     weakest: i64 = CONTINUES
     strongest: i64 = APART
@@ -138,22 +169,18 @@ def _starts_row(row: Row, lines: list[Line], index: i64, leading: float) -> bool
             weakest = min(weakest, found)
             strongest = max(strongest, found)
     if pitch > WIDEST_LEADING:
-        return shared == 0 or weakest < CONTINUES or pitch > 2.0 or len(line.phrases) >= row.filled
+        return shared > 0 and weakest == CONTINUES and pitch < WIDEST_PITCH and len(line.phrases) < row.filled
     if shared == 0:
-        return labelled or row.filled > 1
+        return not labelled and row.filled == 1
     if not labelled:
-        if shared < len(line.phrases) and strongest < CONTINUES:
+        if len(line.phrases) == 1 and line.phrases[0].first == line.phrases[0].last:
             return True
-        return (
-            weakest == APART
-            and strongest < CONTINUES
-            and (len(line.phrases) > 1 or line.phrases[0].last > line.phrases[0].first)
-        )
+        return strongest == CONTINUES or (weakest > APART and shared == len(line.phrases))
     if weakest == APART:
-        return True
+        return False
     if len(line.phrases) >= row.filled:
-        return weakest < CONTINUES
-    return strongest < CONTINUES and _heads_section(row, lines, index)
+        return weakest == CONTINUES
+    return strongest == CONTINUES or not _heads_section(row, lines, index)
 
 
 def _heads_section(row: Row, lines: list[Line], index: i64) -> bool:
@@ -180,21 +207,23 @@ def mark_body_rows(
 ) -> None:
     """Set `starts` for the lines from `start` on."""
     leading = _find_leading(lines, start, dividers, columns)
+    by_cell = is_painted_by_cell(lines, columns.count)
     row = Row(columns)
     bands: list[Band] = []
     for index in range(start, len(lines)):
-        line = lines[index]
-        if index == start or dividers[index] is not None:
-            bands.append(Band(index))
+        opens_band = index == start or dividers[index] is not None
+        if opens_band or _starts_row(row, lines, index, leading, by_cell):
             starts[index] = 1
-        elif _starts_row(row, lines, index, leading):
-            starts[index] = 1
-            bands[-1].count_row(line, row)
-        if starts[index]:
+            if bands:
+                bands[-1].count_row(row)
             row.restart()
-        row.add(line)
+        if opens_band:
+            bands.append(Band(index))
+        row.add(lines[index])
         bands[-1].end = index + 1
-    divided = len([band for band in bands if band.complete > 0])
+    if bands:
+        bands[-1].count_row(row)
+    divided = len([band for band in bands if band.complete > 1])
     ruled_rows = len(bands) > 2 and 2 * divided < len(bands)
     for band in bands:
         if not band.has_rows(ruled_rows, walled):
@@ -204,28 +233,27 @@ def mark_body_rows(
 
 @final
 class Band:
-    """The lines between two rules, and what speaks for the rows found among them after the first."""
+    """The lines between two rules, and what speaks for the rows found among them."""
 
     def __init__(self, start: i64) -> None:
         self.start = start
         self.end = start
-        self.rows: i64 = 0
-        self.complete: i64 = 0  # rows with a label and more
-        self.figured: i64 = 0  # rows with figures under figures
+        self.rows: i64 = 0  # with more than a label
+        self.complete: i64 = 0  # with a label and more
+        self.figured: i64 = 0  # with a figure beside its label, or several figures
 
-    def count_row(self, line: Line, previous: Row) -> None:
-        self.rows += 1
-        figures = previous.count_stacked_figures(line)
-        labelled = line.phrases[0].first == 0
-        if len(line.phrases) > 1 and (labelled or figures > 0):
+    def count_row(self, row: Row) -> None:
+        labelled = row.above(0) is not None
+        if row.filled > 1 or not labelled:
+            self.rows += 1
+        if row.filled > (1 if labelled else 2):
             self.complete += 1
-            upper = previous.above(line.phrases[0].first)
-            if figures > 0 and (upper is None or relation(upper, line.phrases[0], previous.columns) == APART):
-                self.figured += 0 if line.phrases[-1].text()[0] in "([" else 1
+        if row.figures > (0 if labelled else 1):
+            self.figured += 1
 
     def has_rows(self, ruled_rows: bool, walled: bool) -> bool:
-        if self.figured > (1 if ruled_rows and walled else 0):
+        if self.figured > (2 if ruled_rows and walled else 1):
             return True
         if ruled_rows:
             return False
-        return not walled or (self.complete >= 2 and 7 * self.complete >= 6 * self.rows)
+        return not walled or (self.complete > 2 and 7 * self.complete >= 6 * self.rows)

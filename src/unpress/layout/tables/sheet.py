@@ -12,6 +12,8 @@ from unpress.layout.tables.wording import is_typed_rule
 from unpress.model.budget import Budget
 from unpress.model.page import Shape
 
+FAR: Final = 1e9  # beyond any page
+
 # Region.evidence: what marks it out
 ALIGNED: Final = 0  # only white space
 RULED: Final = 1  # level rules or shaded rows

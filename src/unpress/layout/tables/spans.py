@@ -124,3 +124,24 @@ def _is_one_text(table: FoundTable, upper: FoundCell, lower: FoundCell, columns:
         return False
     height = table.ys[lower.row + 1] - table.ys[lower.row]
     return pitch < min(1.5 * below.size, 0.93 * height) or relation(above, below, columns) == CONTINUES
+
+
+def merge_group_labels(table: FoundTable, dividers: list[Divider | None]) -> None:
+    """The only label between two rules belongs to all the rows there, if it is set beside their middle."""
+    start = table.header_rows
+    for end in range(start + 1, table.rows + 1):
+        if end < table.rows and not is_ruled(dividers[end], 0, 0):
+            continue
+        labels = [cell for row in range(start, end) for cell in table.cells_of(row) if cell.first == 0]
+        if len(labels) == 1 and end - start > 1 and labels[0].last == 0 and labels[0].row >= start:
+            label = labels[0]
+            middle = (label.pieces[0].top + label.pieces[-1].bottom) / 2
+            height = (table.ys[end] - table.ys[start]) / float(end - start)
+            if (
+                abs(middle - (table.ys[start] + table.ys[end]) / 2) < 0.35 * height
+                and table.at(start, 1) is not None
+            ):
+                label.row = start
+                label.last_row = max(label.last_row, end - 1)
+                table.put(label)
+        start = end

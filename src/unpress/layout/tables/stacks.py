@@ -7,10 +7,10 @@ from mypy_extensions import i64
 
 from unpress.layout.sorting import sort_by
 from unpress.layout.tables.channels import find_channels
-from unpress.layout.tables.growth import grown
+from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, Phrase, form_lines
 from unpress.layout.tables.rules import Rule, by_place, by_start
-from unpress.layout.tables.sheet import RULED, Region, Sheet
+from unpress.layout.tables.sheet import FAR, RULED, Region, Sheet
 from unpress.layout.tables.wording import opens_caption, opens_note
 from unpress.layout.tables.zones import find_gutter
 
@@ -18,7 +18,6 @@ from unpress.layout.tables.zones import find_gutter
 SAME_END: Final = 4.0
 SHORTEST_STACK: Final = 50.0
 DOUBLED: Final = 6.0  # the two strokes of a double rule
-FAR: Final = 1e9
 # In em
 LARGEST_BLANK: Final = 4.5
 MOST_STACKS: Final = 100
@@ -114,7 +113,7 @@ def _judge_band(
             return FOREIGN
         if not walled and line.top - edge > LARGEST_BLANK * line.size:
             return FOREIGN
-        if line.gaps > 0:
+        if line.gaps > 0 or line.phrases[0].is_packed():
             divided += 1
         elif line.right - line.left > 0.7 * width:
             wide += 1
@@ -122,7 +121,7 @@ def _judge_band(
             return FOREIGN
         edge = line.bottom
     size = lines[-1].size
-    if (not walled and bottom - edge > LARGEST_BLANK * size) or (wide > 1 and 3 * wide > divided):
+    if (not walled and bottom - edge > LARGEST_BLANK * size) or (3 * wide > divided and len(lines) > 1):
         return FOREIGN
     if len(lines) > LONGEST_CELL and find_gutter(phrases, sheet.budget) is not None:
         return FOREIGN
@@ -165,20 +164,3 @@ def _has_own_rule(phrase: Phrase, top: float, sheet: Sheet) -> bool:
     return rule is not None and rule.end - rule.start > max(
         2 * SHORTEST_STACK, 1.5 * (phrase.right - phrase.left)
     )
-
-
-def with_outskirts(region: Region, ceiling: float, sheet: Sheet) -> Region:
-    """The region with the headings above its first rule and the rows below its last."""
-    reach = 12 * region.lines[0].size
-    above = form_lines(
-        sheet.touching(region.left, max(ceiling, region.top - reach), region.right, region.top)
-    )
-    channels = find_channels(region.lines)
-    while True:
-        below = form_lines(sheet.touching(region.left, region.bottom, region.right, region.bottom + reach))
-        larger = grown(region, above, below, channels, sheet)
-        if larger.bottom < region.bottom + reach / 2:
-            return larger
-        region = larger
-        above = []
-        reach *= 2

@@ -5,15 +5,17 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from unpress.layout.tables.columns import Columns, find_columns, join_neighbours
+from unpress.layout.tables.columns import Columns, find_columns
 from unpress.layout.tables.dividers import Divider, find_dividers
+from unpress.layout.tables.fitting import fit_line
 from unpress.layout.tables.headers import count_header_lines, mark_header_rows, widen_headings
+from unpress.layout.tables.painting import rank_pieces
 from unpress.layout.tables.phrases import Line
 from unpress.layout.tables.pieces import cut_line
 from unpress.layout.tables.rows import mark_body_rows
 from unpress.layout.tables.rules import RuleSet
 from unpress.layout.tables.sheet import FRAMED, Region, Sheet
-from unpress.layout.tables.spans import merge_across, merge_down
+from unpress.layout.tables.spans import merge_across, merge_down, merge_group_labels
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import NUMBER, TEXT, is_year
 
@@ -35,7 +37,8 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     columns = find_columns(lines, region, plumbs)
     if columns.count < 2 or len(lines) * columns.count > SPARSEST * pieces:
         return None
-    lines = [join_neighbours(line) for line in lines]
+    lines = [fit_line(line, columns, plumbs) for line in lines]
+    rank_pieces(lines)
     rules = sheet.rulings.level.inside(region.top - 1, region.bottom + 1, region.left, region.right)
     dividers = find_dividers(lines, rules, columns)
     walled = 2 * len([channel for channel in columns.channels if channel.ruled]) > len(columns.channels)
@@ -49,6 +52,7 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     merge_across(table, columns, plumbs)
     settle_header(table, table.rows > 2 and row_dividers[1] is not None and row_dividers[2] is None)
     merge_down(table, row_dividers, columns, walled)
+    merge_group_labels(table, row_dividers)
     return table
 
 

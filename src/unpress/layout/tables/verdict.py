@@ -5,18 +5,17 @@ The less that rules mark a region out, the more its text must look like a table'
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.sorting import first_at_least
+from unpress.layout.tables.charts import is_chart
 from unpress.layout.tables.phrases import Phrase
-from unpress.layout.tables.rules import is_shading
 from unpress.layout.tables.sheet import ALIGNED, FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
-from unpress.layout.tables.wording import NUMBER, TEXT, is_list_marker
-from unpress.model.page import DRAWING, RECOGNIZED
+from unpress.layout.tables.wording import NUMBER, SYMBOL, TEXT, has_leader, is_list_marker
+from unpress.model.page import RECOGNIZED
 
 ALIGNMENT: Final = 0.25  # em between edges that line up
+EXACT_ALIGNMENT: Final = 0.06  # closer than the words of justified lines come by chance
 LONGEST_CELL: Final = 25  # lines; a frame with few rows and a longer cell lays out a page
 
 
@@ -27,7 +26,9 @@ class Census:
     def __init__(self, table: FoundTable) -> None:
         self.cells: i64 = 0
         self.figures: i64 = 0  # outside the first column
+        self.symbols: i64 = 0
         self.long: i64 = 0
+        self.sentences: i64 = 0  # long, and alone across the columns
         self.monospace: i64 = 0
         self.math: i64 = 0
         self.full_rows: i64 = 0  # with several cells
@@ -40,6 +41,8 @@ class Census:
                 piece = cell.pieces[0]
                 self.cells += 1
                 self.figures += 1 if cell.first > 0 and piece.kind() == NUMBER else 0
+                self.symbols += 1 if piece.kind() == SYMBOL else 0
+                self.sentences += 1 if len(cells) == 1 and cell.last > cell.first and piece.is_long() else 0
                 self.long += 1 if piece.is_long() else 0
                 self.monospace += 1 if piece.runs[0].face.monospace else 0
                 self.math += 1 if piece.kind() != NUMBER and any(run.face.math for run in piece.runs) else 0
@@ -53,22 +56,38 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
     census = Census(table)
     if table.rows < 2 or census.full_rows == 0:
         return "one row"
-    if _is_chart(table, census, region, sheet):
-        return "chart"
     if census.tallest > LONGEST_CELL and census.full_rows < 3 and not table.headed:
         return "page layout"
+    if is_chart(table, census.cells, region, sheet):
+        return "chart"
     if region.evidence == FRAMED:
-        return "" if census.full_rows > 1 or len(table.cells_of(0)) >= table.columns - 1 else "scattered"
+        return "" if _fills_frame(table, census) else "scattered"
     if census.full_rows < 2:
         return "one row"
-    if _is_contents(table, census):
+    if _is_contents(table, region):
         return "contents"
-    inner_rules = len(
-        sheet.rulings.level.inside(table.ys[0] + 6, table.box[3] - 6, table.xs[0], table.xs[1] + 1)
-    )
-    if region.evidence != ALIGNED and inner_rules > 0:
-        return "" if _share_aligned(census) >= 0.5 else "scattered"
+    if 2 * census.sentences >= census.full_rows:
+        return "prose"
+    inner_rules = sheet.rulings.level.inside(table.ys[0] + 6, table.box[3] - 6, table.xs[0], table.xs[1] + 1)
+    if region.evidence != ALIGNED and inner_rules:
+        return "" if _share_aligned(census, ALIGNMENT) >= 0.5 and _fills_frame(table, census) else "scattered"
     return _objection_to_unruled(table, census, sheet)
+
+
+def _fills_frame(table: FoundTable, census: Census) -> bool:
+    """A sparse table, such as a blank worksheet, at least has its headings."""
+    if census.cells == census.symbols:
+        return False
+    if census.full_rows > 1 and 5 * census.cells >= 2 * table.rows * table.columns:
+        return True
+    headed = len(
+        [
+            column
+            for column in range(table.columns)
+            if table.at(max(table.header_rows - 1, 0), column) is not None
+        ]
+    )
+    return headed >= max(2, table.columns - 1) or (table.columns == 2 and len(census.columns[0]) > 1)
 
 
 def _objection_to_unruled(table: FoundTable, census: Census, sheet: Sheet) -> str:
@@ -79,78 +98,51 @@ def _objection_to_unruled(table: FoundTable, census: Census, sheet: Sheet) -> st
         return "code"
     if 4 * census.math > census.cells:
         return "formulas"
-    if _share_aligned(census) < 0.8 or 5 * census.cells < 2 * table.rows * table.columns:
+    if _share_aligned(census, ALIGNMENT) < 0.8 or 5 * census.cells < 2 * table.rows * table.columns:
         return "scattered"
     if census.full_rows < 3 and not (numeric and table.columns > 2 and table.headed):
         return "too small"
-    if not numeric and _is_painted_by_column(census):
-        return "columns of text"
-    if not numeric and (2 * census.long > census.cells or 2 * census.full_rows < table.rows):
+    if numeric:
+        return ""
+    if _share_aligned(census, EXACT_ALIGNMENT) < 0.85 or 2 * census.full_rows < table.rows:
         return "prose"
-    if table.columns == 2 and not numeric and 4 * census.long > census.cells and not table.headed:
+    if _is_painted_by_column(census):
+        return "columns of text"
+    if not table.headed and (2 if table.columns > 2 else 4) * census.long > census.cells:
         return "definitions"
     return ""
 
 
-def _is_chart(table: FoundTable, census: Census, region: Region, sheet: Sheet) -> bool:
-    """Curves, slants and bars among the text, where a table has at most icons."""
-    left, top, right, bottom = table.box
-    size = region.lines[0].size
-    marks: i64 = 0
-    for shape in sheet.shapes:
-        sheet.budget.tick()
-        if shape.left < left - size or shape.right > right + size or shape.top < top - size:
-            continue
-        if shape.bottom > bottom + size:
-            continue
-        width = shape.right - shape.left
-        height = shape.bottom - shape.top
-        if shape.kind == DRAWING and min(width, height) > 0.3 * size and max(width, height) > 3 * size:
-            marks += 1 if width < 0.97 * (right - left) else 0
-        elif is_shading(shape) and max(width, height) > 2 * size and min(width, height) > 0.4 * size:
-            marks += 0 if _follows_grid(shape.left, shape.right, shape.top, shape.bottom, table, size) else 1
-    density = float(census.cells) / float(table.rows * table.columns)
-    if region.evidence == FRAMED:
-        return (marks > 0 and density < 0.5) or (2 * marks > census.cells and density < 0.8)
-    return marks > 0 and (density < 0.65 or 4 * marks > census.cells)
-
-
-def _follows_grid(
-    left: float, right: float, top: float, bottom: float, table: FoundTable, size: float
-) -> bool:
-    """Shading fills a row's height, and reaches across the text of its columns or from edge to edge."""
-    return (
-        _is_near(table.ys, top, size)
-        and _is_near(table.ys, bottom, size)
-        and (
-            right - left > 0.8 * (table.xs[table.columns] - table.xs[0])
-            or (_is_near(table.xs, left, 2 * size) and _is_near(table.xs, right, 2 * size))
-        )
-    )
-
-
-def _is_near(edges: vec[float], place: float, tolerance: float) -> bool:
-    index = first_at_least(edges, place - tolerance)
-    return index < len(edges) and edges[index] <= place + tolerance
-
-
-def _is_contents(table: FoundTable, census: Census) -> bool:
-    """Titles, perhaps numbered, each with a page number that is no lower than the one before."""
-    pages = census.columns[-1]
-    if table.columns > 4 or len(pages) < 2:
-        return False
+def _is_contents(table: FoundTable, region: Region) -> bool:
+    """Titles, perhaps numbered, each with a page number: rising in contents, and after a leader in an index."""
+    entries: i64 = 0
     rising: i64 = 0
+    rows: i64 = 0
     previous = 0
-    for piece in pages:
-        text = piece.text()
-        if len(text) <= 4 and text.isdecimal():
-            rising += 1 if int(text) >= previous else 0
-            previous = int(text)
-        elif not text.strip("ivxl") or text.lower() == "page":
+    for row in range(table.rows):
+        cells = table.cells_of(row)
+        if len(cells) < 2:
+            continue
+        rows += 1
+        text = cells[-1].pieces[-1].text()
+        page = text[text.rfind(" ") + 1 :]
+        if len(cells) > 3 or cells[-2].pieces[0].kind() != TEXT:
+            continue
+        if len(page) <= 4 and page.isdecimal():
+            entries += 1
+            rising += 1 if int(page) >= previous else 0
+            previous = int(page)
+        elif not page.strip("ivxl") or page.lower() == "page":
+            entries += 1
             rising += 1
-    titles = [piece for column in census.columns[-3:-1] for piece in column if piece.kind() == TEXT]
-    before = [piece for piece in census.columns[-2] if piece.kind() == NUMBER]
-    return 10 * rising >= 9 * len(pages) and len(titles) >= 0.8 * len(pages) and 2 * len(before) < len(pages)
+        elif row == 0 and table.headed:
+            return False
+    leaders = [line for line in region.lines if any(has_leader(phrase.text()) for phrase in line.phrases)]
+    return (
+        (10 * rising >= 8 * rows
+        and 10 * rising >= 9 * entries)
+        or (10 * entries >= 8 * rows and 2 * len(leaders) > rows)
+    )
 
 
 def _is_list(table: FoundTable, census: Census) -> bool:
@@ -176,7 +168,7 @@ def _is_typewritten(sheet: Sheet) -> bool:
     )
 
 
-def _share_aligned(census: Census) -> float:
+def _share_aligned(census: Census, tolerance: float) -> float:
     """The share of cells whose left, right or centre lines up with a near cell of their column."""
     aligned: i64 = 0
     total: i64 = 0
@@ -184,17 +176,17 @@ def _share_aligned(census: Census) -> float:
         for index in range(len(column)):
             total += 1
             for other in range(max(index - 3, 0), min(index + 4, len(column))):
-                if other != index and _line_up(column[index], column[other]):
+                if other != index and _line_up(column[index], column[other], tolerance):
                     aligned += 1
                     break
     return float(aligned) / float(max(total, 1))
 
 
-def _line_up(a: Phrase, b: Phrase) -> bool:
+def _line_up(a: Phrase, b: Phrase, tolerance: float) -> bool:
     offset = min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre() - b.centre()))
     if a.kind() == NUMBER and b.kind() == NUMBER:
         return offset < 3 * ALIGNMENT * a.size
-    return offset < (2 if a.runs[0].flags & RECOGNIZED else 1) * ALIGNMENT * a.size
+    return offset < (2 * ALIGNMENT if a.runs[0].flags & RECOGNIZED else tolerance) * a.size
 
 
 def _is_painted_by_column(census: Census) -> bool:

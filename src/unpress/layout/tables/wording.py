@@ -63,6 +63,10 @@ def is_leader(word: str) -> bool:
     return not word.strip(".·…․‥")
 
 
+def has_leader(text: str) -> bool:
+    return "...." in text or ". . . ." in text or "……" in text
+
+
 def is_typed_rule(text: str) -> bool:
     return len(text) >= 8 and text[0] in "-=_─━═" and not text.strip("-=_─━═+ ")
 

@@ -4,12 +4,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from unpress.layout.tables.painting import are_interleaved
 from unpress.layout.tables.phrases import Phrase
 from unpress.model.budget import Budget
 
 FEWEST_LINES: Final = 3  # of a paragraph, and of the text beside it
 MOST_OPEN_PARAGRAPHS: Final = 8
 MOST_CUTS: Final = 24
+MOST_REFUSALS: Final = 16
 # In em
 LARGEST_PITCH: Final = 2.1
 LARGEST_INDENT: Final = 2.6
@@ -87,6 +89,7 @@ def _has_neighbours(zone: list[Phrase]) -> bool:
 def find_gutter(zone: list[Phrase], budget: Budget) -> Gutter | None:
     """A side of a paragraph that has text beside it which takes no notice of its lines."""
     paragraphs: list[Paragraph] = []
+    refusals: i64 = 0
     for index in range(len(zone)):
         budget.tick()
         phrase = zone[index]
@@ -102,8 +105,25 @@ def find_gutter(zone: list[Phrase], budget: Budget) -> Gutter | None:
         if count == FEWEST_LINES or (count > FEWEST_LINES and count & (count - 1) == 0):
             gutter = _gutter_beside(paragraph, zone)
             if gutter is not None:
-                return gutter
+                if not _parts_cells(gutter, paragraph, zone):
+                    return gutter
+                refusals += 1
+                if refusals > MOST_REFUSALS:
+                    break
     return None
+
+
+def _parts_cells(gutter: Gutter, paragraph: Paragraph, zone: list[Phrase]) -> bool:
+    """Whether the two sides are painted in turns, a paragraph at a time, as the cells of rows are."""
+    first = paragraph.lines[0].runs[0].order
+    last = paragraph.lines[-1].runs[0].order
+    is_left = paragraph.left < gutter.x
+    for index in range(paragraph.start, paragraph.end):
+        if first < zone[index].runs[0].order < last and (zone[index].left < gutter.x) != is_left:
+            return False
+    beside = zone[gutter.start : gutter.end]
+    left = [phrase for phrase in beside if phrase.left < gutter.x]
+    return are_interleaved(left, [phrase for phrase in beside if phrase.left >= gutter.x])
 
 
 def _paragraph_for(phrase: Phrase, paragraphs: list[Paragraph]) -> Paragraph | None:
