@@ -29,6 +29,7 @@ from unpress.model.page import FIELD, OBLIQUE, RIGHT_TO_LEFT, UPRIGHT, Page, Run
 __all__ = ["PageLayout", "analyze_page", "layout_of_blocks"]
 
 LARGEST_BODY: Final = 64  # points
+FEWEST_BODY_RUNS: Final = 10  # with fewer outside its tables, a page has their type as its body
 TANGLED_LINES: Final = 12
 SLANTED: Final = 4  # beside the four quarter turns
 
@@ -90,17 +91,17 @@ def _add_asides(passages: list[Passage], layout: PageLayout) -> None:
     layout.passages.extend(passages)
 
 
-def _body_size(lines: list[Line]) -> float:
+def _body_size(runs: list[Run]) -> float:
     """The size that most of the text has."""
     widths = vec[float]([0.0] * (2 * LARGEST_BODY + 1))
     best = 0.0
     size = 10.0
-    for line in lines:
-        slot = i64(2.0 * min(line.size, float(LARGEST_BODY)) + 0.5)
-        widths[slot] += line.width() / line.size
+    for run in runs:
+        slot = i64(2.0 * min(run.size, float(LARGEST_BODY)) + 0.5)
+        widths[slot] += (run.right - run.left) / run.size
         if widths[slot] > best:
             best = widths[slot]
-            size = line.size
+            size = run.size
     return size
 
 
@@ -137,7 +138,12 @@ def _analyze_frame(
     shapes = frame.shapes = _shapes_in(frame)
     if runs and runs[-1].flags & FIELD:
         runs = place_fields(runs, budget)
+    body_size = _body_size(runs)
+    if is_main:
+        layout.text_size = body_size
     found, runs = find_tables(runs, shapes, budget)
+    if found and len(runs) >= FEWEST_BODY_RUNS:
+        body_size = _body_size(runs)
     lines = build_lines(runs)
     if shapes:
         mark_drawn_bullets(lines, shapes)
@@ -149,7 +155,6 @@ def _analyze_frame(
     for line in lines:
         budget.tick()
         measure(line)
-    body_size = _body_size(lines)
     lines = attach_drop_capitals(lines, body_size)
     stacks = stack_lines(lines, budget)
     regions = add_figures(stacks, tables, body_size, frame, budget) if is_main else stacks + tables

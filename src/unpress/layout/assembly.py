@@ -34,7 +34,7 @@ def assemble(
     passages: list[Passage] = []
     for page in pages:
         passages.extend(page.passages)
-    body = find_body_type(passages)
+    body = find_body_type(passages, pages)
     mark_furniture(pages, body, budget)
     used_labels: set[str] = set()
     for page in pages:

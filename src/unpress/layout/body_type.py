@@ -4,12 +4,22 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, IN_FOOTNOTE, INDENTED, OPENS_COLUMN, Passage
+from unpress.layout.passages import (
+    ASIDE,
+    FIGURE_TEXT,
+    FINISHED,
+    IN_FOOTNOTE,
+    INDENTED,
+    OPENS_COLUMN,
+    PageLayout,
+    Passage,
+)
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
 
 SAMPLE: Final = 2000  # passages, spread over the document
 LARGER_PROSE_SHARE: Final = 0.3  # notes and references may outweigh the body, but are smaller
+SMALLEST_BODY: Final = 9.0  # points
 PROSE_WORDS: Final = 25
 
 
@@ -34,12 +44,12 @@ def is_running_text(passage: Passage) -> bool:
     )
 
 
-def find_body_type(passages: list[Passage]) -> BodyType:
+def find_body_type(passages: list[Passage], pages: list[PageLayout]) -> BodyType:
     weights: dict[int, int] = {}
     prose: dict[int, int] = {}
     sample = [passage for passage in passages[:: 1 + len(passages) // SAMPLE] if is_running_text(passage)]
     for passage in sample:
-        key = _size_key(passage)
+        key = size_key(passage)
         weights[key] = weights.get(key, 0) + passage.words * (3 if passage.line_count > 1 else 1)
         if passage.words >= PROSE_WORDS and passage.line_count > 2:
             prose[key] = prose.get(key, 0) + 3 * passage.words
@@ -49,10 +59,15 @@ def find_body_type(passages: list[Passage]) -> BodyType:
     body = max(
         [key for key in weights if weights[key] == most or prose.get(key, 0) > LARGER_PROSE_SHARE * most]
     )
-    return _usual_type([passage for passage in sample if _size_key(passage) == body])
+    usual = _usual_type([passage for passage in sample if size_key(passage) == body])
+    if not prose:  # what there is may be only the titles of tables
+        sizes = sorted([page.text_size for page in pages if page.text_size > 0.0])
+        if sizes and sizes[len(sizes) // 2] < 0.85 * usual.size:
+            return BodyType(max(sizes[len(sizes) // 2], min(usual.size, SMALLEST_BODY)), usual.font, 0, 0)
+    return usual
 
 
-def _size_key(passage: Passage) -> int:
+def size_key(passage: Passage) -> int:
     return int(min(passage.size, 500.0) * 2.0 + 0.5)
 
 

@@ -93,7 +93,7 @@ def is_capitals(text: str) -> bool:
             return False
         if is_upper(code):
             capitals += 1
-    return capitals >= 3
+    return capitals >= 4
 
 
 def skip_digits(text: str, start: i64) -> i64:

@@ -12,7 +12,7 @@ from unpress.layout.characters import COLON, count_letters, last_code
 from unpress.layout.formulas import plain_words
 from unpress.layout.lines import Line
 from unpress.layout.markers import is_equation_number, is_label, is_page_number
-from unpress.layout.regions import Band, Region, from_left, stacked_lines
+from unpress.layout.regions import Band, Region, from_left, has_float, stacked_lines
 from unpress.layout.sorting import first_at_least, sort_by
 from unpress.model.page import FIELD
 
@@ -76,17 +76,10 @@ def _are_columns(left: list[Region], right: list[Region]) -> bool:
     if _are_labels(left_lines) or _are_values(right_lines):
         return False
     if fewer == 1:
-        return _has_float(left) or _has_float(right)
+        return has_float(left) or has_float(right)
     if 2 * _alternations(left, right) <= max(fewer, 4):
         return True
     return _is_prose(left_lines) and _is_prose(right_lines)
-
-
-def _has_float(regions: list[Region]) -> bool:
-    for region in regions:
-        if region.block is not None:
-            return True
-    return False
 
 
 def _is_formula(lines: list[Line]) -> bool:

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.body_type import BodyType, font_family, is_running_text
+from unpress.layout.body_type import BodyType, font_family, is_running_text, size_key
 from unpress.layout.characters import (
     COLON,
     count_letters,
@@ -34,6 +34,7 @@ from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
 
 THRESHOLD: Final = 3.0
+BENEFIT_OF_LIKENESS: Final = 1.25  # for a passage that looks just as sure headings do
 MOST_WORDS: Final = 36
 HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
 KICKER_RATIO: Final = 1.3  # a line above type this much larger only leads in to it
@@ -49,29 +50,50 @@ def is_candidate(passage: Passage) -> bool:
 
 def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> None:
     """`passages` are those of the whole document, without its furniture."""
+    accepted: dict[tuple[str, int, int], int] = {}
+    doubtful: list[Passage] = []
     for index in range(i64(len(passages))):
         budget.tick()
         passage = passages[index]
-        if is_candidate(passage) and _is_heading(passages, index, body):
+        points = _points(passages, index, body) if is_candidate(passage) else 0.0
+        if points >= THRESHOLD:
+            passage.block.type = HEADING
+            accepted[_look(passage)] = accepted.get(_look(passage), 0) + 1
+        elif points >= THRESHOLD - BENEFIT_OF_LIKENESS and _type_points(passage, body) >= 1.5:
+            doubtful.append(passage)
+    refused: dict[tuple[str, int, int], int] = {}
+    for passage in doubtful:
+        refused[_look(passage)] = refused.get(_look(passage), 0) + 1
+    for passage in doubtful:
+        if accepted.get(_look(passage), 0) >= 2 * refused[_look(passage)] and not is_statement_label(
+            passage.text
+        ):
             passage.block.type = HEADING
 
 
-def _is_heading(passages: list[Passage], index: i64, body: BodyType) -> bool:
+def _look(passage: Passage) -> tuple[str, int, int]:
+    return (passage.font, size_key(passage), int(passage.color))
+
+
+def _points(passages: list[Passage], index: i64, body: BodyType) -> float:
     passage = passages[index]
     text = passage.text
     if passage.role in HEADING_ROLES:
-        return count_letters(text) > 0 and (passage.words < 20 or not is_full_stop(final_mark(text)))
+        is_sound = count_letters(text) > 0 and (passage.words < 20 or not is_full_stop(final_mark(text)))
+        return THRESHOLD if is_sound else 0.0
     if passage.marker != NO_MARKER and passage.marker != ENUMERATOR:
-        return False
+        return 0.0
     points = _type_points(passage, body) + _naming_points(passages, index)
     if points < 1.0:
-        return False
+        return 0.0
     if count_letters(text) < 2 and not is_unspaced(first_code(text)):
-        return _is_chapter_number(passages, index, body)
-    points += (
-        _wording_points(passage) + _setting_points(passages, index, body) + _sequel_points(passages, index)
+        return THRESHOLD if _is_chapter_number(passages, index, body) else 0.0
+    return (
+        points
+        + _wording_points(passage)
+        + _setting_points(passages, index, body)
+        + _sequel_points(passages, index)
     )
-    return points >= THRESHOLD
 
 
 def _is_chapter_number(passages: list[Passage], index: i64, body: BodyType) -> bool:
@@ -193,7 +215,13 @@ def _sequel_points(passages: list[Passage], index: i64) -> float:
         and following.page == passage.page
         and following.top > passage.top
     ):
-        return -3.0 if count_letters(following.text) > 3 and following.words > passage.words else -1.0
+        return (
+            -3.0
+            if count_letters(following.text) > 3
+            and following.line_count <= 2
+            and not is_full_stop(final_mark(following.text))
+            else -1.0
+        )
     alike = (
         following.size > 0.97 * passage.size
         and following.style == passage.style

@@ -41,7 +41,7 @@ def _is_dot(shape: Shape) -> bool:
     width = shape.right - shape.left
     if not 1.0 < width < LARGEST_BULLET or (shape.kind == LINE and width < 2.0):
         return False
-    return abs(shape.bottom - shape.top - width) < 0.2 * width and shape.color != 0xFFFFFF
+    return abs(shape.bottom - shape.top - width) < 0.2 * width
 
 
 def attach_drop_capitals(lines: list[Line], body_size: float) -> list[Line]:

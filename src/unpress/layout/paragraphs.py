@@ -114,7 +114,7 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if line.left > above.right + line.size or line.right < above.left - line.size:
         return True
-    if _changes_size(above, line):
+    if _changes_size(above, line) and not _is_one_title(column, above, line):
         return True
     mid_sentence = _is_mid_sentence(above, line)
     if _is_spaced_apart(column, start, index, mid_sentence):
@@ -162,6 +162,18 @@ def _changes_size(above: Line, line: Line) -> bool:
     return (
         not (_has_size(above, line.size) or _has_size(line, above.size))
         or min(above.size, line.size) < 0.75 * larger
+    )
+
+
+def _is_one_title(column: Column, above: Line, line: Line) -> bool:
+    """The lines of a large title may be fitted to one width, each in its own size."""
+    smaller = min(above.size, line.size)
+    if smaller < 2.0 * column.body_size or max(above.size, line.size) > 1.4 * smaller:
+        return False
+    return (
+        above.style == line.style
+        and above.main.color == line.main.color
+        and line.top - above.bottom < 0.3 * smaller
     )
 
 

@@ -72,5 +72,6 @@ class PageLayout:
         self.height = height
         self.passages: list[Passage] = []
         self.doubt = ""
+        self.text_size = 0.0  # the commonest, tables included
         self.wrapped_lines: i64 = 0
         self.hyphenated_lines: i64 = 0

@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from unpress.layout.columns import covered_spans, split_columns
 from unpress.layout.line_building import merge_rows
 from unpress.layout.lines import Line
-from unpress.layout.regions import NEVER, Band, Region, banded_regions, split_bands, stacked_lines
+from unpress.layout.regions import NEVER, Band, Region, banded_regions, has_float, split_bands, stacked_lines
 from unpress.model.budget import Budget
 
 DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
@@ -54,11 +54,11 @@ class ReadingOrder:
         if (
             end > 1
             and bands[0].bottom < MARGIN * height
-            and self._is_margin(bands[0], bands[1].top - bands[0].bottom)
+            and self._is_margin(bands, 0, bands[1].top - bands[0].bottom)
         ):
             start = 1
         if end - start > 1 and bands[-1].top > (1.0 - MARGIN) * height:
-            if self._is_margin(bands[-1], bands[-1].top - bands[-2].bottom):
+            if self._is_margin(bands, end - 1, bands[-1].top - bands[-2].bottom):
                 end -= 1
         for part in (bands[:start], bands[start:end], bands[end:]):
             self._read_bands(part, 0)
@@ -74,8 +74,22 @@ class ReadingOrder:
                 self._read_rows(regions[start:index])
                 start = index
 
-    def _is_margin(self, band: Band, gap: float) -> bool:
-        return gap > MARGIN_GAP * self.em and band.bottom - band.top < 3.0 * self.em
+    def _is_margin(self, bands: list[Band], edge: i64, gap: float) -> bool:
+        """Whether the first or last band is a header or footer, and not the ends of columns."""
+        band = bands[edge]
+        if gap < MARGIN_GAP * self.em or band.bottom - band.top > 3.0 * self.em:
+            return False
+        if gap > SECTION_GAP * self.em:
+            return True
+        first: i64 = NEVER
+        last: i64 = -NEVER
+        for index in range(1, i64(len(bands)) - 1):
+            first = min(first, bands[index].first)
+            last = max(last, bands[index].last)
+        for region in band.regions:
+            if first < region.first < last or region.size > 1.15 * self.em:
+                return False
+        return not self.drawn_by_rows or gap > 2.0 * MARGIN_GAP * self.em
 
     def _read(self, regions: list[Region], depth: i64) -> None:
         self.budget.tick()
@@ -109,7 +123,9 @@ class ReadingOrder:
         gap = below.top - above.bottom
         if self.drawn_by_rows:
             return gap > SECTION_GAP * self.em
-        return gap > TITLE_GAP * self.em or not _is_row_of_titles(above)
+        return gap > TITLE_GAP * self.em or not (
+            _is_row_of_titles(above) or _are_figures_with_text(above, below)
+        )
 
     def _read_section(self, bands: list[Band], start: i64, end: i64, depth: i64) -> None:
         """Bands that share a gutter are read together, and one that spans it comes between."""
@@ -196,6 +212,15 @@ def _is_row_of_titles(band: Band) -> bool:
         if region.block is not None or len(region.lines) > 1:
             return False
     return True
+
+
+def _are_figures_with_text(above: Band, below: Band) -> bool:
+    """Whether one band is floats side by side, each with its own title or caption in the other."""
+    return (
+        len(above.regions) > 1
+        and len(below.regions) > 1
+        and (has_float(above.regions) or has_float(below.regions))
+    )
 
 
 def _end_of_gutter(bands: list[Band], start: i64, end: i64) -> i64:

@@ -73,6 +73,13 @@ def from_left(regions: list[Region]) -> list[Region]:
     return sort_by(regions, vec[float]([region.left for region in regions]))
 
 
+def has_float(regions: list[Region]) -> bool:
+    for region in regions:
+        if region.block is not None:
+            return True
+    return False
+
+
 def stacked_lines(regions: list[Region]) -> list[Line]:
     lines: list[Line] = []
     for region in regions:
