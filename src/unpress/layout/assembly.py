@@ -44,7 +44,7 @@ def assemble(
     join_caption_labels(content)
     join_continued_notes(content, not page_breaks)
     content = [passage for passage in content if not passage.traits & ABSORBED]
-    title = build_outline(content, bookmarks, declared_title, body, budget)
+    title = build_outline(pages, content, bookmarks, declared_title, body, budget)
     join_passages(content, body, not page_breaks, budget)
     if not page_breaks:
         join_continued_tables(content, budget)

@@ -170,8 +170,7 @@ def _placement(column: Column, start: i64, end: i64) -> i64:
     margin = column.lines[start + 1].left if end - start > 1 else column.left
     if first.left - margin > INDENT * first.size:
         traits |= INDENTED
-    inset = first.left - column.left
-    if inset > first.size and abs(column.right - first.right - inset) < 1.5 * first.size:
+    if column.centers(first):
         traits |= CENTERED
     if last.words > 2 and not stops_short(column, start, end - 1, LONG_WORD * last.size):
         traits |= ENDS_FULL

@@ -188,17 +188,17 @@ def _is_furniture(
 
 
 def _mark_stamps(pages: list[PageLayout]) -> None:
-    """Turned text that the next page repeats is a margin stamp or a watermark."""
-    previous: dict[str, Passage] = {}
+    """Turned text that most pages repeat is a margin stamp or a watermark."""
+    stamps: dict[str, list[Passage]] = {}
     for page in pages:
-        stamps: dict[str, Passage] = {}
         for passage in page.passages:
             if passage.traits & ASIDE and _is_outside(passage, page):
-                wording = _wording(passage.text)
-                stamps[wording] = passage
-                if len(wording) > 3 and wording in previous:
-                    previous[wording].block.type = passage.block.type = PAGE_FOOTER
-        previous = stamps
+                stamps.setdefault(_wording(passage.text), []).append(passage)
+    for wording, passages in stamps.items():
+        stamped = len({passage.page for passage in passages})
+        if len(wording) > 3 and stamped > 1 and 3 * stamped > len(pages):
+            for passage in passages:
+                passage.block.type = PAGE_FOOTER
 
 
 def _is_outside(passage: Passage, page: PageLayout) -> bool:

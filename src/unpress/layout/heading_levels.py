@@ -35,6 +35,7 @@ class Kind:
         self.tolerance = SAME_SIZE_IN_SCAN if heading.traits & FROM_OCR else SAME_SIZE
         self.depth = depth
         self.count: i64 = 0
+        self.last = heading
         self.votes = [0] * (DEEPEST + 1)
         self.level: i64 = 0
 
@@ -46,9 +47,11 @@ class Kind:
         return weight + 2 if self.capitals and self.depth <= UNNUMBERED else weight
 
     def outranks(self, other: "Kind") -> bool:
-        if self.depth != UNNUMBERED and other.depth != UNNUMBERED:
-            if self.depth != other.depth and (other.depth > 1 or self.size >= 0.97 * other.size):
-                return self.depth < other.depth and (self.depth != 1 or self.size >= 0.97 * other.size)
+        both_numbered = self.depth != UNNUMBERED and other.depth != UNNUMBERED
+        if both_numbered and self.depth < other.depth and self.size >= 0.97 * other.size:
+            return True
+        if both_numbered and self.depth > 1 and other.depth > 1:
+            return self.depth < other.depth
         if not self.has_size_of(other):
             return self.size > other.size
         if self.weight() != other.weight():
@@ -84,44 +87,69 @@ def _kind_of(heading: Passage, kinds: list[Kind]) -> Kind:
 
 
 def assign_levels(headings: list[Passage], top: i64) -> None:
-    """`top` is the highest level to give. A heading that has a level from a bookmark or tag counts it from there."""
+    """`top` is the highest level to give. A level from a bookmark or a tag is counted from there."""
     kinds: list[Kind] = []
     members = [_kind_of(heading, kinds) for heading in headings]
     for heading, kind in zip(headings, members):
         kind.count += 1
+        kind.last = heading
         if heading.block.level:
             heading.block.level = min(heading.block.level + top - 1, DEEPEST)
             kind.votes[heading.block.level] += 1
     for kind in kinds:
         kind.elect()
-    _vote_by_nesting(headings, members, top)
+    _vote_by_nesting(headings, members, kinds, top)
+    numbered = [kind for kind in kinds if kind.depth != UNNUMBERED]
+    for kind in numbered:
+        kind.elect()
     for kind in kinds:
-        if not kind.level:
-            kind.elect()
+        kind.level = kind.level or _level_of_twin(kind, numbered)
+    _vote_by_nesting(headings, members, kinds, top)
+    for kind in kinds:
+        kind.elect()
     for heading, kind in zip(headings, members):
-        if not heading.block.level:
-            heading.block.level = kind.level
+        heading.block.level = heading.block.level or kind.level
 
 
-def _vote_by_nesting(headings: list[Passage], members: list[Kind], top: i64) -> None:
+def _level_of_twin(kind: Kind, numbered: list[Kind]) -> i64:
+    """A preface or a list of references is set like a chapter, but without the number."""
+    for other in numbered:
+        if other.count > 1 and other.depth < 2 and other.has_size_of(kind) and other.style == kind.style:
+            return other.level
+    return 0
+
+
+def _vote_by_nesting(headings: list[Passage], members: list[Kind], kinds: list[Kind], top: i64) -> None:
+    for kind in kinds:
+        kind.votes = [0] * (DEEPEST + 1)
+    open_headings: list[Passage] = []
     open_kinds: list[Kind] = []
     open_levels: list[int] = []
     for heading, kind in zip(headings, members):
-        while open_kinds and not open_kinds[-1].outranks(kind):
+        while open_kinds and not _stands_under(heading, kind, open_headings[-1], open_kinds[-1]):
+            open_headings.pop()
             open_kinds.pop()
             open_levels.pop()
-        level: i64 = (
-            heading.block.level or kind.level or min(open_levels[-1] + 1 if open_levels else top, DEEPEST)
-        )
-        if not kind.level:
+        level: i64 = heading.block.level or kind.level
+        if not level:
+            level = min(open_levels[-1] + 1 if open_levels else top, DEEPEST)
             kind.votes[level] += 1
-        if _heads_others(heading, kind):
+        # A lone line of large type, as on a cover, does not push all that follows down a level.
+        if kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level or is_usual_name(heading.text):
+            open_headings.append(heading)
             open_kinds.append(kind)
             open_levels.append(level)
 
 
-def _heads_others(heading: Passage, kind: Kind) -> bool:
-    """A lone line of large type, as on a cover, does not push all that follows down a level."""
-    return (
-        kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level > 0 or is_usual_name(heading.text)
-    )
+def _stands_under(heading: Passage, kind: Kind, parent: Passage, parent_kind: Kind) -> bool:
+    if not parent_kind.outranks(kind):
+        return False
+    if (
+        parent_kind.depth != UNNUMBERED
+        or kind.depth == UNNUMBERED
+        or kind.depth > 1
+        or heading.page == parent.page
+    ):
+        return True
+    # Chapters do not stand under the front matter, however large its headings are.
+    return parent_kind.last.page >= heading.page and (kind.depth == 1 or not is_usual_name(parent.text))

@@ -24,6 +24,7 @@ from unpress.layout.passages import (
     FROM_OCR,
     IN_MARGIN,
     MARKED_ARTIFACT,
+    NO_NEIGHBOUR,
     ONE_STYLE,
     SHORT_PASSAGE,
     Passage,
@@ -122,7 +123,7 @@ def _type_points(passage: Passage, body: BodyType) -> float:
         points += 1.0
     if passage.color != body.color:
         points += 1.0
-    if passage.style & CODE and points < 2.0:
+    if passage.style & CODE and points < 2.0 and not passage.traits & CENTERED:
         return points
     if passage.font != body.font and passage.line_count < 3 and font_family(passage.font) != body.family:
         points += 0.5 if style else 1.0
@@ -189,7 +190,8 @@ def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> floa
     ):
         points -= 0.5
     if passage.traits & CENTERED:
-        points += 0.25
+        stands_free = passage.space_above > body.size and 0.3 * body.size < passage.space_below < NO_NEIGHBOUR
+        points += 1.5 if stands_free and passage.line_count <= 2 else 0.25
     if passage.traits & IN_MARGIN:
         is_running = passage.traits & MARKED_ARTIFACT or (
             passage.size < 1.14 * body.size and not section_depth(passage.text)

@@ -112,7 +112,9 @@ def _is_trailing_number(runs: list[Run], index: i64) -> bool:
         following = runs[index + 1]
         if abs(following.baseline - run.baseline) < ROW_TOLERANCE * run.size and following.left > run.left:
             return False
-    return is_page_number(run.text, 0) or is_equation_number(run.text)
+    return (is_page_number(run.text, 0) and run.size > 0.7 * runs[index - 1].size) or is_equation_number(
+        run.text
+    )
 
 
 def on_one_row(first: Line, second: Line) -> bool:

@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from unpress.layout.lines import script
 from unpress.layout.characters import (
     PERIOD,
     SPACE,
@@ -104,8 +105,7 @@ def _is_contents_entry(line: Line) -> bool:
         or (gap < STRETCHED_SPACE and line.runs[-2].flags & SPACE_AFTER)
     ):
         return False
-    return (
-        len(line.runs[-1].edges) == 2 and count_letters(line.text) > 2 and last_word_start(line.text) == start
+    return len(line.runs[-1].edges) == 2 and not script(line.runs[-1], line.main) and count_letters(line.text) > 2 and last_word_start(line.text) == start
     )
 
 
@@ -140,7 +140,7 @@ def _is_code(line: Line, previous: Line | None, column: Column) -> bool:
             and line.baseline - previous.baseline < 1.5 * line.size
         ):
             return True
-        if line.style & BOLD or marker_kind(line.text) == BULLET or _is_address(line.text):
+        if line.style & BOLD or marker_kind(line.text) == BULLET or _is_address(line.text) or (line.left - column.left > 4.0 * line.size and column.centers(line)):
             return False
         return not _continues_prose(line, previous, column.right)
     if not emphasis(line.runs[0]) & CODE:

@@ -2,10 +2,11 @@
 
 from typing import Final, final
 
+from librt.strings import isalnum
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.characters import first_code, is_unspaced, last_code
+from unpress.layout.characters import code_at, first_code, is_unspaced, last_code
 from unpress.layout.right_to_left import logical_text
 from unpress.layout.sorting import sort_by
 from unpress.model.inlines import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT
@@ -127,12 +128,16 @@ def is_spaced(before: Run, after: Run) -> bool:
     """Whether a space lies between two neighbours in a line."""
     size = min(before.size, after.size)
     gap = after.left - before.right
-    if is_unspaced(last_code(before.text)) and is_unspaced(first_code(after.text)):
-        return gap > UNSPACED_WORD_GAP * size
-    if before.flags & SPACE_AFTER or after.flags & SPACE_BEFORE:
+    drawn = before.flags & SPACE_AFTER != 0 or after.flags & SPACE_BEFORE != 0
+    first = first_code(after.text)
+    if is_unspaced(last_code(before.text)) and is_unspaced(first):
+        return gap > (0.5 * UNSPACED_WORD_GAP if drawn else UNSPACED_WORD_GAP) * size
+    if drawn:
         return gap > DRAWN_SPACE_GAP * size or gap < -size
     if gap < -0.3 * size:  # stacked, as the parts of a fraction are
         return abs(after.baseline - before.baseline) > size
+    if (first == 0x2E or first == 0x2C or first == 0x29) and not isalnum(code_at(after.text, 1)):
+        return gap > 2.0 * WORD_GAP * max(before.size, after.size)  # a slanted letter is given room
     return gap > WORD_GAP * (
         size if before.size == after.size else min(1.5 * size, max(before.size, after.size))
     )

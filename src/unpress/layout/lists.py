@@ -141,8 +141,14 @@ class ListBuilder:
                 return -1 if any(other.form == form for other in self.open) else 1
         aligned = abs(shift) <= tolerance or abs(passage.text_start - last.text_start) <= 0.5 * tolerance
         if not aligned:
-            return 1 if shift > 0.0 else 0 if form == current.form and len(self.open) == 1 else -1
-        if form == current.form:
+            return (
+                1
+                if shift > 0.0
+                else 0
+                if (form == current.form or min(form, current.form) >= 0) and len(self.open) == 1
+                else -1
+            )
+        if form == current.form or (form >= 0 and current.form >= 0):
             return 0
         is_outer = any(other.form == form for other in self.open)
         return 1 if current.form < 0 and not is_outer else -1

@@ -6,7 +6,7 @@ from unpress.layout.heading_levels import assign_levels
 from unpress.layout.headings import mark_headings
 from unpress.layout.joins import merge_into
 from unpress.layout.markers import is_page_number
-from unpress.layout.passages import ABSORBED, FINISHED, Passage
+from unpress.layout.passages import ABSORBED, FINISHED, PageLayout, Passage
 from unpress.layout.section_names import division_label_end, is_chapter_word
 from unpress.layout.title import find_title
 from unpress.model.blocks import HEADING
@@ -14,19 +14,27 @@ from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
 from unpress.model.page import Bookmark
 
+SLIDE_TITLE_DEPTH: Final = 0.25  # of the page's height
+FEWEST_SLIDES: Final = 3
+
 
 def build_outline(
-    passages: list[Passage], bookmarks: list[Bookmark], declared_title: str, body: BodyType, budget: Budget
+    pages: list[PageLayout],
+    passages: list[Passage],
+    bookmarks: list[Bookmark],
+    declared_title: str,
+    body: BodyType,
+    budget: Budget,
 ) -> Passage | None:
     """Retypes the headings among `passages`, and gives the title."""
     mark_headings(passages, body, budget)
     _join_chapter_labels(passages)
     passages = [passage for passage in passages if not passage.traits & (ABSORBED | FINISHED)]
     apply_bookmarks(passages, bookmarks, budget)
-    title = find_title(passages, declared_title, body)
+    title = find_title(passages, declared_title, body) if pages and pages[0].number == 1 else None
     headings = [passage for passage in passages if passage.block.type == HEADING and passage is not title]
     declared = [heading for heading in headings if heading.block.level]
-    count_from_one(declared if declared else _take_tagged_levels(headings))
+    count_from_one(declared or _take_tagged_levels(headings) or _take_slide_titles(headings, pages))
     assign_levels(headings, 1 if title is None else 2)
     if title is not None:
         title.block.level = 1
@@ -71,3 +79,17 @@ def _take_tagged_levels(headings: list[Passage]) -> list[Passage]:
     for heading in tagged:
         heading.block.level = int(heading.role[1])
     return tagged
+
+
+def _take_slide_titles(headings: list[Passage], pages: list[PageLayout]) -> list[Passage]:
+    """The titles of slides shrink to fit, so their sizes say nothing of their levels."""
+    heights = {page.number: page.height for page in pages if page.width > page.height}
+    titles: dict[int, Passage] = {}
+    for heading in headings:
+        if heading.top < SLIDE_TITLE_DEPTH * heights.get(heading.page, 0.0):
+            titles.setdefault(heading.page, heading)
+    if len(titles) < FEWEST_SLIDES or 3 * len(titles) < 2 * len(pages):
+        return []
+    for heading in headings:
+        heading.block.level = 1 if titles.get(heading.page, heading) is heading else 2
+    return headings

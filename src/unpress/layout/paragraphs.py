@@ -5,6 +5,7 @@ The evidence is the space between lines, a change of type, a list marker, a line
 
 from typing import Final, final
 
+from librt.strings import isalpha
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
@@ -16,6 +17,7 @@ from unpress.layout.characters import (
     first_code,
     is_full_stop,
     is_lower,
+    is_upper,
     last_code,
 )
 from unpress.layout.lines import (
@@ -43,11 +45,13 @@ CERTAIN_SPACE: Final = 0.6  # beyond the usual leading, even within a sentence
 CODE_SPACE: Final = 2.9  # from baseline to baseline, so one empty line stays in a listing
 FORMULA_SPACE: Final = 2.6
 INDENT: Final = 0.6
+CENTERING: Final = 0.8
 SHORT_MEASURE: Final = 16.0
 
 SIZE_CHANGE: Final = 0.06
 OCR_SIZE_CHANGE: Final = 0.28
 DISPLAY_SIZE: Final = 1.15  # times the body size
+FIRST_CASELESS: Final = 0x590  # Hebrew, and most scripts after it, have no capitals
 WRAPPED_WORDS: Final = 4
 
 
@@ -66,6 +70,10 @@ class Column:
             self.left = min(self.left, line.left)
             self.right = max(self.right, line.right)
 
+    def centers(self, line: Line) -> bool:
+        inset = line.left - self.left
+        return inset > line.size and abs(self.right - line.right - inset) < CENTERING * line.size
+
     def extra_space(self, above: Line, line: Line) -> float:
         """The space between two lines, beyond what their type needs."""
         return line.baseline - above.baseline - self.leading * (0.25 * above.size + 0.75 * line.size)
@@ -83,7 +91,7 @@ def usual_leading(lines: list[Line], body_size: float) -> float:
             and line.left < above.right
         ):
             leading = (line.baseline - above.baseline) / body_size
-            if 0.8 < leading < WIDEST_LEADING and (leading < 1.5 or is_lower(first_code(line.text))):
+            if 0.8 < leading < WIDEST_LEADING and (leading < 1.5 or _is_mid_sentence(above, line)):
                 if not ends_sentence(above.text):
                     leadings = append(leadings, leading)
     count: i64 = len(leadings)
@@ -185,9 +193,14 @@ def _has_size(line: Line, size: float) -> bool:
 
 
 def _is_mid_sentence(above: Line, line: Line) -> bool:
-    if not is_lower(first_code(line.text)) or ends_sentence(above.text):
+    first = first_code(line.text)
+    if is_lower(first):
+        return not ends_sentence(above.text) and (
+            last_code(above.text) == HYPHEN or above.width() > 0.6 * line.width()
+        )
+    if first < FIRST_CASELESS or not isalpha(first) or is_upper(first) or ends_sentence(above.text):
         return False
-    return last_code(above.text) == HYPHEN or above.width() > 0.6 * line.width()
+    return above.width() > max(0.93 * line.width(), SHORT_MEASURE * line.size) and above.style == line.style
 
 
 def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool) -> bool:
@@ -205,7 +218,11 @@ def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool)
     if drop <= column.leading * size + allowance:
         return False
     # The paragraph may have a wider leading of its own, which the next line shows.
-    if index + 1 == len(lines) or drop > WIDEST_LEADING * size or ends_sentence(above.text):
+    if drop > WIDEST_LEADING * size or ends_sentence(above.text):
+        return True
+    if mid_sentence and above.right > column.right - 2.0 * size and above.width() > SHORT_MEASURE * size:
+        return False
+    if index + 1 == len(lines):
         return True
     below = lines[index + 1]
     even = abs(below.baseline - line.baseline - drop) < 0.1 * size

@@ -12,7 +12,7 @@ USUAL_NAMES: Final = frozenset(
         "abstract,summary,executive summary,introduction,background,related work,methods,methodology,"
         "materials and methods,results,discussion,results and discussion,conclusion,conclusions,limitations,"
         "acknowledgements,acknowledgments,acknowledgement,acknowledgment,references,bibliography,appendix,contents,"
-        "table of contents,preface,foreword,index,glossary,zusammenfassung,einleitung,inhalt,inhaltsverzeichnis,"
+        "table of contents,list of tables,list of figures,preface,foreword,index,glossary,zusammenfassung,einleitung,inhalt,inhaltsverzeichnis,"
         "literatur,literaturverzeichnis,vorwort,résumé,références,bibliographie,sommaire,remerciements,resumen,"
         "introducción,conclusiones,referencias,bibliografía,resumo,introdução,referências,introduzione,"
         "аннотация,введение,заключение,литература,содержание,摘要,引言,目录,结论,参考文献,目次,概要,はじめに"

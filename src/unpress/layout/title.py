@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType
-from unpress.layout.characters import comparable
+from unpress.layout.characters import comparable, count_letters
 from unpress.layout.headings import is_candidate
 from unpress.layout.markers import section_depth
 from unpress.layout.passages import Passage
@@ -19,7 +19,9 @@ WORDS_BEFORE_TITLE: Final = 120
 
 
 def find_title(passages: list[Passage], declared: str, body: BodyType) -> Passage | None:
-    front = [passage for passage in passages[:MOST_FRONT_PASSAGES] if passage.page <= FRONT_PAGES]
+    front = [
+        passage for passage in passages[:MOST_FRONT_PASSAGES] if passage.page < passages[0].page + FRONT_PAGES
+    ]
     if not front:
         return None
     title = _declared(front, comparable(declared), body) or _largest(front, passages)
@@ -49,7 +51,7 @@ def _largest(front: list[Passage], passages: list[Passage]) -> Passage | None:
         if passage.block.type == HEADING and passage.text and (best is None or passage.size > best.size):
             best = passage
         words += passage.words
-    if best is None or _is_section(best):
+    if best is None or _is_section(best) or count_letters(best.text) < 2:
         return None
     on_cover = words < PROSE_WORDS and passages[-1].page > best.page
     for passage in passages:
