@@ -21,6 +21,8 @@ from unpress.sources.xml_element import MISSING, Element
 
 # Declarations and templates. Any other element is searched for paragraphs.
 UNSEEN: Final = frozenset(["office:forms", "office:annotation", "presentation:notes", "text:tracked-changes"])
+MAX_REPEATS: Final = 1 << 30
+MAX_EMPTY_CELLS: Final = 64  # a longer run only pads a row to the edge of a sheet
 LENGTH: Final = re.compile(r"(-?[0-9]{0,9}\.?[0-9]+)([a-z]*)")
 POINTS: Final = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "pc": 12.0, "px": 0.75}
 TRANSLATION: Final = re.compile(r"translate ?\((\S+) (\S+)\)")
@@ -29,6 +31,10 @@ TRANSLATION: Final = re.compile(r"translate ?\((\S+) (\S+)\)")
 def _points(length: str) -> float:
     match = LENGTH.match(length)
     return float(match[1]) * POINTS.get(match[2], 1.0) if match else 0.0
+
+
+def _repeats(element: Element, direction: str) -> int:
+    return min(max(element.integer(f"table:number-{direction}-repeated", 1), 1), MAX_REPEATS)
 
 
 def frame_of(shape: Element) -> Frame | None:
@@ -176,8 +182,11 @@ class BodyReader:
         index: i64 = 0
         for row in table.descendants("table:table-row") or table.all("loext:table-row"):
             cells = [(cell, self.blocks(cell)) for cell in row.children]
-            repeats = max(row.integer("table:number-rows-repeated", 1), 1)
-            for offset in range(repeats if any(blocks for _, blocks in cells) else 1):
+            repeats = _repeats(row, "rows")
+            filled = sum([_repeats(cell, "columns") for cell, blocks in cells if blocks])
+            self.parts.budget.charge_cells(filled * int(repeats))  # to refuse before any of them is made
+            self.parts.budget.charge_cells(-filled * int(repeats))
+            for offset in range(repeats if filled else 1):
                 self._row(cells, index + offset, builder)
             index += repeats
         return builder.finish(max(len(table.child("table:table-header-rows").all("table:table-row")), 1))
@@ -185,13 +194,13 @@ class BodyReader:
     def _row(self, cells: list[tuple[Element, list[Block]]], index: i64, builder: TableBuilder) -> None:
         column: i64 = 0
         for cell, blocks in cells:
-            repeats = min(max(cell.integer("table:number-columns-repeated", 1), 1), 1 << 30)
+            repeats = _repeats(cell, "columns")
             if not cell.tag.endswith("covered-table-cell"):
                 rows, columns = (
                     cell.integer("table:number-rows-spanned"),
                     cell.integer("table:number-columns-spanned"),
                 )
-                for offset in range(repeats if blocks or repeats < 64 else 1):
+                for offset in range(repeats if blocks or repeats < MAX_EMPTY_CELLS else 1):
                     builder.add(index, column + offset, rows, columns, blocks)
             column += repeats
 

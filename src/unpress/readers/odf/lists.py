@@ -54,6 +54,10 @@ class Counter:
 
     def next(self, style: Element, index: i64, start: i64) -> Marker | None:
         """`start` is negative unless the item sets its own number. None if the item shows no marker."""
+        level = _level(style, index)
+        depth = index
+        if style.flag("text:consecutive-numbering"):  # one count runs through all the levels
+            index = 0
         for above in range(index + 1):
             count = self.counts[above]
             if count is None:
@@ -64,11 +68,10 @@ class Counter:
             self.counts[index] = start
         for below in range(index + 1, LEVELS):
             self.counts[below] = None
-        level = _level(style, index)
         if level.tag != "text:list-level-style-number" and level.tag != "text:outline-level-style":
-            return Marker("", index, self.series)
+            return Marker("", depth, self.series)
         label = self._label(style, level, index).strip()
-        return Marker(label, index, self.series) if label else None
+        return Marker(label, depth, self.series) if label else None
 
     def _label(self, style: Element, level: Element, index: i64) -> str:
         pattern = level.get("loext:num-list-format")[:MAX_AFFIX_LENGTH]
