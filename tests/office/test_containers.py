@@ -10,7 +10,19 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from msoffcrypto.format.ooxml import OOXMLFile
-from support.office import SAMPLES, codes, compound, context, docx, odt, package, paragraph, unzipped, xml, zipped
+from support.office import (
+    SAMPLES,
+    codes,
+    compound,
+    context,
+    docx,
+    odt,
+    package,
+    paragraph,
+    unzipped,
+    xml,
+    zipped,
+)
 
 import unpress
 from unpress.model.errors import DamagedFileError, LimitError, PasswordError, UnsupportedFormatError
@@ -25,7 +37,9 @@ def with_declared_size(data, size):
 
 @pytest.mark.parametrize("format", SAMPLES)
 def test_the_bytes_tell_the_format_against_the_name(format):
-    document = unpress.convert(SAMPLES[format](), file_name="wrong.pptx" if format == "docx" else "wrong.docx")
+    document = unpress.convert(
+        SAMPLES[format](), file_name="wrong.pptx" if format == "docx" else "wrong.docx"
+    )
     assert (document.format, document.warnings) == (format, [])
 
 
@@ -36,7 +50,9 @@ def test_properties_become_metadata(format):
 
 
 def test_a_main_part_may_have_any_name():
-    data = package("/odd/Main.xml", {"odd/main.xml": xml("w:document", f"<w:body>{paragraph('Text')}</w:body>")})
+    data = package(
+        "/odd/Main.xml", {"odd/main.xml": xml("w:document", f"<w:body>{paragraph('Text')}</w:body>")}
+    )
     assert unpress.convert(data).markdown == "Text\n"
 
 
@@ -103,7 +119,9 @@ def test_a_chain_of_sectors_that_loops_ends_with_the_file():
 def encrypted_docx():
     output = io.BytesIO()
     padding = {"padding": hashlib.shake_128().digest(5000)}  # the library miswrites a smaller package
-    types = {"[Content_Types].xml": "<Types/>"}
+    types = {
+        "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>'
+    }
     OOXMLFile(io.BytesIO(docx(paragraph("Secret"), parts=padding | types))).encrypt("sésame", output)
     return output.getvalue()
 
@@ -119,7 +137,10 @@ def encrypted_odt(whole):
     start, salt, checksum = hashlib.sha256("sésame".encode()).digest(), bytes(16), ""
     if whole:
         key = Argon2id(salt=salt, length=32, iterations=1, lanes=1, memory_cost=8).derive(start)
-        parts = {"mimetype": parts["mimetype"], name: bytes(12) + AESGCM(key).encrypt(bytes(12), packed, None)}
+        parts = {
+            "mimetype": parts["mimetype"],
+            name: bytes(12) + AESGCM(key).encrypt(bytes(12), packed, None),
+        }
         cost = 'loext:argon2-iterations="1" loext:argon2-memory="8" loext:argon2-lanes="1"'
     else:
         cipher = Cipher(algorithms.AES(hashlib.pbkdf2_hmac("sha1", start, salt, 10, 32)), modes.CBC(salt))

@@ -69,7 +69,10 @@ def test_dates_agree_with_the_calendar_in_both_systems():
         format = NumberFormat("yyyy-mm-dd ddd", from_1904)
         for serial in generator.sample(range(61, 2_900_000), 500):
             day = start + datetime.timedelta(serial)
-            assert (format.show(float(serial)), format.raw(float(serial))) == (f"{day:%Y-%m-%d %a}", day.isoformat())
+            assert (format.show(float(serial)), format.raw(float(serial))) == (
+                f"{day:%Y-%m-%d %a}",
+                day.isoformat(),
+            )
 
 
 def test_the_text_section_goes_around_text():
@@ -78,9 +81,22 @@ def test_the_text_section_goes_around_text():
 
 def test_no_code_or_value_raises():
     generator = random.Random(2)
-    pieces = [*'0#?.,%/@;"\\_*[]() 5dmyhsebg', "E+", "[h]", "[<0]", "[=1]", "AM/PM", "General", "[$-", "00", "aaa"]
+    pieces = [
+        *'0#?.,%/@;"\\_*[]() 5dmyhsebg',
+        "E+",
+        "[h]",
+        "[<0]",
+        "[=1]",
+        "AM/PM",
+        "General",
+        "[$-",
+        "00",
+        "aaa",
+    ]
     values = [0.0, -1.0, 0.5, 59.999999, 2958465.999999, 5e-324, 1.7976931348623157e308, -1e18]
     for _ in range(3000):
-        format = NumberFormat("".join(generator.choices(pieces, k=generator.randrange(9))), generator.random() < 0.3)
+        format = NumberFormat(
+            "".join(generator.choices(pieces, k=generator.randrange(9))), generator.random() < 0.3
+        )
         for value in values:
             assert len(format.show(value)) < 1000 and format.raw(value) is not None

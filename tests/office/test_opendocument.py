@@ -1,5 +1,18 @@
 import pytest
-from support.office import PNG, codes, odf_cell, odf_frame, odf_list, odf_number, odf_row, odf_table, odp, ods, odt, xml
+from support.office import (
+    PNG,
+    codes,
+    odf_cell,
+    odf_frame,
+    odf_list,
+    odf_number,
+    odf_row,
+    odf_table,
+    odp,
+    ods,
+    odt,
+    xml,
+)
 
 import unpress
 
@@ -14,7 +27,8 @@ def style(name, properties, family="text", attributes=""):
 
 def levels(tag):
     return "".join(
-        f'<text:{tag} text:level="{n}" style:num-format="1" text:display-levels="{n}" style:num-suffix="."/>' for n in (1, 2)
+        f'<text:{tag} text:level="{n}" style:num-format="1" text:display-levels="{n}" style:num-suffix="."/>'
+        for n in (1, 2)
     )
 
 
@@ -26,7 +40,8 @@ def test_headings_have_their_level_and_their_outline_number(flat):
 
 
 @pytest.mark.parametrize(
-    ("attributes", "number"), [("", 1), ('text:continue-numbering="true"', 3), ('text:continue-list="first"', 3)]
+    ("attributes", "number"),
+    [("", 1), ('text:continue-numbering="true"', 3), ('text:continue-list="first"', 3)],
 )
 def test_a_list_restarts_unless_it_continues_another(attributes, number):
     body = odf_list("a", "b", attributes='xml:id="first" text:style-name="L"') + "<text:p>Text</text:p>"
@@ -36,32 +51,54 @@ def test_a_list_restarts_unless_it_continues_another(attributes, number):
 
 
 def test_an_item_holds_its_further_paragraphs_and_lists():
-    assert markdown(odf_list("<text:p>a</text:p><text:p>more</text:p>" + odf_list("b"))) == "- a\n\n  more\n  - b"
+    assert (
+        markdown(odf_list("<text:p>a</text:p><text:p>more</text:p>" + odf_list("b")))
+        == "- a\n\n  more\n  - b"
+    )
 
 
 def test_white_space_collapses_across_spans_and_emphasis_is_inherited():
-    styles = style("a", '<style:text-properties fo:font-weight="bold"/>') + style("b", "", attributes='style:parent-style-name="a"')
-    assert markdown('<text:p> one \n <text:span text:style-name="b"> two</text:span></text:p>', styles=styles) == "one **two**"
+    styles = style("a", '<style:text-properties fo:font-weight="bold"/>') + style(
+        "b", "", attributes='style:parent-style-name="a"'
+    )
+    assert (
+        markdown('<text:p> one \n <text:span text:style-name="b"> two</text:span></text:p>', styles=styles)
+        == "one **two**"
+    )
 
 
 def test_hidden_text_and_sections_are_left_out():
-    body = '<text:p>a<text:span text:style-name="h">b</text:span></text:p><text:section text:display="none"><text:p>c</text:p></text:section>'
+    body = (
+        '<text:p>a<text:span text:style-name="h">b</text:span></text:p>'
+        '<text:section text:display="none"><text:p>c</text:p></text:section>'
+    )
     data = odt(body, automatic=style("h", '<style:text-properties text:display="none"/>'))
     assert (unpress.convert(data).markdown, codes(unpress.convert(data))) == ("a\n", ["hidden_text"])
     assert unpress.convert(data, keep_hidden=True).markdown == "ab\n\nc\n"
 
 
 def test_tracked_deletions_are_left_out_wherever_they_are_kept():
-    changes = '<text:changed-region text:id="d"><text:deletion><text:p>old</text:p></text:deletion></text:changed-region>'
+    changes = (
+        '<text:changed-region text:id="d"><text:deletion><text:p>old</text:p></text:deletion>'
+        "</text:changed-region>"
+    )
     text = 'a<text:change-start text:change-id="d"/>old<text:change-end text:change-id="d"/>b'
     assert markdown(f"<text:tracked-changes>{changes}</text:tracked-changes><text:p>{text}</text:p>") == "ab"
 
 
 def test_notes_links_and_comments_are_read():
-    note = "<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>A note</text:p></text:note-body></text:note>"
-    comment = '<office:annotation office:name="c"><dc:creator>Editor</dc:creator><text:p>Why?</text:p></office:annotation>'
+    note = (
+        "<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>A note</text:p>"
+        "</text:note-body></text:note>"
+    )
+    comment = (
+        '<office:annotation office:name="c"><dc:creator>Editor</dc:creator><text:p>Why?</text:p>'
+        "</office:annotation>"
+    )
     link = '<text:a xlink:href="https://example.com/">this</text:a>'
-    document = unpress.convert(odt(f'<text:p>{comment}{link}<office:annotation-end office:name="c"/>{note}</text:p>'))
+    document = unpress.convert(
+        odt(f'<text:p>{comment}{link}<office:annotation-end office:name="c"/>{note}</text:p>')
+    )
     assert document.markdown == "[this](https://example.com/)[^1]\n\n[^1]: A note\n"
     assert (document.blocks[1].author, document.blocks[1].anchor) == ("Editor", "this")
 
@@ -70,7 +107,9 @@ def test_a_frame_gives_its_formula_or_its_picture():
     formula = '<draw:frame><draw:object xlink:href="./F"/><draw:image xlink:href="preview"/></draw:frame>'
     picture = '<draw:frame><draw:image xlink:href="a.png"/><svg:title>A dot</svg:title></draw:frame>'
     parts = {"F/content.xml": xml("math:math", "<math:msqrt><math:mi>x</math:mi></math:msqrt>"), "a.png": PNG}
-    document = unpress.convert(odt(f"<text:p>{formula}</text:p><text:p>{picture}</text:p>", parts=parts), image_dir=".")
+    document = unpress.convert(
+        odt(f"<text:p>{formula}</text:p><text:p>{picture}</text:p>", parts=parts), image_dir="."
+    )
     assert document.markdown == f"$$\\sqrt{{x}}$$\n\n![A dot]({document.images[0].name})\n"
 
 
@@ -87,7 +126,11 @@ def test_a_table_has_its_spans():
 
 
 def test_a_cell_shows_its_saved_text_except_that_the_standard_format_keeps_every_digit():
-    row = odf_row(odf_number(0.075, "7,5%", kind="percentage"), odf_number(1.23456789012, "1.2346"), odf_number(1234, "###"))
+    row = odf_row(
+        odf_number(0.075, "7,5%", kind="percentage"),
+        odf_number(1.23456789012, "1.2346"),
+        odf_number(1234, "###"),
+    )
     grid = unpress.convert(ods(row)).blocks[1].grid
     assert (grid.rows, grid.values) == ([["7,5%", "1.23456789012", "1234"]], [[0.075, 1.23456789012, 1234]])
 
@@ -96,12 +139,24 @@ def test_repeats_of_empty_cells_cost_nothing():
     blank = odf_cell("", 'table:number-columns-repeated="16384"')
     filler = odf_row(blank, attributes='table:number-rows-repeated="1048576"')
     data = ods(odf_row("a", "b", blank, attributes='table:number-rows-repeated="2"'), filler)
-    assert unpress.convert(data, limits=unpress.Limits(max_spreadsheet_cells=4)).blocks[1].grid.rows == [["a", "b"]] * 2
+    assert (
+        unpress.convert(data, limits=unpress.Limits(max_spreadsheet_cells=4)).blocks[1].grid.rows
+        == [["a", "b"]] * 2
+    )
 
 
 def test_a_slide_has_its_title_then_its_shapes_by_position_then_its_notes():
-    page = odf_frame("Low", "2in") + odf_frame("High", "3cm") + odf_frame("T", "9cm", 'presentation:class="title"')
+    page = (
+        odf_frame("Low", "2in")
+        + odf_frame("High", "3cm")
+        + odf_frame("T", "9cm", 'presentation:class="title"')
+    )
     page += f"<presentation:notes>{odf_frame('Say this')}</presentation:notes>"
     hidden = style("h", '<style:drawing-page-properties presentation:visibility="hidden"/>', "drawing-page")
-    document = unpress.convert(odp(page, f'<draw:page draw:style-name="h">{odf_frame("No")}</draw:page>', automatic=hidden))
-    assert (document.markdown, codes(document)) == ("## T\n\nHigh\n\nLow\n\n> **Notes:**\n>\n> Say this\n", ["hidden_text"])
+    document = unpress.convert(
+        odp(page, f'<draw:page draw:style-name="h">{odf_frame("No")}</draw:page>', automatic=hidden)
+    )
+    assert (document.markdown, codes(document)) == (
+        "## T\n\nHigh\n\nLow\n\n> **Notes:**\n>\n> Say this\n",
+        ["hidden_text"],
+    )

@@ -2,7 +2,19 @@ import struct
 
 import pytest
 from support.office import (
-    SAMPLES, STRICT_URIS, biff_record, biff_string, codes, line, sheet_data, wide, xls, xlsb, xlsb_record, xlsx, xml,
+    SAMPLES,
+    STRICT_URIS,
+    biff_record,
+    biff_string,
+    codes,
+    line,
+    sheet_data,
+    wide,
+    xls,
+    xlsb,
+    xlsb_record,
+    xlsx,
+    xml,
 )
 
 import unpress
@@ -13,7 +25,9 @@ CLEAN = [["Name", "Age"], ["Ada", "36"], ["Bo", "7"]]
 
 def content(data, **options):
     """The rows of each table and the text of each other block, after the sheet's name."""
-    return [block.grid.rows if block.grid else block.text for block in unpress.convert(data, **options).blocks[1:]]
+    return [
+        block.grid.rows if block.grid else block.text for block in unpress.convert(data, **options).blocks[1:]
+    ]
 
 
 def raw(*cells):
@@ -35,7 +49,9 @@ def test_the_1904_date_system_is_followed():
 
 
 def test_a_strict_file_stores_dates_as_text():
-    assert content(xlsx(raw('<c t="d" s="1"><v>2024-02-29</v></c>'), ["d mmm yyyy"], uris=STRICT_URIS)) == [[["29 Feb 2024"]]]
+    assert content(xlsx(raw('<c t="d" s="1"><v>2024-02-29</v></c>'), ["d mmm yyyy"], uris=STRICT_URIS)) == [
+        [["29 Feb 2024"]]
+    ]
 
 
 def test_shared_strings_lose_their_escapes_and_phonetic_guides():
@@ -46,7 +62,9 @@ def test_shared_strings_lose_their_escapes_and_phonetic_guides():
 
 
 def test_a_formula_shows_its_saved_result_or_else_itself_with_a_warning():
-    data = xlsx(raw("<c><f>1+1</f><v>2</v></c>", '<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "<c><f>A1*2</f><v/></c>"))
+    data = xlsx(
+        raw("<c><f>1+1</f><v>2</v></c>", '<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "<c><f>A1*2</f><v/></c>")
+    )
     assert (content(data), codes(unpress.convert(data))) == ([[["2", "#DIV/0!", "=A1*2"]]], ["missing_value"])
 
 
@@ -56,15 +74,32 @@ def test_a_formula_shows_its_saved_result_or_else_itself_with_a_warning():
         ([[], [None, *HEAD], [None, *FIRST], [None, *SECOND]], [CLEAN]),
         ([HEAD, [], FIRST, [], [], SECOND], [CLEAN]),
         ([["Staff"], HEAD, FIRST, SECOND], ["Staff", CLEAN]),
-        ([["Staff"], ["May"], [], HEAD, FIRST, SECOND, [], ["Source: us"]], ["Staff", "May", CLEAN, "Source: us"]),
+        (
+            [["Staff"], ["May"], [], HEAD, FIRST, SECOND, [], ["Source: us"]],
+            ["Staff", "May", CLEAN, "Source: us"],
+        ),
         ([HEAD, FIRST, SECOND, [], HEAD, FIRST, SECOND], [CLEAN, CLEAN]),
         ([HEAD, FIRST, SECOND, [], ["Again"], HEAD, FIRST, SECOND], [CLEAN, "Again", CLEAN]),
         ([[*row, None, *row] for row in (HEAD, FIRST, SECOND)], [CLEAN, CLEAN]),
         ([HEAD, FIRST, [], ["Children"], SECOND], [[*CLEAN[:2], ["Children", ""], CLEAN[2]]]),
-        ([[name, None, age] for name, age in (HEAD, FIRST, SECOND)], [[[name, "", age] for name, age in CLEAN]]),
+        (
+            [[name, None, age] for name, age in (HEAD, FIRST, SECOND)],
+            [[[name, "", age] for name, age in CLEAN]],
+        ),
         ([["a", "b"], ["c", None], [], ["d", "e"]], [[["a", "b"], ["c", ""], ["d", "e"]]]),
     ],
-    ids=["offset", "blank rows", "title", "notes", "stacked", "titled", "side by side", "section", "spacer", "text"],
+    ids=[
+        "offset",
+        "blank rows",
+        "title",
+        "notes",
+        "stacked",
+        "titled",
+        "side by side",
+        "section",
+        "spacer",
+        "text",
+    ],
 )
 def test_tables_are_told_apart_from_spacing_and_titles(rows, expected):
     assert content(xlsx(rows)) == expected
@@ -76,7 +111,10 @@ def test_a_first_row_is_a_header_unless_it_is_like_the_data(first, count):
 
 
 def test_cells_out_of_order_find_their_places():
-    rows = '<row r="2"><c r="B2"><v>4</v></c><c r="A2"><v>3</v></c></row><row r="1"><c><v>1</v></c><c><v>2</v></c></row>'
+    rows = (
+        '<row r="2"><c r="B2"><v>4</v></c><c r="A2"><v>3</v></c></row><row r="1"><c><v>1</v></c><c>'
+        "<v>2</v></c></row>"
+    )
     assert content(xlsx(f"<sheetData>{rows}</sheetData>")) == [[["1", "2"], ["3", "4"]]]
 
 
@@ -91,7 +129,9 @@ URL = "https://example.com/"
 LINKS = {"l": ("hyperlink", URL)}
 XLS_LINK = struct.pack("<4H20xI", 1, 1, 1, 1, 3) + bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b")
 XLS_LINK += struct.pack("<I", 2 * len(URL)) + URL.encode("utf-16-le")
-FEATURES = '<mergeCells><mergeCell ref="A2:A3"/></mergeCells><hyperlinks><hyperlink ref="B2" r:id="l"/></hyperlinks>'
+FEATURES = (
+    '<mergeCells><mergeCell ref="A2:A3"/></mergeCells><hyperlinks><hyperlink ref="B2" r:id="l"/></hyperlinks>'
+)
 TALL = [HEAD, ["a", "b"], [None, "c"]]
 
 
@@ -99,7 +139,12 @@ TALL = [HEAD, ["a", "b"], [None, "c"]]
     "data",
     [
         xlsx(sheet_data(TALL) + FEATURES, links=LINKS),
-        xlsb(TALL, extra=xlsb_record(176, struct.pack("<4I", 1, 2, 0, 0)) + xlsb_record(494, struct.pack("<4I", 1, 1, 1, 1) + wide("l")), links=LINKS),
+        xlsb(
+            TALL,
+            extra=xlsb_record(176, struct.pack("<4I", 1, 2, 0, 0))
+            + xlsb_record(494, struct.pack("<4I", 1, 1, 1, 1) + wide("l")),
+            links=LINKS,
+        ),
         xls(TALL, extra=biff_record(0xE5, struct.pack("<5H", 1, 1, 2, 0, 0)) + biff_record(0x1B8, XLS_LINK)),
     ],
     ids=["xlsx", "xlsb", "xls"],
@@ -118,10 +163,18 @@ def test_hidden_rows_are_data_but_hidden_sheets_and_values_are_not():
 
 def test_text_boxes_and_comments_follow_the_cells():
     box = f"<xdr:twoCellAnchor><xdr:sp><xdr:txBody>{line('Box')}</xdr:txBody></xdr:sp></xdr:twoCellAnchor>"
-    note = '<authors><author>Editor</author></authors><commentList><comment ref="A1" authorId="0"><text><t>Editor:\nWhy?</t></text></comment></commentList>'
+    note = (
+        '<authors><author>Editor</author></authors><commentList><comment ref="A1" authorId="0"><text>'
+        "<t>Editor:\nWhy?</t></text></comment></commentList>"
+    )
     parts = {"xl/d.xml": xml("xdr:wsDr", box), "xl/c.xml": xml("comments", note)}
-    blocks = unpress.convert(xlsx([["a"]], links={"d": ("drawing", "d.xml"), "c": ("comments", "c.xml")}, parts=parts)).blocks
-    assert [(block.text, block.author, block.anchor) for block in blocks[2:]] == [("Box", "", ""), ("Why?", "Editor", "A1")]
+    blocks = unpress.convert(
+        xlsx([["a"]], links={"d": ("drawing", "d.xml"), "c": ("comments", "c.xml")}, parts=parts)
+    ).blocks
+    assert [(block.text, block.author, block.anchor) for block in blocks[2:]] == [
+        ("Box", "", ""),
+        ("Why?", "Editor", "A1"),
+    ]
 
 
 @pytest.mark.parametrize("format", ["xlsx", "xlsb", "xls", "ods"])
@@ -131,7 +184,10 @@ def test_a_sheet_is_cut_only_past_the_callers_limits_and_says_so(format):
     exact = unpress.Limits(max_sheet_rows=3, max_sheet_cols=len(rows[0]))
     assert (content(data, limits=exact), unpress.convert(data, limits=exact).warnings) == ([rows], [])
     cut = unpress.convert(data, limits=unpress.Limits(max_sheet_rows=2, max_sheet_cols=2))
-    assert (cut.blocks[1].grid.rows, codes(cut)) == ([row[:2] for row in rows[:2]], ["truncated_rows", "truncated_cols"])
+    assert (cut.blocks[1].grid.rows, codes(cut)) == (
+        [row[:2] for row in rows[:2]],
+        ["truncated_rows", "truncated_cols"],
+    )
 
 
 def test_an_xls_string_may_change_its_width_where_it_runs_into_the_next_record():
@@ -150,5 +206,9 @@ def test_xls_packed_numbers_and_formula_results_are_read():
 
 def test_an_excel_4_file_is_bare_records_in_a_code_page():
     label = biff_record(0x204, struct.pack("<4H", 0, 0, 0, 3) + "мир".encode("cp1251"))
-    data = biff_record(0x409, struct.pack("<3H", 0, 0x10, 0)) + biff_record(0x42, struct.pack("<H", 1251)) + label
+    data = (
+        biff_record(0x409, struct.pack("<3H", 0, 0x10, 0))
+        + biff_record(0x42, struct.pack("<H", 1251))
+        + label
+    )
     assert content(data + biff_record(0x0A)) == ["мир"]

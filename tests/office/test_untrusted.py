@@ -3,7 +3,20 @@ import re
 
 import pytest
 from support.office import (
-    SAMPLES, docx, odf_cell, odf_row, odf_table, odp, ods, odt, paragraph, pptx, shape, unzipped, xlsx, zipped,
+    SAMPLES,
+    docx,
+    odf_cell,
+    odf_row,
+    odf_table,
+    odp,
+    ods,
+    odt,
+    paragraph,
+    pptx,
+    shape,
+    unzipped,
+    xlsx,
+    zipped,
 )
 
 import unpress
@@ -23,18 +36,23 @@ ODD_VALUES = [b"", b"-1", b"0", b"2147483648", b"9" * 30, b"1e999", b"nan", b"..
 def nested(format, depth):
     build, tags, inside = NESTED[format]
     names = tags.split() * (depth // len(tags.split()))
-    return build("".join(f"<{name}>" for name in names) + inside + "".join(f"</{name}>" for name in reversed(names)))
+    return build(
+        "".join(f"<{name}>" for name in names) + inside + "".join(f"</{name}>" for name in reversed(names))
+    )
 
 
 @pytest.mark.parametrize("format", NESTED)
 def test_nesting_is_read_up_to_the_limit_and_refused_past_it(format):
-    assert "Deep" in unpress.convert(nested(format, 500), limits=unpress.Limits(max_nesting_depth=512)).markdown
+    assert (
+        "Deep" in unpress.convert(nested(format, 500), limits=unpress.Limits(max_nesting_depth=512)).markdown
+    )
     with pytest.raises(LimitError, match="max_nesting_depth"):
         unpress.convert(nested(format, 100_000))
 
 
 @pytest.mark.parametrize(
-    ("format", "cells"), [("docx", 10), ("pptx", 7), ("xlsx", 14), ("xlsb", 14), ("xls", 14), ("odt", 4), ("ods", 6)]
+    ("format", "cells"),
+    [("docx", 10), ("pptx", 7), ("xlsx", 14), ("xlsb", 14), ("xls", 14), ("odt", 4), ("ods", 6)],
 )
 def test_the_cell_limit_holds_exactly(format, cells):
     assert unpress.convert(SAMPLES[format](), limits=unpress.Limits(max_spreadsheet_cells=cells)).stats.tables
@@ -44,7 +62,10 @@ def test_the_cell_limit_holds_exactly(format, cells):
 
 @pytest.mark.parametrize("build", [ods, lambda row: odt(odf_table(row))], ids=["ods", "odt"])
 def test_a_filled_cell_repeated_without_end_is_refused_before_it_is_made(build):
-    row = odf_row(odf_cell("a", 'table:number-columns-repeated="16384"'), attributes='table:number-rows-repeated="1048576"')
+    row = odf_row(
+        odf_cell("a", 'table:number-columns-repeated="16384"'),
+        attributes='table:number-rows-repeated="1048576"',
+    )
     with pytest.raises(LimitError, match="max_spreadsheet_cells"):
         unpress.convert(build(row), limits=unpress.Limits(timeout=5))
 
@@ -56,7 +77,11 @@ def test_one_long_string_in_many_cells_is_refused():
 
 
 def mutated(data, generator):
-    spots = [match.span(1) for match in re.finditer(rb'[">]([^"<>= ]*)["<]', data)] if data.startswith(b"<") else []
+    spots = (
+        [match.span(1) for match in re.finditer(rb'[">]([^"<>= ]*)["<]', data)]
+        if data.startswith(b"<")
+        else []
+    )
     if spots and generator.random() < 0.6:
         start, end = generator.choice(spots)
         return data[:start] + generator.choice(ODD_VALUES) + data[end:]

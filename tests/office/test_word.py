@@ -1,6 +1,21 @@
 import pytest
 from support.office import (
-    PNG, STRICT_URIS, cell, codes, docx, graphic, instance, item, level, numbering, paragraph, run, sample_docx, style, table, xml,
+    PNG,
+    STRICT_URIS,
+    cell,
+    codes,
+    docx,
+    graphic,
+    instance,
+    item,
+    level,
+    numbering,
+    paragraph,
+    run,
+    sample_docx,
+    style,
+    table,
+    xml,
 )
 
 import unpress
@@ -20,13 +35,22 @@ def labels(body, definitions=TWO_LEVELS, **parts):
 
 
 def field(instruction, result="", data=""):
-    begin, separate, end = (f'<w:r><w:fldChar w:fldCharType="{kind}">{data}</w:fldChar></w:r>' for kind in ("begin", "separate", "end"))
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{kind}">{data}</w:fldChar></w:r>'
+        for kind in ("begin", "separate", "end")
+    )
     return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate + result if result else ''}{end}"
 
 
 def test_a_heading_is_found_through_inherited_and_localised_styles():
-    styles = style("a", "Überschrift 2") + style("b", based_on="a") + style("c", content='<w:pPr><w:outlineLvl w:val="2"/></w:pPr>')
-    body = paragraph("One", "b") + paragraph("Two", "c") + paragraph("Three", "b", '<w:outlineLvl w:val="9"/>')
+    styles = (
+        style("a", "Überschrift 2")
+        + style("b", based_on="a")
+        + style("c", content='<w:pPr><w:outlineLvl w:val="2"/></w:pPr>')
+    )
+    body = (
+        paragraph("One", "b") + paragraph("Two", "c") + paragraph("Three", "b", '<w:outlineLvl w:val="9"/>')
+    )
     assert markdown(body, styles=styles) == "## One\n\n### Two\n\nThree"
 
 
@@ -44,7 +68,10 @@ def test_a_strict_file_reads_the_same():
 
 
 def test_emphasis_is_merged_across_runs():
-    assert markdown(paragraph(run("bo", "<w:b/>") + run("ld", "<w:b/>") + run(" not", '<w:b w:val="0"/>'))) == "**bold** not"
+    assert (
+        markdown(paragraph(run("bo", "<w:b/>") + run("ld", "<w:b/>") + run(" not", '<w:b w:val="0"/>')))
+        == "**bold** not"
+    )
 
 
 def test_italic_from_both_a_paragraph_style_and_a_character_style_cancels_out():
@@ -55,7 +82,10 @@ def test_italic_from_both_a_paragraph_style_and_a_character_style_cancels_out():
 def test_a_numbered_heading_stays_a_heading_with_its_number():
     styles = style("h", "heading 2", content='<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>')
     definitions = numbering(1, level(0), level(1, pattern="%1.%2", extra='<w:pStyle w:val="h"/>'))
-    assert markdown(paragraph("A", "h") + paragraph("B", "h"), styles=styles, numbering=definitions) == "## 1.1 A\n\n## 1.2 B"
+    assert (
+        markdown(paragraph("A", "h") + paragraph("B", "h"), styles=styles, numbering=definitions)
+        == "## 1.1 A\n\n## 1.2 B"
+    )
 
 
 def test_a_list_goes_on_after_other_text_and_restarts_its_deeper_levels():
@@ -66,24 +96,44 @@ def test_a_list_goes_on_after_other_text_and_restarts_its_deeper_levels():
 def test_lists_of_one_definition_share_their_count_until_an_override_restarts_it():
     override = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
     definitions = TWO_LEVELS + instance(2, 1) + instance(3, 1, override)
-    assert labels(item("a") + item("b", 2) + item("c", 3) + item("d", 3), definitions) == ["1.", "2.", "7.", "8."]
+    assert labels(item("a") + item("b", 2) + item("c", 3) + item("d", 3), definitions) == [
+        "1.",
+        "2.",
+        "7.",
+        "8.",
+    ]
 
 
 def test_a_level_can_refuse_to_restart_and_can_show_legal_numbers():
-    definitions = numbering(1, level(0, "upperRoman"), level(1, pattern="%1.%2", extra='<w:lvlRestart w:val="0"/><w:isLgl/>'))
+    definitions = numbering(
+        1, level(0, "upperRoman"), level(1, pattern="%1.%2", extra='<w:lvlRestart w:val="0"/><w:isLgl/>')
+    )
     assert labels((item("a") + item("b", 1, 1)) * 2, definitions) == ["I.", "1.1", "II.", "2.2"]
 
 
 def test_a_numbering_style_leads_to_its_definition_and_a_circle_of_them_to_none():
-    styles = "".join(style(f"s{n}", content=f'<w:pPr><w:numPr><w:numId w:val="{n}"/></w:numPr></w:pPr>') for n in (1, 3))
-    definitions = TWO_LEVELS + numbering(2, '<w:numStyleLink w:val="s1"/>') + numbering(3, '<w:numStyleLink w:val="s3"/>')
+    styles = "".join(
+        style(f"s{n}", content=f'<w:pPr><w:numPr><w:numId w:val="{n}"/></w:numPr></w:pPr>') for n in (1, 3)
+    )
+    definitions = (
+        TWO_LEVELS
+        + numbering(2, '<w:numStyleLink w:val="s1"/>')
+        + numbering(3, '<w:numStyleLink w:val="s3"/>')
+    )
     assert labels(item("a", 2) + item("b", 3), definitions, styles=styles) == ["1."]
 
 
 @pytest.mark.parametrize(
     ("format", "number", "label"),
-    [("lowerLetter", 28, "bb"), ("upperRoman", 1994, "MCMXCIV"), ("ordinal", 112, "112th"), ("ordinalText", 21, "Twenty-first"),
-     ("decimalZero", 7, "07"), ("chineseCounting", 21, "二十一"), ("lowerLetter", 10**9, "1000000000")],
+    [
+        ("lowerLetter", 28, "bb"),
+        ("upperRoman", 1994, "MCMXCIV"),
+        ("ordinal", 112, "112th"),
+        ("ordinalText", 21, "Twenty-first"),
+        ("decimalZero", 7, "07"),
+        ("chineseCounting", 21, "二十一"),
+        ("lowerLetter", 10**9, "1000000000"),
+    ],
 )
 def test_numbers_are_spelled_in_their_format(format, number, label):
     assert labels(item("a"), numbering(1, level(0, format, "%1", f'<w:start w:val="{number}"/>'))) == [label]
@@ -111,12 +161,17 @@ def test_links_come_from_relationships_and_fields():
     body = f'<w:hyperlink r:id="a" w:anchor="top">{run("one")}</w:hyperlink>' + run(" ")
     body += field('HYPERLINK \\o "tip" "https://b.example/"', run("two ") + field("PAGEREF x", run("3")))
     links = {"a": ("hyperlink", "https://a.example/")}
-    assert markdown(paragraph(body), links=links) == "[one](https://a.example/#top) [two 3](https://b.example/)"
+    assert (
+        markdown(paragraph(body), links=links) == "[one](https://a.example/#top) [two 3](https://b.example/)"
+    )
 
 
 def test_form_fields_and_symbols_show_what_word_draws():
     box = field("FORMCHECKBOX", data="<w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData>")
-    choices = '<w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="a"/><w:listEntry w:val="b"/></w:ddList></w:ffData>'
+    choices = (
+        '<w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="a"/><w:listEntry w:val="b"/>'
+        "</w:ddList></w:ffData>"
+    )
     symbols = '<w:r><w:sym w:font="Symbol" w:char="F0B3"/><w:sym w:font="Wingdings" w:char="F0FC"/></w:r>'
     body = box + field("FORMDROPDOWN", data=choices) + symbols + run("m", '<w:rFonts w:ascii="Symbol"/>')
     assert markdown(paragraph(body)) == "☒b≥✓μ"
@@ -137,10 +192,18 @@ def test_notes_come_once_each_even_if_they_cite_themselves():
 
 
 def test_a_comment_has_its_author_and_anchor_and_shows_only_on_request():
-    marked = f'<w:commentRangeStart w:id="1"/>{run("this")}<w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>'
-    data = docx(paragraph(run("See ") + marked), comments=f'<w:comment w:id="1" w:author="Editor">{paragraph("Why?")}</w:comment>')
+    marked = (
+        f'<w:commentRangeStart w:id="1"/>{run("this")}<w:commentRangeEnd w:id="1"/><w:r>'
+        '<w:commentReference w:id="1"/></w:r>'
+    )
+    data = docx(
+        paragraph(run("See ") + marked),
+        comments=f'<w:comment w:id="1" w:author="Editor">{paragraph("Why?")}</w:comment>',
+    )
     document = unpress.convert(data)
-    assert [(block.author, block.anchor, block.text) for block in document.blocks[1:]] == [("Editor", "this", "Why?")]
+    assert [(block.author, block.anchor, block.text) for block in document.blocks[1:]] == [
+        ("Editor", "this", "Why?")
+    ]
     assert "Why?" not in document.markdown and "Why?" in unpress.convert(data, keep_comments=True).markdown
 
 
@@ -169,14 +232,21 @@ def test_content_controls_and_unknown_elements_keep_their_text():
 
 def test_a_text_box_is_read_once_after_its_paragraph():
     box = f"<w:txbxContent>{paragraph('Box')}</w:txbxContent>"
-    choice = f'<mc:Choice Requires="wps"><w:drawing>{graphic(f"<wps:wsp>{box}</wps:wsp>")}</w:drawing></mc:Choice>'
-    both = f"<mc:AlternateContent>{choice}<mc:Fallback><w:pict><v:shape>{box}</v:shape></w:pict></mc:Fallback></mc:AlternateContent>"
+    choice = (
+        f'<mc:Choice Requires="wps"><w:drawing>{graphic(f"<wps:wsp>{box}</wps:wsp>")}</w:drawing></mc:Choice>'
+    )
+    both = (
+        f"<mc:AlternateContent>{choice}<mc:Fallback><w:pict><v:shape>{box}</v:shape></w:pict>"
+        "</mc:Fallback></mc:AlternateContent>"
+    )
     assert markdown(paragraph(f"<w:r>{both}</w:r>" + run("Text"))) == "Text\n\nBox"
 
 
 def test_a_picture_has_its_description_and_is_extracted_on_request():
     picture = graphic('<pic:pic><a:blip r:embed="i"/></pic:pic>')
-    body = paragraph(f'<w:r><w:drawing><wp:inline><wp:docPr descr="A dot"/>{picture}</wp:inline></w:drawing></w:r>')
+    body = paragraph(
+        f'<w:r><w:drawing><wp:inline><wp:docPr descr="A dot"/>{picture}</wp:inline></w:drawing></w:r>'
+    )
     data = docx(body, {"i": ("image", "media/a%20b.png")}, {"word/media/a b.png": PNG})
     document = unpress.convert(data, image_dir="figures")
     assert [image.data for image in document.images] == [PNG]
@@ -185,7 +255,12 @@ def test_a_picture_has_its_description_and_is_extracted_on_request():
 
 
 def test_a_chart_becomes_its_title_and_a_table():
-    assert unpress.convert(sample_docx()).markdown.count("Sales\n\n|  | Units |\n| --- | --- |\n| A | 1 |\n| B | 2 |") == 1
+    assert (
+        unpress.convert(sample_docx()).markdown.count(
+            "Sales\n\n|  | Units |\n| --- | --- |\n| A | 1 |\n| B | 2 |"
+        )
+        == 1
+    )
 
 
 def test_an_embedded_object_gives_a_warning():
@@ -196,10 +271,14 @@ def test_an_embedded_object_gives_a_warning():
 
 def test_an_imported_file_is_converted_in_place():
     parts = {"word/chunk.html": "<html><body><h2>Inside</h2></body></html>"}
-    assert markdown('<w:altChunk r:id="c"/>', links={"c": ("aFChunk", "chunk.html")}, parts=parts) == "## Inside"
+    assert (
+        markdown('<w:altChunk r:id="c"/>', links={"c": ("aFChunk", "chunk.html")}, parts=parts) == "## Inside"
+    )
 
 
-@pytest.mark.parametrize("properties", ["<w:vanish/>", '<w:rStyle w:val="b"/>', '<w:sz w:val="2"/>', '<w:color w:val="FFFFFF"/>'])
+@pytest.mark.parametrize(
+    "properties", ["<w:vanish/>", '<w:rStyle w:val="b"/>', '<w:sz w:val="2"/>', '<w:color w:val="FFFFFF"/>']
+)
 def test_hidden_text_is_left_out_and_counted(properties):
     styles = style("a", content="<w:rPr><w:vanish/></w:rPr>") + style("b", based_on="a")
     data = docx(paragraph(run("Seen") + run("secret", properties)), styles=styles)
@@ -216,15 +295,31 @@ def test_white_text_stays_where_something_may_lie_behind_it():
 
 
 def test_each_header_and_footer_comes_once_and_shows_only_on_request():
-    section = '<w:sectPr><w:headerReference r:id="h" w:type="default"/><w:footerReference r:id="f" w:type="default"/></w:sectPr>'
+    section = (
+        '<w:sectPr><w:headerReference r:id="h" w:type="default"/>'
+        '<w:footerReference r:id="f" w:type="default"/></w:sectPr>'
+    )
     parts = {"word/h.xml": xml("w:hdr", paragraph("Top")), "word/f.xml": xml("w:ftr", paragraph("Foot"))}
-    data = docx(paragraph("Text", properties=section) + section, {"h": ("header", "h.xml"), "f": ("footer", "f.xml")}, parts)
-    assert [block.type for block in unpress.convert(data).blocks] == ["page_header", "paragraph", "page_footer"]
+    data = docx(
+        paragraph("Text", properties=section) + section,
+        {"h": ("header", "h.xml"), "f": ("footer", "f.xml")},
+        parts,
+    )
+    assert [block.type for block in unpress.convert(data).blocks] == [
+        "page_header",
+        "paragraph",
+        "page_footer",
+    ]
     assert unpress.convert(data, keep_headers=True).markdown == "Top\n\nText\n\nFoot\n"
 
 
 def test_a_typewriter_font_makes_a_code_block_of_code_but_not_of_prose():
-    lines = ["def f(x):", "    return x", "", "This memo is set in a typewriter face, for the look of it, from end to end."]
+    lines = [
+        "def f(x):",
+        "    return x",
+        "",
+        "This memo is set in a typewriter face, for the look of it, from end to end.",
+    ]
     body = "".join(paragraph(run(line, '<w:rFonts w:ascii="Courier New"/>')) for line in lines)
     assert markdown(body) == f"```\ndef f(x):\n    return x\n```\n\n{lines[-1]}"
 
@@ -235,7 +330,9 @@ def test_a_damaged_styles_part_costs_only_the_styles():
 
 
 def math(tag, properties="", **arguments):
-    content = "".join(f"<m:{name}><m:r><m:t>{text}</m:t></m:r></m:{name}>" for name, text in arguments.items())
+    content = "".join(
+        f"<m:{name}><m:r><m:t>{text}</m:t></m:r></m:{name}>" for name, text in arguments.items()
+    )
     return f"<m:{tag}><m:{tag}Pr>{properties}</m:{tag}Pr>{content}</m:{tag}>"
 
 

@@ -8,13 +8,35 @@ from unpress.model.errors import DamagedFileError, LimitError
 from unpress.sources.xml import XmlParser, parse_xml
 from unpress.sources.xml_element import MISSING
 
-TEXTS = ["", "word", " ", "é漢😀", "&amp;lt;", "&#65;&#x1F600;", "<![CDATA[<a>&amp;]]>", "<!-- <b> -->", "<?pi a?>", "a\r\nb\r", ">'\""]
-ATTRIBUTES = ['a="1"', "b = '>/\"'", 'p:c="&lt;é"', 'xmlns:p="urn:two"', 'xmlns="urn:default"', "xmlnsx='0'", 'd=""']
+TEXTS = [
+    "",
+    "word",
+    " ",
+    "é漢😀",
+    "&amp;lt;",
+    "&#65;&#x1F600;",
+    "<![CDATA[<a>&amp;]]>",
+    "<!-- <b> -->",
+    "<?pi a?>",
+    "a\r\nb\r",
+    ">'\"",
+]
+ATTRIBUTES = [
+    'a="1"',
+    "b = '>/\"'",
+    'p:c="&lt;é"',
+    'xmlns:p="urn:two"',
+    'xmlns="urn:default"',
+    "xmlnsx='0'",
+    'd=""',
+]
 
 
 def random_element(generator, depth):
     name = generator.choice(["a", "ab", "p:a", "é", f"n{generator.randrange(900)}"])
-    start = "\n ".join([name, *generator.sample(ATTRIBUTES, generator.randrange(4))]) + generator.choice(["", " "])
+    start = "\n ".join([name, *generator.sample(ATTRIBUTES, generator.randrange(4))]) + generator.choice(
+        ["", " "]
+    )
     if generator.random() < 0.2:
         return f"<{start}/>"
     children = [random_element(generator, depth - 1) for _ in range(generator.randrange(4) if depth else 0)]
@@ -23,12 +45,20 @@ def random_element(generator, depth):
 
 
 def ours(element):
-    attributes = {name: element.get(name) for name in element.attributes() if name.partition(":")[0] != "xmlns"}
+    attributes = {
+        name: element.get(name) for name in element.attributes() if name.partition(":")[0] != "xmlns"
+    }
     return element.tag, attributes, element.text, element.tail, [ours(child) for child in element.children]
 
 
 def theirs(element):
-    return element.tag, dict(element.attrib), element.text or "", element.tail or "", [theirs(child) for child in element]
+    return (
+        element.tag,
+        dict(element.attrib),
+        element.text or "",
+        element.tail or "",
+        [theirs(child) for child in element],
+    )
 
 
 def test_random_documents_parse_as_lxml_parses_them():
@@ -41,7 +71,9 @@ def test_random_documents_parse_as_lxml_parses_them():
 
 
 def test_a_known_namespace_has_our_prefix_whatever_the_file_calls_it():
-    root = parse_xml(b'<z:p xmlns:z="http://purl.oclc.org/ooxml/wordprocessingml/main" z:val="-12"/>', context(), "part")
+    root = parse_xml(
+        b'<z:p xmlns:z="http://purl.oclc.org/ooxml/wordprocessingml/main" z:val="-12"/>', context(), "part"
+    )
     assert (root.tag, root.integer("w:val")) == ("w:p", -12)
 
 
@@ -51,7 +83,9 @@ def test_a_declared_encoding_is_followed():
 
 def test_entities_are_never_expanded_or_fetched(tmp_path):
     (tmp_path / "secret").write_text("secret")
-    doctype = f'<!DOCTYPE a [<!ENTITY x "]>boom"><!ENTITY y "&x;&x;"><!ENTITY z SYSTEM "{tmp_path / "secret"}">]>'
+    doctype = (
+        f'<!DOCTYPE a [<!ENTITY x "]>boom"><!ENTITY y "&x;&x;"><!ENTITY z SYSTEM "{tmp_path / "secret"}">]>'
+    )
     assert parse_xml(f"{doctype}<a>&y;&z;</a>".encode(), context(), "part").text == "&y;&z;"
 
 
@@ -77,7 +111,8 @@ def test_bytes_with_no_element_are_refused(data):
 
 
 @pytest.mark.parametrize(
-    ("limit", "data"), [("max_nesting_depth", b"<a>" * 10 + b"</a>" * 10), ("max_nodes", b"<a>" + b"<b/>" * 9 + b"</a>")]
+    ("limit", "data"),
+    [("max_nesting_depth", b"<a>" * 10 + b"</a>" * 10), ("max_nodes", b"<a>" + b"<b/>" * 9 + b"</a>")],
 )
 def test_a_limit_holds_exactly(limit, data):
     assert parse_xml(data, context(**{limit: 10}), "part").tag == "a"

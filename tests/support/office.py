@@ -17,7 +17,10 @@ PNG = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
     "0000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
 )
-CORE = "<dc:title>Quarterly</dc:title><dc:creator>Finance</dc:creator><dcterms:created>2024-01-02T03:04:05Z</dcterms:created>"
+CORE = (
+    "<dc:title>Quarterly</dc:title><dc:creator>Finance</dc:creator>"
+    "<dcterms:created>2024-01-02T03:04:05Z</dcterms:created>"
+)
 
 
 def context(**limits):
@@ -32,7 +35,9 @@ def zipped(parts, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_STORED if name == "mimetype" else method)
+            archive.writestr(
+                zipfile.ZipInfo(name), data, zipfile.ZIP_STORED if name == "mimetype" else method
+            )
     return buffer.getvalue()
 
 
@@ -125,7 +130,9 @@ def docx(body, links=None, parts=None, uris=URIS, **kinds):
 
 
 def line(text, properties="", bullet="", run_properties="<a:rPr/>"):
-    return f"<a:p><a:pPr {properties}>{bullet}</a:pPr><a:r>{run_properties}<a:t>{escape(text)}</a:t></a:r></a:p>"
+    return (
+        f"<a:p><a:pPr {properties}>{bullet}</a:pPr><a:r>{run_properties}<a:t>{escape(text)}</a:t></a:r></a:p>"
+    )
 
 
 def shape(text, x=None, y=0, placeholder="", height=100, attributes=""):
@@ -151,7 +158,9 @@ def slide(shapes, attributes="", root="p:sld", after=""):
 
 def chart(name, categories, series, code="General"):
     def points(values):
-        return "".join(f'<c:pt idx="{n}"><c:v>{one}</c:v></c:pt>' for n, one in enumerate(values) if one is not None)
+        return "".join(
+            f'<c:pt idx="{n}"><c:v>{one}</c:v></c:pt>' for n, one in enumerate(values) if one is not None
+        )
 
     plots = "".join(
         f"<c:ser><c:tx><c:v>{label}</c:v></c:tx><c:cat><c:strRef><c:strCache>{points(categories)}</c:strCache>"
@@ -160,7 +169,10 @@ def chart(name, categories, series, code="General"):
         for label, values in series.items()
     )
     heading = f"<c:title><c:tx><c:rich>{line(name)}</c:rich></c:tx></c:title>"
-    return xml("c:chartSpace", f"<c:chart>{heading}<c:plotArea><c:barChart>{plots}</c:barChart></c:plotArea></c:chart>")
+    return xml(
+        "c:chartSpace",
+        f"<c:chart>{heading}<c:plotArea><c:barChart>{plots}</c:barChart></c:plotArea></c:chart>",
+    )
 
 
 def pptx(*slides, links=None, parts=None, layout="", master=""):
@@ -169,9 +181,12 @@ def pptx(*slides, links=None, parts=None, layout="", master=""):
     styles = f"<p:txStyles><p:bodyStyle>{bullets}</p:bodyStyle></p:txStyles>"
     ids = "".join(f'<p:sldId id="{256 + n}" r:id="s{n}"/>' for n in range(len(slides)))
     own = {
-        "ppt/presentation.xml": xml("p:presentation", f'<p:sldIdLst>{ids}</p:sldIdLst><p:sldSz cx="9000" cy="9000"/>'),
+        "ppt/presentation.xml": xml(
+            "p:presentation", f'<p:sldIdLst>{ids}</p:sldIdLst><p:sldSz cx="9000" cy="9000"/>'
+        ),
         "ppt/_rels/presentation.xml.rels": relationships(
-            {f"s{n}": ("slide", f"slides/{n}.xml") for n in range(len(slides))} | {"a": ("commentAuthors", "a.xml")}
+            {f"s{n}": ("slide", f"slides/{n}.xml") for n in range(len(slides))}
+            | {"a": ("commentAuthors", "a.xml")}
         ),
         "ppt/a.xml": xml("p:cmAuthorLst", '<p:cmAuthor id="0" name="Editor"/>'),
         "ppt/layout.xml": slide(layout, root="p:sldLayout"),
@@ -204,7 +219,11 @@ def sheet_data(rows):
         else:
             rest = f' t="b"><v>{value:d}</v>' if isinstance(value, bool) else f"><v>{value!r}</v>"
         lines.setdefault(row, []).append(f"{start}{rest}</c>")
-    return "<sheetData>" + "".join(f'<row r="{n + 1}">{"".join(one)}</row>' for n, one in lines.items()) + "</sheetData>"
+    return (
+        "<sheetData>"
+        + "".join(f'<row r="{n + 1}">{"".join(one)}</row>' for n, one in lines.items())
+        + "</sheetData>"
+    )
 
 
 def xlsx(sheets, formats=(), strings=(), hidden=(), links=None, parts=None, properties="", uris=URIS):
@@ -216,16 +235,26 @@ def xlsx(sheets, formats=(), strings=(), hidden=(), links=None, parts=None, prop
         for n, name in enumerate(sheets)
     )
     ids = [one if isinstance(one, int) else 164 + n for n, one in enumerate(formats)]
-    custom = "".join(f'<numFmt numFmtId="{id}" formatCode={quoteattr(one)}/>' for id, one in zip(ids, formats) if id > 163)
+    custom = "".join(
+        f'<numFmt numFmtId="{id}" formatCode={quoteattr(one)}/>' for id, one in zip(ids, formats) if id > 163
+    )
     styles = "".join(f'<xf numFmtId="{id}"/>' for id in [0, *ids])
     own = {
-        "xl/workbook.xml": xml("workbook", f"<workbookPr {properties}/><sheets>{entries}</sheets>", uris=uris),
-        "xl/_rels/workbook.xml.rels": relationships({f"s{n}": ("worksheet", f"s{n}.xml") for n in range(len(sheets))}),
-        "xl/styles.xml": xml("styleSheet", f"<numFmts>{custom}</numFmts><cellXfs>{styles}</cellXfs>", uris=uris),
+        "xl/workbook.xml": xml(
+            "workbook", f"<workbookPr {properties}/><sheets>{entries}</sheets>", uris=uris
+        ),
+        "xl/_rels/workbook.xml.rels": relationships(
+            {f"s{n}": ("worksheet", f"s{n}.xml") for n in range(len(sheets))}
+        ),
+        "xl/styles.xml": xml(
+            "styleSheet", f"<numFmts>{custom}</numFmts><cellXfs>{styles}</cellXfs>", uris=uris
+        ),
         "xl/sharedStrings.xml": xml("sst", "".join(f"<si>{one}</si>" for one in strings), uris=uris),
     }
     for number, rows in enumerate(sheets.values()):
-        own[f"xl/s{number}.xml"] = xml("worksheet", rows if isinstance(rows, str) else sheet_data(rows), uris=uris)
+        own[f"xl/s{number}.xml"] = xml(
+            "worksheet", rows if isinstance(rows, str) else sheet_data(rows), uris=uris
+        )
         own[f"xl/_rels/s{number}.xml.rels"] = relationships(links or {})
     return package("xl/workbook.xml", own | (parts or {}))
 
@@ -257,7 +286,11 @@ def xlsb(rows, formats=(), extra=b"", links=None):
     styles = [xlsb_record(44, struct.pack("<H", 164 + n) + wide(code)) for n, code in enumerate(formats)]
     styles.append(xlsb_record(617))
     styles += [xlsb_record(47, struct.pack("<3H", 0, id, 0)) for id in [0, *range(164, 164 + len(formats))]]
-    kinds = {"s": ("worksheet", "s.bin"), "y": ("styles", "styles.bin"), "t": ("sharedStrings", "strings.bin")}
+    kinds = {
+        "s": ("worksheet", "s.bin"),
+        "y": ("styles", "styles.bin"),
+        "t": ("sharedStrings", "strings.bin"),
+    }
     parts = {
         "xl/workbook.bin": xlsb_record(156, bytes(8) + wide("s") + wide("Sheet1")),
         "xl/_rels/workbook.bin.rels": relationships(kinds),
@@ -288,7 +321,9 @@ def xls(rows, formats=(), extra=b"", extra_globals=b""):
         else:
             records.append(biff_record(0x203, head + struct.pack("<d", value)))
     book = [biff_record(0x809, struct.pack("<HH12x", 0x600, 5)), extra_globals]
-    book += [biff_record(0x41E, struct.pack("<H", 164 + n) + biff_string(code)) for n, code in enumerate(formats)]
+    book += [
+        biff_record(0x41E, struct.pack("<H", 164 + n) + biff_string(code)) for n, code in enumerate(formats)
+    ]
     book += [biff_record(0xE0, struct.pack("<HH16x", 0, id)) for id in [0, *range(164, 164 + len(formats))]]
     name, end = biff_string("Sheet1", "B"), biff_record(0x0A)
     start = sum(map(len, book)) + 10 + len(name) + len(end)
@@ -307,13 +342,30 @@ def compound(streams):
     table, sectors, entries = [last], [], [entry("Root Entry", 5, free, 1, last, 0)]
     for number, (name, data) in enumerate(streams.items(), 1):
         count = len(data) // size + 1
-        entries.append(entry(name, 2, number + 1 if number < len(streams) else free, free, len(table), count * size))
+        entries.append(
+            entry(name, 2, number + 1 if number < len(streams) else free, free, len(table), count * size)
+        )
         table += [*range(len(table) + 1, len(table) + count), last]
         sectors.append(data.ljust(count * size, b"\0"))
     places = range(len(table), len(table) + len(table) // 1000 + 1)
     table += [0xFFFFFFFD] * len(places)
     header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
-        f"<16x5H6x9I{len(places)}I", 62, 4, 0xFFFE, 12, 6, 1, len(places), 0, 0, size, last, 0, last, 0, *places
+        f"<16x5H6x9I{len(places)}I",
+        62,
+        4,
+        0xFFFE,
+        12,
+        6,
+        1,
+        len(places),
+        0,
+        0,
+        size,
+        last,
+        0,
+        last,
+        0,
+        *places,
     )
     allocation = struct.pack(f"<{len(table)}I", *table).ljust(len(places) * size, b"\xff")
     start = header.ljust(512, b"\xff").ljust(size, b"\0") + b"".join(entries).ljust(size, b"\0")
@@ -327,7 +379,10 @@ def opendocument(kind, body, automatic="", styles="", masters="", parts=None, fl
     content = f"<office:automatic-styles>{automatic}</office:automatic-styles>"
     content += f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
     common = f"<office:styles>{styles}</office:styles><office:master-styles>{masters}</office:master-styles>"
-    meta = "<office:meta><dc:title>Quarterly</dc:title><meta:initial-creator>Finance</meta:initial-creator></office:meta>"
+    meta = (
+        "<office:meta><dc:title>Quarterly</dc:title>"
+        "<meta:initial-creator>Finance</meta:initial-creator></office:meta>"
+    )
     media_type = f"application/vnd.oasis.opendocument.{kind}"
     if flat:
         return xml("office:document", meta + common + content, f'office:mimetype="{media_type}"').encode()
@@ -372,11 +427,17 @@ def odf_frame(text, y="1cm", attributes=""):
 
 def odf_list(*items, attributes=""):
     content = [one if one.startswith("<") else f"<text:p>{one}</text:p>" for one in items]
-    return f"<text:list {attributes}>" + "".join(f"<text:list-item>{one}</text:list-item>" for one in content) + "</text:list>"
+    return (
+        f"<text:list {attributes}>"
+        + "".join(f"<text:list-item>{one}</text:list-item>" for one in content)
+        + "</text:list>"
+    )
 
 
 def odp(*pages, **more):
-    content = "".join(one if one.startswith("<draw:page") else f"<draw:page>{one}</draw:page>" for one in pages)
+    content = "".join(
+        one if one.startswith("<draw:page") else f"<draw:page>{one}</draw:page>" for one in pages
+    )
     return opendocument("presentation", content, **more)
 
 
@@ -387,7 +448,10 @@ SAMPLE_FORMATS = ("0.0%", "yyyy-mm-dd h:mm", '"$"#,##0.00;[Red](#,##0.00)', "# ?
 
 def sample_rows(size):
     head = ["Name", "Share", "Day", "Cost", "Part", "Mass", "Done"]
-    return [head] + [[f"Row {n}", (0.075, 1), (45000.5 + n, 2), (-1.5 * n, 3), (2.25, 4), (n, 5), True] for n in range(size)]
+    return [head] + [
+        [f"Row {n}", (0.075, 1), (45000.5 + n, 2), (-1.5 * n, 3), (2.25, 4), (n, 5), True]
+        for n in range(size)
+    ]
 
 
 def sample_docx(size=1):
@@ -395,9 +459,15 @@ def sample_docx(size=1):
     link = f'<w:hyperlink r:id="web">{run("link", "<w:b/>")}</w:hyperlink>'
     math = "<m:oMath><m:f><m:num><m:r><m:t>a</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
     merged = table([cell("Wide", '<w:gridSpan w:val="2"/>')], ["a", "b"])
-    section = paragraph("Part", "Heading1") + paragraph(run("Text ") + link + note + math) + item("One") + item("Sub", 1, 1)
+    section = (
+        paragraph("Part", "Heading1")
+        + paragraph(run("Text ") + link + note + math)
+        + item("One")
+        + item("Sub", 1, 1)
+    )
     return docx(
-        (section + merged) * size + paragraph(f"<w:r><w:drawing>{graphic(CHART_REFERENCE)}</w:drawing></w:r>"),
+        (section + merged) * size
+        + paragraph(f"<w:r><w:drawing>{graphic(CHART_REFERENCE)}</w:drawing></w:r>"),
         {"web": ("hyperlink", "https://example.com/"), "chart": ("chart", "chart.xml")},
         {"word/chart.xml": chart("Sales", ["A", "B"], {"Units": [1, 2]})},
         styles=style("Normal") + style("Heading1", "heading 1", "Normal"),
@@ -419,8 +489,13 @@ def sample_pptx(size=1):
 
 
 def sample_odt(size=1):
-    note = "<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>Note</text:p></text:note-body></text:note>"
-    section = f'<text:h text:outline-level="1">Part</text:h><text:p>Text<text:s text:c="2"/>more{note}</text:p>'
+    note = (
+        "<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>Note</text:p>"
+        "</text:note-body></text:note>"
+    )
+    section = (
+        f'<text:h text:outline-level="1">Part</text:h><text:p>Text<text:s text:c="2"/>more{note}</text:p>'
+    )
     section += odf_list("One", odf_list("Sub"), attributes='text:style-name="L"')
     section += odf_table(odf_row(odf_cell("Wide", 'table:number-columns-spanned="2"')), odf_row("a", "b"))
     numbers = '<text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/>'
@@ -433,7 +508,9 @@ def sample_ods(size=1):
 
 
 def sample_odp(size=1):
-    return odp(*[odf_frame("Slide", attributes='presentation:class="title"') + odf_frame(odf_list("Point"))] * size)
+    return odp(
+        *[odf_frame("Slide", attributes='presentation:class="title"') + odf_frame(odf_list("Point"))] * size
+    )
 
 
 CHART_REFERENCE = '<c:chart r:id="chart"/>'

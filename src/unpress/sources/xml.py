@@ -267,11 +267,11 @@ class XmlParser:
             if start < 0:
                 return scope
             end = value_end(data, start)
-            written = data[position : start - 1].decode("utf-8", "replace")
+            written = data[position : start - 1].decode("utf-8", "replace").rstrip("= \t\r\n")
             position = end + 1
-            if not written.startswith("xmlns"):
+            if written != "xmlns" and not written.startswith("xmlns:"):
                 continue
-            prefix = written[6:].rstrip("= \t\r\n")
+            prefix = written[6:]
             uri = data[start:end].decode("utf-8", "replace")
             bound = scope.namespace(prefix)
             if bound != uri:
