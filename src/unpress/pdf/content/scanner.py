@@ -17,9 +17,12 @@ from unpress.pdf.syntax.tokens import (
     OPEN_ARRAY,
     OPEN_STRING,
     PERCENT,
+    POINT,
     SLASH,
     SPACE,
+    ZERO,
     byte_at,
+    is_digit,
     is_regular,
     read_hex,
     read_key,
@@ -83,6 +86,8 @@ class Scanner:
             if byte <= SPACE:
                 position += 1
             elif starts_number(byte):
+                if byte < ZERO and _has_odd_signs(data, position):
+                    self.ordinal += 1
                 number, position = read_number(data, position)
                 if in_array:
                     self._add_shift(number)
@@ -145,3 +150,11 @@ class Scanner:
         self.shift_places[count] = len(self.codes)
         self.shifts[count] = amount
         self.shift_count = count + 1
+
+
+def _has_odd_signs(data: bytes, position: i64) -> bool:
+    """Whether what starts with a sign or a point is a malformed number, such as "--4" or a lone point."""
+    following = byte_at(data, position + 1)
+    if is_digit(following):
+        return False
+    return following != POINT or data[position] == POINT or not is_digit(byte_at(data, position + 2))

@@ -27,7 +27,7 @@ def close_up(
     """
     words = text.split(" ")
     bare = [index for index in range(1, len(words)) if not notes[index] & AFTER_SPACE_GLYPH]
-    pairs = len(text) - len(words) + len(bare)
+    pairs = len(text) + 1 - 2 * len(words) + len(bare)
     if not bare or float(loose) < LEAST_LOOSE_SHARE * float(pairs):
         return text, edges
     gaps = sorted([(edges[2 * index] - edges[2 * index - 1]) / em for index in bare])
