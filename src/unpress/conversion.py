@@ -43,23 +43,16 @@ def convert_markup(html: str | bytes, options: Options, budget: Budget | None = 
 
 
 def convert_address(url: str, options: Options, budget: Budget | None = None) -> Document:
-    from unpress.sources.urls import fetch
+    from unpress.sources.urls import fetch, without_credentials
 
     if not isinstance(url, str):
         raise TypeError(f"expected a URL as str, not {type(url).__name__}")
     budget = budget or Budget(options.limits)
-    with naming_errors(_without_secrets(url)):
+    with naming_errors(without_credentials(url).partition("?")[0]):  # tokens travel in the query
         fetched = fetch(url, options, budget)
         content_type = options.content_type or fetched.content_type
         options = replace(options, content_type=content_type, base_url=options.base_url or fetched.url)
         return convert_bytes(fetched.data, options.file_name or fetched.file_name, options, budget)
-
-
-def _without_secrets(url: str) -> str:
-    """A URL for a message: no user, password or query, where tokens travel."""
-    scheme, slashes, rest = url.partition("?")[0].rpartition("://")
-    host, slash, path = rest.partition("/")
-    return scheme + slashes + host.rpartition("@")[2] + slash + path
 
 
 @contextmanager

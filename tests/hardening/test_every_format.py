@@ -1,0 +1,60 @@
+"""Promises that hold whatever the format."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+import pytest
+from support.exercise import EVERYTHING, exercise, mutant
+from support.mutations import Mutator
+from support.samples import BUILDERS, all_samples
+
+import unpress
+from unpress import Limits
+
+SAMPLES = all_samples()
+every_format = pytest.mark.parametrize("name", [f"sample.{extension}" for extension in BUILDERS])
+
+
+def convert(name, **options):
+    return unpress.convert(SAMPLES[name], file_name=name, **options)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_mutated_file_converts_or_gets_a_deliberate_error(name):
+    mutator = Mutator(SAMPLES[name])
+    outcomes = {exercise(name, mutant(name, mutator, case), thorough=case % 3 == 0) for case in range(90)}
+    assert outcomes & {"converted", "ocr_unavailable"}, "no mutation got past the outermost layer"
+
+
+@every_format
+def test_the_output_limit_holds_just_under_and_just_over(name):
+    markdown = convert(name).markdown
+    with pytest.raises(unpress.LimitError, match="max_output_size"):
+        convert(name, limits=Limits(max_output_size=len(markdown.encode()) - 1))
+    assert convert(name, limits=Limits(max_output_size=3 * len(markdown.encode()))).markdown == markdown
+
+
+@every_format
+def test_the_timeout_holds(name):
+    with pytest.raises(unpress.LimitError, match="timeout"):
+        convert(name, limits=Limits(timeout=0))
+
+
+@every_format
+def test_the_same_bytes_come_out_every_time_and_from_either_engine(name):
+    """CI names a folder. Its interpreted run leaves digests there, and its compiled run must match them."""
+
+    def digest():
+        documents = [convert(name), convert(name, **EVERYTHING)]
+        outputs = [
+            each.render(kind) for each in documents for kind in ("markdown", "json", "html", "text", "chunks")
+        ]
+        return hashlib.sha256(json.dumps(outputs).encode()).hexdigest()
+
+    assert digest() == digest()
+    if folder := os.environ.get("UNPRESS_DIGESTS"):
+        if os.environ["UNPRESS_EXPECTED_ENGINE"] == "interpreted":
+            Path(folder, name).write_text(digest())
+        assert Path(folder, name).read_text() == digest()
