@@ -61,7 +61,7 @@ def test_a_row_of_titles_is_shared_out_among_its_columns():
 
 def test_a_caption_that_text_runs_around_stays_out_of_the_text():
     sheet = Sheet()
-    first, second = prose("A", 57)[:-1], prose("then", 40)
+    first, second = prose("A", 58)[:-1], prose("then", 40)
     sheet.paragraph(first, width=300, after=0).paragraph(second)
     sheet.picture(380, 60, 550, 110)
     sheet.at(118).paragraph("Figure 1: A harbour at evening, seen from the old bridge.", 380, 170, size=8)

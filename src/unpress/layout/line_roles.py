@@ -4,7 +4,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.lines import script
 from unpress.layout.characters import (
     PERIOD,
     SPACE,
@@ -16,7 +15,16 @@ from unpress.layout.characters import (
     last_word_start,
 )
 from unpress.layout.formulas import adopt_parts, is_displayed
-from unpress.layout.lines import CODE_LINE, CONTENTS_LINE, FORMULA_LINE, PROSE, Line, emphasis, last_word_gap
+from unpress.layout.lines import (
+    CODE_LINE,
+    CONTENTS_LINE,
+    FORMULA_LINE,
+    PROSE,
+    Line,
+    emphasis,
+    last_word_gap,
+    script,
+)
 from unpress.layout.markers import BULLET, is_page_number, marker_kind
 from unpress.layout.paragraphs import DISPLAY_SIZE, Column
 from unpress.model.inlines import BOLD, CODE
@@ -105,7 +113,11 @@ def _is_contents_entry(line: Line) -> bool:
         or (gap < STRETCHED_SPACE and line.runs[-2].flags & SPACE_AFTER)
     ):
         return False
-    return len(line.runs[-1].edges) == 2 and not script(line.runs[-1], line.main) and count_letters(line.text) > 2 and last_word_start(line.text) == start
+    return (
+        len(line.runs[-1].edges) == 2
+        and not script(line.runs[-1], line.main)
+        and count_letters(line.text) > 2
+        and last_word_start(line.text) == start
     )
 
 
@@ -140,7 +152,12 @@ def _is_code(line: Line, previous: Line | None, column: Column) -> bool:
             and line.baseline - previous.baseline < 1.5 * line.size
         ):
             return True
-        if line.style & BOLD or marker_kind(line.text) == BULLET or _is_address(line.text) or (line.left - column.left > 4.0 * line.size and column.centers(line)):
+        if (
+            line.style & BOLD
+            or marker_kind(line.text) == BULLET
+            or _is_address(line.text)
+            or (line.left - column.left > 4.0 * line.size and column.centers(line))
+        ):
             return False
         return not _continues_prose(line, previous, column.right)
     if not emphasis(line.runs[0]) & CODE:

@@ -1,5 +1,7 @@
 """The title and the headings of a document, with their levels."""
 
+from typing import Final
+
 from unpress.layout.body_type import BodyType
 from unpress.layout.bookmarks import apply_bookmarks, count_from_one
 from unpress.layout.heading_levels import assign_levels

@@ -195,9 +195,8 @@ def _has_size(line: Line, size: float) -> bool:
 def _is_mid_sentence(above: Line, line: Line) -> bool:
     first = first_code(line.text)
     if is_lower(first):
-        return not ends_sentence(above.text) and (
-            last_code(above.text) == HYPHEN or above.width() > 0.6 * line.width()
-        )
+        is_long = above.width() > min(0.6 * line.width(), SHORT_MEASURE * line.size)
+        return (is_long or last_code(above.text) == HYPHEN) and not ends_sentence(above.text)
     if first < FIRST_CASELESS or not isalpha(first) or is_upper(first) or ends_sentence(above.text):
         return False
     return above.width() > max(0.93 * line.width(), SHORT_MEASURE * line.size) and above.style == line.style
