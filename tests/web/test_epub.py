@@ -43,7 +43,8 @@ def test_footnotes_are_found_across_chapters_and_their_labels_stay_apart():
     files = {
         "a.xhtml": chapter('<p>Ebb<a href="notes.xhtml#n">1</a></p>'),
         "b.xhtml": chapter(
-            '<p>Flow<a epub:type="noteref" href="#n">1</a></p><aside epub:type="footnote" id="n" hidden="">Coming in</aside>'
+            '<p>Flow<a epub:type="noteref" href="#n">1</a></p>'
+            '<aside epub:type="footnote" id="n" hidden="">Coming in</aside>'
         ),
         "notes.xhtml": chapter(
             '<ol><li epub:type="endnote" id="n"><a href="a.xhtml">1</a>. Going out</li></ol>'

@@ -32,7 +32,8 @@ def refusal(data, name, **limits):
     "opening",
     [
         *(
-            "<div>",
+            *("<td><div></td>", "<tr><div>", "<table><svg><td><div></td>", "<form><div></form>"),
+        "<div>",
             "<b>",
             "<ul><li>",
             "<blockquote>",
@@ -41,11 +42,18 @@ def refusal(data, name, **limits):
             "<svg><g>",
             "<div/>",
         ),
-        *("<span><div></span>", "<div></p>", "<svg><style><div>", "<a href=x><div>", "<h1><div>", "<dl><dd>"),
+        *(
+            "<span><div></span>",
+            "<div></p>",
+            "<svg><style><div></style>",
+            "<a href=x><div>",
+            "<h1><div>",
+            "<dl><dd>",
+        ),
     ],
 )
 def test_deep_markup_is_flattened_and_its_text_stays(opening):
-    html = opening.replace("<style>", "<style></style>") * 1200 + "deep"
+    html = opening * 1200 + "deep"
     assert depth_of(parsed(html)) < 1100
     document = unpress.convert_html(html)
     assert "deep" in document.markdown
@@ -142,6 +150,11 @@ def test_every_format_stops_at_the_limits_on_time_and_output(extension):
 def test_one_long_link_around_many_blocks_counts_for_each():
     html = f"<a href=/{'x' * 10_000}>{'<div>a</div>' * 1000}".encode()
     assert refusal(html, "a.html", max_output_size=1_000_000) == "max_output_size"
+
+
+def test_a_markdown_reference_counts_at_each_use():
+    text = f"[a]: /{'x' * 10_000}\n\n{'[a] ' * 1000}".encode()
+    assert refusal(text, "a.md", max_output_size=1_000_000) == "max_output_size"
 
 
 def nested_parts(depth):

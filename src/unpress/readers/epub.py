@@ -12,7 +12,7 @@ from unpress.model.errors import DamagedFileError, UnsupportedFormatError
 from unpress.model.geometry import Location
 from unpress.readers.html.notes import Notes
 from unpress.readers.html.origin import Origin
-from unpress.readers.html.reader import decode_markup, read_markup
+from unpress.readers.html.reader import read_markup, utf8_markup
 from unpress.sources.archive import Archive
 from unpress.sources.xml import parse_xml
 from unpress.sources.xml_element import Element
@@ -32,7 +32,7 @@ DUBLIN_CORE: Final = {
 }
 OPENING_BLOCKS: Final = 8
 LISTED: Final = ("author", "keywords")
-STYLESHEET: Final = re.compile(r"""<link\s[^<>]{0,200}?href\s*=\s*["']([^"'<>]{1,200}\.css)""")
+STYLESHEET: Final = re.compile(rb"""<link\s[^<>]{0,200}?href\s*=\s*["']([^"'<>]{1,200}\.css)""")
 TAG: Final = re.compile(r"</?[a-z][^<>]*>")
 
 
@@ -148,8 +148,8 @@ class Book:
             return (image, href.rpartition(".")[2]) if image else None
 
         context.charset = None
-        text = decode_markup(data, context)
-        css = [self._sheet(_resolve(path, href)) for href in dict.fromkeys(STYLESHEET.findall(text))]
+        text = utf8_markup(data, context)
+        css = [self._sheet(_resolve(path, href.decode())) for href in dict.fromkeys(STYLESHEET.findall(text))]
         origin = Origin(context, part=path, notes=self.notes, find_image=find_image)
         blocks = read_markup(text, origin, is_xml=True, css=css).blocks
         for block in blocks:

@@ -118,11 +118,11 @@ class Message:
 
     def _html(self, part: Part) -> list[Block]:
         from unpress.readers.html.origin import Origin
-        from unpress.readers.html.reader import decode_markup, read_markup
+        from unpress.readers.html.reader import read_markup, utf8_markup
 
         self.context.charset = part.parameter("content-type", "charset")
-        text = decode_markup(part.data(), self.context)
-        self.shown.update(map(unquote, re.findall(r"cid:([^\s\"'>)]+)", text)))
+        text = utf8_markup(part.data(), self.context)
+        self.shown.update(map(unquote, re.findall(rb"cid:([^\s\"'>)]+)", text)))
         return read_markup(text, Origin(self.context, find_image=self._image)).blocks
 
     def _image(self, address: str) -> tuple[bytes, str] | None:

@@ -34,6 +34,7 @@ FRONT_MATTER: Final = re.compile(
     r"---[ \t]*\n(?=[\w\"'-]+[ \t]*:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
 )
 FRONT_FIELD: Final = re.compile(r"^(title|author|description|date|lang):[ \t]*([^\s>|\[{].*)", re.MULTILINE)
+NODES_PER_TOKEN: Final = 4  # by the memory that each takes
 FRONT_KEYS: Final = {"date": "published", "lang": "language"}
 TAG_NAME: Final = re.compile(r"</?([A-Za-z][\w-]*)")
 MATHML_TAG: Final = re.compile(
@@ -58,7 +59,7 @@ def read_markdown(text: str, origin: Origin) -> Content:
     budget = origin.context.budget
     held = budget.nodes
     budget.hold_nodes(text.count("\n"))  # the parser keeps five numbers for each line
-    markup = _parser().render(text, {"budget": budget})
+    markup = _parser().render(text, {"budget": budget, "charged": 0})
     budget.release_nodes(budget.nodes - held)
     return read_markup("<!doctype html><body>" + markup, origin)
 
@@ -69,11 +70,17 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 8}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False).use(tasklists_plugin).use(amsmath_plugin)
     parser.use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True, allow_labels=False
+        dollarmath_plugin,
+        allow_space=False,
+        allow_digits=False,
+        double_inline=True,
+        allow_labels=False,
+        allow_blank_lines=False,
     )
     parser.block.ruler.before("table", "budget", _charge_block)
     parser.inline.ruler.before("text", "budget", _charge_inline)
     parser.core.ruler.after("block", "notes_last", _move_notes_to_end)
+    parser.core.ruler.push("budget", _charge_links)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # links are vetted after reading
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     for name, rule in RULES.items():
@@ -85,7 +92,8 @@ def _charge_block(state: StateBlock, *position: object) -> bool:
     budget: Budget = state.env["budget"]
     budget.check()
     budget.check_depth(state.level)
-    budget.hold_nodes(3)
+    budget.hold_nodes(NODES_PER_TOKEN * max(0, len(state.tokens) - state.env["charged"]))
+    state.env["charged"] = len(state.tokens)
     return False
 
 
@@ -93,8 +101,16 @@ def _charge_inline(state: StateInline, silent: bool) -> bool:
     budget: Budget = state.env["budget"]
     budget.tick()
     budget.check_depth(state.level)
-    budget.hold_nodes(0 if silent else 1)
+    budget.hold_nodes(0 if silent else NODES_PER_TOKEN // 2)
     return False
+
+
+def _charge_links(state: StateCore) -> None:
+    """A reference repeats its definition at each use."""
+    budget: Budget = state.env["budget"]
+    for block in state.tokens:
+        for token in block.children or ():
+            budget.charge_text(sum(len(str(value)) for value in token.attrs.values()))
 
 
 def _move_notes_to_end(state: StateCore) -> None:

@@ -37,18 +37,32 @@ GUESSES: Final = [
 ]
 
 
-def decode_text(data: bytes, context: Context, declared: str | None = None) -> str:
-    """`declared` is the charset that the document names, which `context.charset` outranks."""
-    return decode_labelled(data, context, codec_for(context.charset) or declared)
+def decode_text(data: bytes, context: Context) -> str:
+    return _decode(data, context, context.charset)[0]
 
 
 def decode_labelled(data: bytes, context: Context, label: str | None) -> str:
+    """For a piece of a document that names its own charset."""
+    return _decode(data, context, label)[0]
+
+
+def as_utf8(data: bytes, context: Context, declared: str) -> bytes:
+    """`declared` is the charset that the document names, which `context.charset` outranks."""
+    text, was_utf8 = _decode(data, context, codec_for(context.charset) or declared)
+    return data.removeprefix(codecs.BOM_UTF8) if was_utf8 else text.encode("utf-8", "replace")
+
+
+def _decode(data: bytes, context: Context, label: str | None) -> tuple[str, bool]:
+    """The text, and whether the bytes were valid UTF-8."""
     codec = next((codec for mark, codec in BYTE_ORDER_MARKS if data.startswith(mark)), None)
     codec = codec or codec_for(label)
     may_be_utf8 = codec.startswith(SINGLE_BYTE) if codec else not context.options.encoding
     if may_be_utf8 and b"\0" not in data[:1024]:
         try:
-            return data.decode()  # UTF-8 often bears a default label, and legacy text is never valid UTF-8
+            return (
+                data.decode(),
+                True,
+            )  # UTF-8 often bears a default label, and legacy text is never valid UTF-8
         except UnicodeDecodeError:
             text = data.decode("utf-8", "ignore")
             intact = len(text) - len(text.encode("ascii", "ignore"))
@@ -56,12 +70,12 @@ def decode_labelled(data: bytes, context: Context, label: str | None) -> str:
                 codec = codec or "utf-8"
     codec = codec or context.options.encoding or _guess(data, context)
     try:
-        return data.decode(codec)
+        return data.decode(codec), codec.startswith("utf-8")
     except UnicodeError:
         text = data.decode(codec, "replace")
     count = text.count("\ufffd")
     context.warn("undecodable_text", f"{count} characters are not valid {codec}, and became \ufffd")
-    return text
+    return text, False
 
 
 def codec_for(label: str | None) -> str | None:

@@ -16,7 +16,15 @@ TRANSPARENT: Final = 16
 OUT_OF_SIGHT: Final = 32
 CLIPPED: Final = 64
 INHERITED: Final = INVISIBLE | TINY | CLEAR_INK
-WAYS: Final = (NOT_DISPLAYED, INVISIBLE, TINY, CLEAR_INK, TRANSPARENT, OUT_OF_SIGHT, CLIPPED)
+UNDOING_PROPERTIES: Final[dict[int, tuple[str, ...]]] = {
+    NOT_DISPLAYED: ("display",),
+    INVISIBLE: ("visibility",),
+    TINY: ("font",),
+    CLEAR_INK: ("color",),
+    TRANSPARENT: ("opacity",),
+    OUT_OF_SIGHT: ("left:", "top:", "right:", "indent"),
+    CLIPPED: ("clip", "overflow"),
+}
 
 LENGTH: Final = re.compile(r"([-+]?(?:\d{1,12}(?:\.\d{0,12})?|\.\d{1,12}))([a-z%]*)")
 PIXELS: Final = {

@@ -48,6 +48,7 @@ RAW_ENDS: Final = {
 SCRIPT_START: Final = re.compile(rb"<script[\s/>]", re.IGNORECASE)
 SCRIPT: Final = TAGS[b"script"]
 SPAN: Final = TAGS[b"span"]
+META: Final = TAGS[b"meta"]
 PRE: Final = TAGS[b"pre"]
 
 
@@ -179,9 +180,7 @@ class Scan:
             position += 1
         return position
 
-    def _tag(self, start: i64, end: i64) -> Tag:
-        """The tag so named, after rewriting a name that must change."""
-        written = self.data[start:end]
+    def _tag(self, written: bytes) -> Tag:
         tag = self.tags.get(written)
         if tag is None:
             name = written.lower()
@@ -197,31 +196,41 @@ class Scan:
                 tag = Tag(name + PLAIN_SUFFIX.encode(), 0)
             tag = self.tags.setdefault(name, tag)
             self.tags[written] = tag
-        if tag.name != written:
-            self._replace(start, end, tag.name)
         return tag
+
+    def _write_inferred(self, position: i64) -> None:
+        if self.open.inferred:
+            self._replace(position, position, b"".join(self.open.inferred))
+            self.open.inferred.clear()
 
     def _end_tag(self, start: i64) -> i64:
         name_end = self._name_end(start + 2)
-        tag = self._tag(start + 2, name_end)
+        written = self.data[start + 2 : name_end]
+        tag = self._tag(written)
         self.open.end(tag)
+        self._write_inferred(start)
+        if tag.name != written:
+            self._replace(start + 2, name_end, tag.name)
         self.nodes += 1
         return self._attributes(name_end)
 
     def _start_tag(self, start: i64) -> i64:
         name_end = self._name_end(start + 1)
+        written = self.data[start + 1 : name_end]
+        tag = self._tag(written)
+        self.open.before_start(tag)
         if len(self.open.tags) >= DEEPEST_NESTING:  # as in browsers, deeper elements become siblings
             self.flattened = True
-            self._replace(start, start, self.open.tags[-1].end)
+            self.open.inferred.append(self.open.tags[-1].end)
             self.open.remove(len(self.open.tags) - 1)
-        tag = self._tag(start + 1, name_end)
+        self._write_inferred(start)
         if tag.traits & ROOT:
             self.root_tags += 1
-            if self.root_tags > MAX_ROOT_TAGS:
-                self._replace(max(start + 1, self.copied), name_end, b"meta")
+            tag = tag if self.root_tags <= MAX_ROOT_TAGS else META
+        if tag.name != written:
+            self._replace(start + 1, name_end, tag.name)
         end = self._attributes(name_end)
         self.nodes += NODES_PER_TAG
-        self.open.before_start(tag)
         if tag.traits & (VOID | ROOT) or end > self.size:
             return end
         if self.closes_itself and (self.is_xml or tag.traits & FOREIGN or self.open.is_foreign()):

@@ -95,6 +95,7 @@ class Head:
             if key in ADDRESSES and value:
                 value = self.origin.resolve(value)
                 value = value if is_safe_link(value) else ""
+            value = value.replace("_", "-") if key == "language" else value
             if value and not (key == "author" and value.startswith(("http://", "https://"))):
                 metadata[key] = value
         return metadata

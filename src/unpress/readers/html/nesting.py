@@ -1,4 +1,8 @@
-"""Follows which elements an HTML parser holds open. Where the rules are subtle, it errs toward still open."""
+"""Follows which elements an HTML parser holds open.
+
+Where the rules are subtle, it errs toward still open. Each end that it infers is also written out as a tag,
+so that a parser which reads the markup otherwise still cannot go deeper.
+"""
 
 from typing import Final, final
 
@@ -63,6 +67,7 @@ class OpenElements:
         self.formatting: i64 = 0  # how many are open
         self.formatting_size: i64 = 0
         self.paragraphs: i64 = 0
+        self.inferred: list[bytes] = []  # end tags that have yet to be written
 
     def push(self, tag: Tag, length: i64) -> None:
         size: i64 = length + NODE_SIZE if tag.traits & FORMATTING else 0
@@ -103,12 +108,14 @@ class OpenElements:
                 other = self.tags[index]
                 if _is_among(other, tag.closes):
                     self._close_from(index)
+                    self.inferred.append(other.end)
                     break
                 if self._shields(other, tag):
                     break
                 index -= 1
         if tag.traits & CLOSES_PARAGRAPH and self.paragraphs:
-            self.end(P)
+            if self.end(P):
+                self.inferred.append(P.end)
 
     def _shields(self, other: Tag, tag: Tag) -> bool:
         if tag.traits & TABLE_PART:
@@ -117,7 +124,8 @@ class OpenElements:
             tag.traits & SPECIAL and _is_among(other, PASSED_BY_ITEMS)
         )
 
-    def end(self, tag: Tag) -> None:
+    def end(self, tag: Tag) -> bool:
+        """Whether it found its element."""
         index: i64 = len(self.tags) - 1
         blocks: i64 = 0
         while index >= 0:
@@ -128,12 +136,13 @@ class OpenElements:
                         self.remove(index)
                 else:
                     self._close_from(index)
-                return
+                return True
             if other.traits & SPECIAL:
                 if self._stops(other, tag):
-                    return
+                    break
                 blocks += 1
             index -= 1
+        return False
 
     def _stops(self, other: Tag, tag: Tag) -> bool:
         if tag.traits & TABLE_PART:
@@ -148,10 +157,12 @@ class OpenElements:
         while marker < len(self.tags) and not self.tags[marker].traits & MARKER:
             marker += 1
         index: i64 = len(self.tags) - 1
-        while index >= first:
-            if index == first or index >= marker or not self.tags[index].traits & FORMATTING:
+        while index > first:
+            if index >= marker or not self.tags[index].traits & FORMATTING:
+                self.inferred.append(self.tags[index].end)
                 self.remove(index)
             index -= 1
+        self.remove(first)
 
 
 def _is_among(tag: Tag, tags: list[Tag]) -> bool:

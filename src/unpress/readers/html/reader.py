@@ -11,40 +11,42 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import OptionError
 from unpress.readers.html import tags
+from unpress.readers.html.css import applies_to_screen
 from unpress.readers.html.element import NO_ATTRIBUTES, Element
 from unpress.readers.html.main_content import main_content
 from unpress.readers.html.markup import bounded_markup
 from unpress.readers.html.metadata import SELECTOR, Head
 from unpress.readers.html.origin import Origin
-from unpress.readers.html.stylesheet import Stylesheet, applies_to_screen
+from unpress.readers.html.stylesheet import Stylesheet
 from unpress.readers.html.tree import TreeBuilder
 from unpress.readers.html.walk import Walker
-from unpress.sources.decoding import decode_text
+from unpress.sources.decoding import as_utf8
 
 DECLARED_CHARSET: Final = re.compile(
     rb"""<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,40}?encoding)\s*=\s*["']?\s*([\w:.-]+)""",
     re.IGNORECASE,
 )
 DECLARATION_SPAN: Final = 1 << 14  # the standard says 1,024 bytes, and pages do not keep to it
-XHTML_START: Final = re.compile(r"\s*<\?xml\s")
+XHTML_START: Final = re.compile(rb"\s*<\?xml\s")
 
 
 def read(data: bytes, context: Context) -> Content:
-    text = decode_markup(data, context)
+    text = utf8_markup(data, context)
     return read_markup(text, Origin(context, is_page=True), is_xml=XHTML_START.match(text) is not None)
 
 
-def decode_markup(data: bytes, context: Context) -> str:
+def utf8_markup(data: bytes, context: Context) -> bytes:
     found = DECLARED_CHARSET.search(data, 0, DECLARATION_SPAN)
     declared = found[1].decode() if found else ""
     # A declaration that could be read as ASCII is not in UTF-16.
-    return decode_text(data, context, "utf-8" if declared.lower().startswith("utf") else declared)
+    return as_utf8(data, context, "utf-8" if declared.lower().startswith("utf") else declared)
 
 
-def read_markup(text: str, origin: Origin, is_xml: bool = False, css: Sequence[str] = ()) -> Content:
-    """`css` holds style sheets from outside the markup. Selectors and `main_content` apply only to a page."""
+def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Sequence[str] = ()) -> Content:
+    """Bytes are UTF-8. `css` holds style sheets from outside the markup. Options apply only to a page."""
     context = origin.context
-    markup = bounded_markup(text.encode("utf-8", "replace"), context.budget, is_xml)
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+    markup = bounded_markup(data, context.budget, is_xml)
     parser = LexborHTMLParser(markup.data, options=LexborDocumentOptions.WO_EVENTS)
     context.budget.check()
     head = Head(parser.css(SELECTOR), origin)
@@ -75,8 +77,9 @@ def _stylesheet(head: Head, css: Sequence[str], context: Context) -> Stylesheet:
             sheet.add(text)
         for style in head.styles:
             is_fallback = style.parent is not None and style.parent.tag == "noscript"
-            if not is_fallback and applies_to_screen(style.attributes.get("media") or ""):
-                sheet.add(style.text().replace("&lt;![CDATA[", "").replace("&lt;!--", ""))
+            media = style.attributes.get("media")
+            if not is_fallback and (not media or applies_to_screen(media)):
+                sheet.add(style.text().lstrip().removeprefix("&lt;!--"))
     return sheet
 
 

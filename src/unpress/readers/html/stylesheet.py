@@ -1,8 +1,7 @@
-"""Decides which elements a page's own style sheets hide, on a desktop screen.
+"""Decides which elements a page's own style sheets hide, by the cascade.
 
-Selectors of tags, classes, ids and attributes are matched, with descendant and child combinators. A rule with
-more than that never hides, and shows whatever the rest of it matches, so doubt keeps text. Few rules hide
-anything, so the others are parsed only for an element that one of those matches.
+A rule whose selector is not exact never hides, but does show, so doubt keeps text. Few rules hide anything,
+so the others are parsed only for an element that one of those matches.
 """
 
 import re
@@ -11,104 +10,23 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
-from unpress.readers.html.declarations import WAYS, Declarations, without_comments
+from unpress.readers.html.css import RuleText, rules_in
+from unpress.readers.html.declarations import UNDOING_PROPERTIES, Declarations, without_comments
 from unpress.readers.html.element import Element
+from unpress.readers.html.selectors import Selector, first_class, subject_key
 
-SCREEN_WIDTH: Final = 1280
-WIDTH_QUERY: Final = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d{1,6})[\d.]*(r?em)?")
-OTHER_MEDIA: Final = re.compile(r"print|speech|aural|amzn|portrait|prefers-|-ms-|^\s*not\b")
-GROUPS: Final = ("@media", "@supports", "@layer")
-# Each alternative starts with a colon, which the regular expression engine finds quickly.
-MAY_HIDE: Final = re.compile(
-    r":(?:(?<=[yY ]:)\s*(?i:none|hidden|collapse|0)|(?<=ize:)\s*(?:0(?!\.[1-9])|1p)|(?<=lor:)\s*transp"
-    r"|\s*-\d{3}|\s*rect\(|\s*inset\(|(?<=low:)\s*hidden"
-    r"|(?<=lor:)\s*(#fff|white)[^}]{0,60}?(?:ground|color)\s*:\s*\1)"
-)
-PART: Final = re.compile(
-    r"""([.#]?)((?:[\w-]|\\.)+)|\[\s*([\w:-]+)\s*(?:(\W?=)\s*["']?([^]"']*)["']?\s*)?]|\s*([>+~])\s*|(\s+)"""
-    r"|(::?[\w-]+(?:\([^)]*\)?)?|\S)"
-)
 PASSING_STATES: Final = re.compile(r"::|:(?:hover|focus|active|before|after|first-l)")
-ID_WEIGHT: Final = 1 << 16
-CLASS_WEIGHT: Final = 1 << 8
+ARGUMENTS: Final = re.compile(r"\([^()]*\)")
 INLINE_WEIGHT: Final = 1 << 26
 IMPORTANT_WEIGHT: Final = 1 << 28
 
 
 @final
-class Compound:
-    def __init__(self, is_child: bool) -> None:
-        self.is_child = is_child  # of what the compound before it matches
-        self.tag = ""
-        self.classes: list[str] = []
-        self.attributes: list[tuple[str, str | None]] = []
-
-    def matches(self, element: Element) -> bool:
-        if self.tag and self.tag != element.name:
-            return False
-        for name in self.classes:
-            if not element.has_class(name):
-                return False
-        for name, value in self.attributes:
-            if name not in element.attributes or (value is not None and element.get(name) != value):
-                return False
-        return True
-
-
-@final
-class Selector:
-    def __init__(self, text: str) -> None:
-        self.compounds = [Compound(False)]
-        self.weight: i64 = 0
-        self.is_exact = True
-        for sign, name, attribute, operator, value, combinator, blank, other in PART.findall(text):
-            compound = self.compounds[-1]
-            if name:
-                self._add_name(compound, sign, name.replace("\\", ""))
-            elif attribute:
-                compound.attributes.append((attribute.lower(), value if operator == "=" else None))
-                self.is_exact = self.is_exact and operator in ("", "=")
-                self.weight += CLASS_WEIGHT
-            elif blank or combinator == ">":
-                self.compounds.append(Compound(not blank))
-            elif combinator:
-                self.compounds = [Compound(False)]
-                self.is_exact = False
-            elif other != "*":
-                self.is_exact = False
-                self.weight += CLASS_WEIGHT
-
-    def _add_name(self, compound: Compound, sign: str, name: str) -> None:
-        if sign == "#":
-            compound.attributes.append(("id", name))
-            self.weight += ID_WEIGHT
-        elif sign == ".":
-            compound.classes.append(name)
-            self.weight += CLASS_WEIGHT
-        else:
-            compound.tag = name.lower()
-            self.weight += 1
-
-    def matches(self, element: Element, ancestors: list[Element]) -> bool:
-        """Takes the nearest ancestor that fits and never backtracks, so the time is linear."""
-        index: i64 = len(self.compounds) - 1
-        if not self.compounds[index].matches(element):
-            return False
-        level: i64 = len(ancestors) - 1
-        while index > 0 and level >= 0:
-            if self.compounds[index - 1].matches(ancestors[level]):
-                index -= 1
-            elif self.compounds[index].is_child:
-                return False
-            level -= 1
-        return index == 0
-
-
-@final
 class Rule:
-    def __init__(self, selector_text: str, block: str, order: i64) -> None:
+    def __init__(self, selector_text: str, text: RuleText, order: i64) -> None:
         self.selector_text = selector_text
-        self.block = block
+        self.text = text
+        self.needed_class = first_class(selector_text)
         self.order = order
         self.parsed_selector: Selector | None = None
         self.parsed_block: Declarations | None = None
@@ -120,113 +38,98 @@ class Rule:
 
     def declarations(self) -> Declarations:
         if self.parsed_block is None:
-            self.parsed_block = Declarations(self.block)
+            self.parsed_block = Declarations(self.text.declarations())
         return self.parsed_block
 
 
-def applies_to_screen(media: str) -> bool:
-    for query in media.lower().split(","):
-        fits = OTHER_MEDIA.search(query) is None
-        for bound, number, unit in WIDTH_QUERY.findall(query):
-            width = int(number) * (16 if unit else 1)
-            fits = fits and (width <= SCREEN_WIDTH if bound == "min" else width >= SCREEN_WIDTH)
-        if fits:
-            return True
-    return False
+@final
+class RuleIndex:
+    """Rules by the class, id or tag that their subject must have."""
 
+    def __init__(self, budget: Budget, classes_seen: set[str]) -> None:
+        self.budget = budget
+        self.classes_seen = classes_seen
+        self.rules: dict[str, list[Rule]] = {}
+        self.by_classes: dict[str, list[list[Rule]]] = {}
 
-def _key(selector: str) -> str:
-    """A class, id or tag that every match has, or "" if none stands at the selector's end."""
-    end: i64 = len(selector)
-    index = end - 1
-    while index >= 0:
-        character = ord(selector[index])
-        if index > 0 and ord(selector[index - 1]) == ord("\\"):
-            index -= 1
-        elif character == ord(".") or character == ord("#"):
-            return selector[index:end].replace("\\", "")
-        elif character == ord(":") or character == ord("[") or character == ord("*"):
-            end = index
-        elif character == ord(")") or character == ord("]"):
-            opening: i64 = selector.rfind("(" if character == ord(")") else "[", 0, index)
-            index = end = max(opening, 0)
-        elif character <= ord(" ") or character == ord(">") or character == ord("+") or character == ord("~"):
-            break
-        index -= 1
-    return selector[index + 1 : end].lower()
+    def add(self, text: RuleText, order: i64) -> None:
+        selectors = text.selectors()
+        if "(" in selectors:  # a comma in there parts no selectors
+            selectors = ARGUMENTS.sub("()", selectors)
+        for selector in selectors.split(","):
+            self.budget.tick()
+            self.budget.hold_nodes(1)
+            if ":" not in selector or not PASSING_STATES.search(selector):
+                selector = selector.strip()
+                self.rules.setdefault(subject_key(selector), []).append(Rule(selector, text, order))
+
+    def matching(self, element: Element, ancestors: list[Element]) -> list[Rule]:
+        groups = self.by_classes.get(element.classes)
+        if groups is None:
+            keys = ["", *["." + name for name in element.classes.split()]]
+            groups = self.by_classes[element.classes] = [self.rules[key] for key in keys if key in self.rules]
+        found: list[Rule] = []
+        for group in groups:
+            self._gather(group, element, ancestors, found)
+        self._gather(self.rules.get(element.name), element, ancestors, found)
+        if "id" in element.attributes:
+            self._gather(self.rules.get("#" + element.get("id")), element, ancestors, found)
+        return found
+
+    def _gather(
+        self, rules: list[Rule] | None, element: Element, ancestors: list[Element], found: list[Rule]
+    ) -> None:
+        if rules is not None:
+            for rule in rules:
+                self.budget.tick()
+                if not rule.needed_class or rule.needed_class in self.classes_seen:
+                    if rule.selector().matches(element, ancestors):
+                        found.append(rule)
 
 
 @final
 class Stylesheet:
+    """Whoever walks the page adds each class to `classes_seen` before asking about its element."""
+
     def __init__(self, budget: Budget, has_unseen_rules: bool) -> None:
         self.budget = budget
         self.may_paint = has_unseen_rules  # whether a rule may put a background behind white text
-        self.blocks: list[tuple[str, str]] = []  # the selectors and declarations of each rule
-        self.hiding: dict[str, list[Rule]] = {}  # by key
-        self.every: dict[str, list[Rule]] = {}  # built when it is first needed
+        self.classes_seen: set[str] = set()
+        self.texts: list[RuleText] = []
+        self.hiding = RuleIndex(budget, self.classes_seen)
+        self.rivals: dict[int, RuleIndex] = {}  # for each way of hiding, built when it is first needed
 
     def add(self, css: str) -> None:
         css = without_comments(css)
         self.may_paint = self.may_paint or "background" in css or "@import" in css
-        position: i64 = 0
-        while (opening := css.find("{", position)) >= 0:
-            self.budget.tick()
-            prelude = css[position:opening].rpartition("}")[2].rpartition(";")[2].strip()
-            if prelude.startswith(GROUPS) and (prelude[1] != "m" or applies_to_screen(prelude[6:])):
-                position = opening + 1
-                continue
-            position = _block_end(css, opening + 1)
-            if not prelude.startswith("@"):
-                block = css[opening + 1 : position].partition("{")[0]
-                self.budget.hold_nodes(1)
-                self.blocks.append((prelude, block))
-                if MAY_HIDE.search(block):
-                    self._index(self.hiding, len(self.blocks) - 1)
-
-    def _index(self, rules: dict[str, list[Rule]], order: i64) -> None:
-        selectors, block = self.blocks[order]
-        if "(" in selectors and "," in selectors:
-            selectors = re.sub(r"\([^()]*\)", "()", selectors)
-        for selector in selectors.split(","):
-            self.budget.tick()
-            if ":" not in selector or not PASSING_STATES.search(selector):
-                selector = selector.strip()
-                rules.setdefault(_key(selector), []).append(Rule(selector, block, order))
-
-    def _matching(
-        self, rules: dict[str, list[Rule]], element: Element, ancestors: list[Element]
-    ) -> list[Rule]:
-        keys = ["." + name for name in element.classes.split()]
-        keys.append(element.name)
-        keys.append("")
-        if "id" in element.attributes:
-            keys.append("#" + element.get("id"))
-        found: list[Rule] = []
-        for key in keys:
-            candidates = rules.get(key)
-            if candidates is not None:
-                for rule in candidates:
-                    self.budget.tick()
-                    if rule.selector().matches(element, ancestors):
-                        found.append(rule)
-        return found
+        texts = rules_in(css, self.budget)
+        self.budget.hold_nodes(len(texts))
+        for text in texts:
+            if text.may_hide:
+                self.hiding.add(text, len(self.texts))
+            self.texts.append(text)
 
     def hides(self, element: Element, ancestors: list[Element], inline: Declarations | None) -> i64:
         """The ways in which the rules hide an element, once the cascade has had its say."""
         ways: i64 = 0
-        for rule in self._matching(self.hiding, element, ancestors):
+        for rule in self.hiding.matching(element, ancestors):
             if rule.selector().is_exact:
                 ways |= rule.declarations().hides
-        if not ways:
-            return 0
-        if not self.every:
-            for order in range(len(self.blocks)):
-                self._index(self.every, order)
-        rules = self._matching(self.every, element, ancestors)
-        for way in WAYS:
-            if ways & way and not _wins(way, rules, inline):
-                ways &= ~way
+        if ways:
+            for way in UNDOING_PROPERTIES:
+                if ways & way and not _wins(way, self._rivals(way).matching(element, ancestors), inline):
+                    ways &= ~way
         return ways
+
+    def _rivals(self, way: int) -> RuleIndex:
+        index = self.rivals.get(way)
+        if index is None:
+            index = self.rivals[way] = RuleIndex(self.budget, self.classes_seen)
+            for order, text in enumerate(self.texts):
+                self.budget.tick()
+                if any(text.mentions(name) for name in UNDOING_PROPERTIES[way]):
+                    index.add(text, order)
+        return index
 
 
 def _wins(way: i64, rules: list[Rule], inline: Declarations | None) -> bool:
@@ -242,18 +145,3 @@ def _wins(way: i64, rules: list[Rule], inline: Declarations | None) -> bool:
             if weight > best[0] or (weight == best[0] and rule.order >= best[1]):
                 best, hides = (int(weight), int(rule.order)), is_hiding
     return hides
-
-
-def _block_end(css: str, position: i64) -> i64:
-    depth: i64 = 1
-    size: i64 = len(css)
-    while position < size:
-        character = ord(css[position])
-        if character == ord("{"):
-            depth += 1
-        elif character == ord("}"):
-            depth -= 1
-            if depth == 0:
-                break
-        position += 1
-    return position

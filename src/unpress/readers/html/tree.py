@@ -67,7 +67,7 @@ class Level:
         self.unseen = unseen  # the inherited ways in which its text is hidden
         self.next: LexborNode | None = None
         self.has_hidden_child = False
-        self.decorations: list[Element] = []
+        self.decorations = NO_CHILDREN
 
 
 @final
@@ -85,6 +85,7 @@ class TreeBuilder:
         self.kinds: dict[int, Kind] = {}
         self.inline_styles: dict[str, Declarations] = {}
         self.meanings: dict[str, int] = {}
+        self.spaced: dict[str, Element] = {}
         self.levels: list[Level] = []
         self.ancestors: list[Element] = []
         self.fallback: Element | None = None  # the longest <noscript>
@@ -119,7 +120,7 @@ class TreeBuilder:
         if kind is None:
             kind = self.kinds[tag_id] = Kind(node.tag or "-comment")
         if kind.kind == tags.TEXT:
-            text = text_element(node.text_content or "")
+            text = self._text(node.text_content or "")
             if parent.unseen and text.length:
                 self.hidden_count += 1 if ANY_WORD.search(text.text) else 0
                 text = ONE_SPACE
@@ -128,6 +129,15 @@ class TreeBuilder:
             element = Element(kind.kind, kind.name, node.attributes, [], "")
             element.style = kind.style
             self._open(node, element, parent)
+
+    def _text(self, text: str) -> Element:
+        """Half of a page's texts are the same few indents, which share an Element each."""
+        if not text or ord(text[len(text) - 1]) > ord(" ") or ord(text[0]) > ord(" "):
+            return text_element(text)
+        element = self.spaced.get(text)
+        if element is None:
+            element = self.spaced[text] = text_element(text)
+        return element
 
     def _open(self, node: LexborNode, element: Element, parent: Level) -> None:
         meaning: i64 = 0
@@ -198,6 +208,8 @@ class TreeBuilder:
             return
         if 0 < element.length <= LONGEST_DECORATION and element.get("aria-hidden") == "true":
             if not self.keep_hidden and not element.has_media:
+                if parent.decorations is NO_CHILDREN:
+                    parent.decorations = []
                 parent.decorations.append(element)
         parent.element.append(element)
 
@@ -215,6 +227,7 @@ class TreeBuilder:
         if meaning is None:
             meaning = 0
             for name in classes.split():
+                self.sheet.classes_seen.add(name)
                 meaning = meaning or CLASS_MEANINGS.get(name, 0)
             self.meanings[classes] = meaning
         return meaning
@@ -248,7 +261,7 @@ class TreeBuilder:
                 _is_painted(behind) for behind in [*self.ancestors, element]
             ):
                 ways |= CLEAR_INK
-        if self.sheet.hiding:
+        if self.sheet.hiding.rules:
             ways |= self.sheet.hides(element, self.ancestors, inline)
         if meaning == FOR_SCREEN_READERS or _is_hidden_by_attribute(element):
             ways |= NOT_DISPLAYED
