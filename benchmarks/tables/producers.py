@@ -59,7 +59,7 @@ def html_cell(table: Specimen, cell: Cell) -> str:
     borders = {"top": table.rules_above(cell), "bottom": table.rules_below(cell)}
     borders |= dict.fromkeys(("left", "right"), table.has_walls())
     style = "".join(f"border-{side}:{RULE if drawn else 'none'};" for side, drawn in borders.items())
-    style += f"padding:{table.padding}pt 5pt;"
+    style += f"padding:{table.padding}pt 1pt;"
     width = sum(table.widths[cell.column : cell.column + cell.column_span]) * 4 // 3
     text = f"<b>{cell.text}</b>" if table.bold_header and cell.row < table.header_rows else cell.text
     tag = "th" if cell.row < table.header_rows else "td"
@@ -67,7 +67,7 @@ def html_cell(table: Specimen, cell: Cell) -> str:
     return (
         f'<{tag} rowspan={cell.row_span} colspan={cell.column_span} width={width} valign={table.vertical} style="{style}"'
         f"{' bgcolor=#dde4ee' if table.is_shaded(cell) else ''}><p align={table.alignment(cell)} "
-        f'style="margin:0 0 0 {8 * cell.indented}pt;{font}">{text}</p></{tag}>'
+        f'style="margin:0 4pt 0 {4 + 8 * cell.indented}pt;{font}">{text}</p></{tag}>'
     )
 
 
@@ -77,7 +77,7 @@ def write_html(specimens: list[Specimen], folder: Path) -> None:
         rows = ["".join(html_cell(table, cell) for cell in table.row(row)) for row in range(table.rows)]
         pages.append(
             f'<p style="{"page-break-before:always" if pages else ""}">{table.before}</p><p>{table.caption}</p>'
-            f'<table cellspacing=0 cellpadding=4 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
+            f'<table cellspacing=0 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
             f'<tr>{"</tr><tr>".join(rows)}</tr></table><p style="margin-top:12pt">{table.after}</p>'
         )
     style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td,th{box-sizing:border-box}</style>"

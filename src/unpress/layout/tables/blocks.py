@@ -60,7 +60,7 @@ def _settled(
 
 def _part_sides(block: list[Line], channels: list[Channel]) -> list[list[Phrase]]:
     """Things that only stand side by side are painted one after the other. Empty if the block is one thing."""
-    if not 1 < len(channels) <= MOST_CHANNELS:
+    if len(channels) > MOST_CHANNELS:
         return []
     phrases = phrases_of(block)
     sides: list[list[Phrase]] = []
@@ -71,12 +71,12 @@ def _part_sides(block: list[Line], channels: list[Channel]) -> list[list[Phrase]
         if len(left) > 2 and len(right) > 2 and not are_interleaved(left, right):
             limit = channels[index + 1].x if index + 1 < len(channels) else 1e9
             labels = [phrase for phrase in right if phrase.centre() < limit]
-            if 2 * len([phrase for phrase in labels if phrase.kind() == TEXT]) > len(labels):
+            if 2 * len([phrase for phrase in labels if phrase.kind() == TEXT]) > len(
+                labels
+            ) and not _share_baselines(block, x):
                 sides.append(left)
                 phrases = right
-    if not sides or len(sides) == len(channels):
-        return []
-    return sides + [phrases]
+    return sides + [phrases] if sides else sides
 
 
 def _is_row(line: Line) -> bool:
@@ -132,3 +132,11 @@ def _count_open_gaps(row: Line, line: Line) -> i64:
         if position == len(line.phrases) or line.phrases[position].left > left + margin:
             count += 1
     return count
+
+
+def _share_baselines(block: list[Line], x: float) -> bool:
+    """Whether every line has cells on both sides of `x`, and ends in a figure, as in a table drawn by columns."""
+    for line in block[1:]:
+        if line.left > x or line.right < x or line.phrases[-1].kind() == TEXT:
+            return False
+    return len([phrase for phrase in block[-1].phrases if phrase.right < x]) == 1

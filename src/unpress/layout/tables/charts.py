@@ -1,5 +1,7 @@
 """Whether a grid of text is the labels of a chart or a diagram."""
 
+from typing import Final
+
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -9,6 +11,8 @@ from unpress.layout.tables.sheet import FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
 from unpress.model.page import DRAWING, Shape
 
+CURVE_WEIGHT: Final = 4  # in bars
+
 
 def is_chart(table: FoundTable, cells: i64, region: Region, sheet: Sheet) -> bool:
     """Curves, slants and bars lie among its text, where a table has at most icons. The emptier, the fewer it takes."""
@@ -16,9 +20,11 @@ def is_chart(table: FoundTable, cells: i64, region: Region, sheet: Sheet) -> boo
     if density > 0.9 and cells > 40:
         return False
     marks = _count_marks(table, region.lines[0].size, sheet)
-    if region.evidence == FRAMED:
-        return (marks > 0 and density < 0.5) or (2 * marks > cells and density < 0.8)
-    return marks > 0 and (density < 0.7 or 4 * marks > cells)
+    if marks < 2:
+        return False
+    if density < (0.5 if region.evidence == FRAMED else 0.7):
+        return 12 * marks > cells
+    return 2 * marks > cells and (density < 0.8 or region.evidence != FRAMED)
 
 
 def _count_marks(table: FoundTable, size: float, sheet: Sheet) -> i64:
@@ -31,7 +37,7 @@ def _count_marks(table: FoundTable, size: float, sheet: Sheet) -> i64:
         if min(width, height) < 0.3 * size or width > 0.97 * (right - left):
             continue  # elsewhere, a rule, or a backdrop
         if shape.kind == DRAWING:
-            marks += 1 if max(width, height) > 3 * size else 0
+            marks += CURVE_WEIGHT if max(width, height) > 3 * size else 0
         elif is_shading(shape) and max(width, height) > 2 * size and not _shades_cells(shape, table, size):
             marks += 1
     return marks

@@ -125,6 +125,7 @@ def _with_walls(channels: list[Channel], walls: list[Channel]) -> list[Channel]:
 def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumbs: RuleSet) -> list[Channel]:
     """Without the channels inside a cell, and those beside a stray piece such as an off-centre heading."""
     wide = vec[i64]([0] * columns.count)  # lines with a gap there that no space could be
+    figures = vec[i64]([0] * columns.count)  # lines with a figure far beyond it
     marked = vec[i64]([0] * columns.count)
     for line in lines:
         for index in range(1, len(line.phrases)):
@@ -138,6 +139,8 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
                     continue  # justified text
                 elif gap > 0.6 or (gap > 0.4 and before.kind() == NUMBER):
                     wide[before.last] += 1
+                if gap > 1.5 and after.kind() == NUMBER:
+                    figures[before.last] += 1
                 if walled and before.words == 1 and is_list_marker(before.text()):
                     marked[before.last] += 1
     kept: list[Channel] = []
@@ -152,11 +155,9 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
         elif paired == 0 or fewer <= channel.crossings:
             holds = not _is_stray(columns, index, dropped)
         elif walled:
-            holds = (
-                wide[index] >= 2
-                and 5 * wide[index] >= 3 * more
-                and 2 * max(marked[index], channel.crossings) < paired
-            )
+            usual = fewer if 2 * figures[index] > paired > 2 else more
+            doubts = max(marked[index], channel.crossings)
+            holds = wide[index] >= 2 and 5 * wide[index] >= 3 * usual and 2 * doubts < paired
         else:
             holds = wide[index] > 0 and (wide[index] > channel.crossings or paired > 1)
         if holds and not (walled and paired == 0 and not channel.ruled):

@@ -12,7 +12,7 @@ from unpress.layout.tables.stacks import find_stacks, stacked_regions
 from unpress.layout.tables.structure import build_table
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.tagged import tagged_tables
-from unpress.layout.tables.verdict import objection
+from unpress.layout.tables.verdict import is_running_text, objection
 from unpress.layout.tables.zones import cut_zones
 from unpress.model.budget import Budget
 from unpress.model.page import Run, Shape
@@ -47,7 +47,7 @@ def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[l
 
 
 def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -> None:
-    if region is None:
+    if region is None or is_running_text(region, sheet):
         return
     table = build_table(region, sheet)
     if table is None or objection(table, region, sheet):

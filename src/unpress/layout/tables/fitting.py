@@ -4,11 +4,13 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from unpress.layout.sorting import first_at_least
 from unpress.layout.tables.columns import SAME_WALL, Columns
 from unpress.layout.tables.phrases import Line, Phrase
 from unpress.layout.tables.pieces import part_of
 from unpress.layout.tables.rules import RuleSet
 from unpress.layout.tables.wording import NUMBER
+from unpress.model.page import Run
 
 # In em
 TAB_STOP: Final = 0.04  # from a column's left edge to a word that was set there
@@ -46,29 +48,39 @@ def _append(pieces: list[Phrase], piece: Phrase) -> None:
 
 
 def _cut_at_tab_stops(piece: Phrase, columns: Columns) -> list[Phrase]:
-    """A word that starts exactly where a column's text does is that column's, however close the one before."""
+    """A word that starts exactly where a column's text does, after no ordinary space, is that column's."""
     parts: list[Phrase] = []
-    column = piece.first + 1
     for run in piece.runs:
         words = run.text.split(" ")
         count: i64 = len(words)
         if 2 * count != len(run.edges):
             return [piece]
         start: i64 = 0
-        is_new = not parts
-        for index in range(count + 1):
-            while (
-                index < count and column < piece.last and columns.lefts[column] < run.edges[2 * index] - 1.0
-            ):
-                column += 1
-            if index == count or abs(run.edges[2 * index] - columns.lefts[column]) < TAB_STOP * piece.size:
-                if index > start and is_new:
-                    parts.append(Phrase(part_of(run, words, start, index)))
-                elif index > start:
-                    parts[-1].add(part_of(run, words, start, index))
-                start = index
-                is_new = True
+        for end in range(1, count + 1):
+            if end == count or (_is_tab_stop(run.edges[2 * end], piece, columns) and _is_odd_gap(run, end)):
+                part = part_of(run, words, start, end)
+                if parts and not _is_tab_stop(part.left, piece, columns):
+                    parts[-1].add(part)
+                else:
+                    parts.append(Phrase(part))
+                start = end
     return parts if len(parts) > 1 else [piece]
+
+
+def _is_tab_stop(x: float, piece: Phrase, columns: Columns) -> bool:
+    column = first_at_least(columns.places, x)
+    return column > piece.first and abs(x - columns.lefts[column]) < TAB_STOP * piece.size
+
+
+def _is_odd_gap(run: Run, word: i64) -> bool:
+    """Whether the gap before this word differs from the gap next to it."""
+    other = word - 1 if word > 1 else word + 1
+    if 2 * other >= len(run.edges):
+        return True
+    difference = (
+        run.edges[2 * word] - run.edges[2 * word - 1] - run.edges[2 * other] + run.edges[2 * other - 1]
+    )
+    return abs(difference) > TAB_STOP * run.size
 
 
 def _confine(piece: Phrase, columns: Columns, plumbs: RuleSet) -> None:

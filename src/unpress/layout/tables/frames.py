@@ -124,8 +124,9 @@ def is_fragment(frame: Frame, sheet: Sheet) -> bool:
     if frame.is_closed():
         return False
     levels = sheet.rulings.level
-    near = levels.between(frame.top - NEXT_RULE, frame.top - REACH)
-    near += levels.between(frame.bottom + REACH, frame.bottom + NEXT_RULE)
+    reach = NEXT_RULE if any(rule.drawn for rule in frame.plumbs) else FAR
+    near = levels.between(frame.top - reach, frame.top - REACH)
+    near += levels.between(frame.bottom + REACH, frame.bottom + reach)
     return any(
         rule.start < frame.left + REACH and abs(rule.end - frame.right) < NARROWEST_COLUMN for rule in near
     )
@@ -159,7 +160,8 @@ def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
         return None
     region = Region(lines[start:end], FRAMED)
     region.include(frame.left, top, frame.right, bottom)
-    return region if frame.is_closed() else with_outskirts(region, -FAR, sheet)
+    region.closed = frame.is_closed()
+    return region if region.closed else with_outskirts(region, -FAR, sheet)
 
 
 def _is_title(lines: list[Line]) -> bool:

@@ -1,18 +1,15 @@
-"""Which lines head the columns, which columns each heading stands over, and where the header's rows part."""
+"""Which lines head the columns, and where the header's rows part."""
 
 from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.tables.columns import Columns
 from unpress.layout.tables.dividers import Divider
-from unpress.layout.tables.painting import follows
 from unpress.layout.tables.phrases import Line, Phrase
 from unpress.layout.tables.wording import NUMBER, is_year, starts_small
 
 MOST_LINES: Final = 12
-WIDEST_HEADING: Final = 24  # columns on each side
 ROW_PITCH: Final = 1.65  # em; the lines of one heading are closer
 
 
@@ -66,114 +63,11 @@ def _opens_section(lines: list[Line], index: i64) -> bool:
 
 
 def _is_section(line: Line) -> bool:
-    return len(line.phrases) == 1 and line.phrases[0].first == 0
+    return len(line.phrases) == 1 and line.phrases[0].first == 0 and not starts_small(line.opening())
 
 
 def _has_full_line(lines: list[Line], end: i64) -> bool:
     return any(len(line.phrases) > 1 for line in lines[:end])
-
-
-def widen_headings(lines: list[Line], count: i64, dividers: list[Divider | None], columns: Columns) -> None:
-    """Spread each heading of the first `count` lines over the columns that its rule or its centring shows."""
-    for index in range(min(count, len(lines) - 1)):
-        line = lines[index]
-        below = dividers[index + 1]
-        if index == count - 1 and (below is None or below.is_full()) and _is_within_columns(line):
-            continue
-        tiled = _tiles(line, columns)
-        for position in range(len(line.phrases)):
-            piece = line.phrases[position]
-            if piece.first == 0 and (piece.last == 0 or len(line.phrases) > 1):
-                continue
-            low = line.phrases[position - 1].last + 1 if position > 0 else min(piece.first, 1)
-            high = (
-                line.phrases[position + 1].first - 1
-                if position + 1 < len(line.phrases)
-                else columns.count - 1
-            )
-            if below is not None and _spread_over_rule(piece, line, below, low, high, columns):
-                continue
-            if _wraps(piece, lines, index + 1):
-                continue
-            underlined = below is not None and not below.is_full() and below.covers[piece.first] != 0
-            if tiled or underlined or piece.last > piece.first or _is_between_columns(piece, columns):
-                _spread_evenly(piece, low, high, columns)
-
-
-def _wraps(piece: Phrase, lines: list[Line], start: i64) -> bool:
-    """Whether it is the first line of one column's heading, which is painted just before the second."""
-    for line in lines[start : start + 2]:
-        for lower in line.phrases:
-            if follows(lower, piece) and lower is not line.phrases[0] and lower.first == lower.last:
-                if (
-                    piece.first <= lower.first <= piece.last
-                    and abs(lower.centre() - piece.centre()) < piece.size
-                ):
-                    piece.first = piece.last = lower.first
-                    return True
-    return False
-
-
-def _is_within_columns(line: Line) -> bool:
-    return all(piece.first == piece.last for piece in line.phrases)
-
-
-def _is_between_columns(piece: Phrase, columns: Columns) -> bool:
-    """Whether it is nearer to a channel's middle than to its column's."""
-    column = piece.first
-    offset = abs(piece.centre() - columns.centre(column))
-    to_left = piece.centre() - columns.edges[column] if column > 1 else offset
-    to_right = columns.edges[column + 1] - piece.centre() if column + 1 < columns.count else offset
-    return min(to_left, to_right) < offset
-
-
-def _tiles(line: Line, columns: Columns) -> bool:
-    """Whether several headings stand at equal steps over equal groups of columns."""
-    pieces = [piece for piece in line.phrases if piece.first > 0]
-    if len(pieces) < 2:
-        return False
-    step = pieces[1].first - pieces[0].first
-    for index in range(2, len(pieces)):
-        if pieces[index].first - pieces[index - 1].first != step:
-            return False
-    return step > 1 and 0 < columns.count - step * len(pieces) <= 2
-
-
-def _spread_over_rule(
-    piece: Phrase, line: Line, below: Divider, low: i64, high: i64, columns: Columns
-) -> bool:
-    for rule in below.rules:
-        if not rule.start < piece.centre() < rule.end:
-            continue
-        if rule.start < columns.centre(0) and rule.end > columns.centre(columns.count - 1):
-            return False
-        for other in line.phrases:
-            if other is not piece and rule.start < other.centre() < rule.end:
-                return False
-        while piece.first > low and columns.centre(piece.first - 1) > rule.start:
-            piece.first -= 1
-        while piece.last < high and columns.centre(piece.last + 1) < rule.end:
-            piece.last += 1
-        return True
-    return False
-
-
-def _spread_evenly(piece: Phrase, low: i64, high: i64, columns: Columns) -> None:
-    """The widest range of free columns that the piece is centred over."""
-    best_first = piece.first
-    best_last = piece.last
-    best = -1e9
-    for first in range(max(low, piece.first - WIDEST_HEADING), piece.first + 1):
-        for last in range(piece.last, min(high, piece.last + WIDEST_HEADING) + 1):
-            width = (columns.rights[last] - columns.lefts[first]) / float(last - first + 1)
-            error = abs((columns.lefts[first] + columns.rights[last]) / 2 - piece.centre())
-            score = 0.02 * float(last - first) - max(error / max(width, 1.0), 0.2)
-            if score > best:
-                best = score
-                best_first = first
-                best_last = last
-    piece.first = best_first
-    piece.last = best_last
 
 
 def mark_header_rows(
@@ -190,7 +84,7 @@ def mark_header_rows(
                 if upper is not None and not new:
                     regrouped = upper.first != piece.first or upper.last != piece.last
                     apart = piece.baseline - upper.baseline > ROW_PITCH * piece.size
-                    new = not walled and (regrouped or apart)
+                    new = piece.first > upper.first if walled else regrouped or apart
         if new:
             starts[index] = 1
             above = {}

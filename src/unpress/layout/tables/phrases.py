@@ -77,6 +77,11 @@ class Phrase:
     def middle(self) -> float:
         return self.baseline - 0.3 * self.size
 
+    def lines_up_with(self, other: "Phrase", tolerance: float) -> bool:
+        """Whether their lefts, rights or centres are within `tolerance` em."""
+        offset = min(abs(self.left - other.left), abs(self.right - other.right))
+        return min(offset, abs(self.centre() - other.centre())) < tolerance * self.size
+
     def is_bold(self) -> bool:
         return self.runs[0].face.bold or self.runs[0].flags & FAKE_BOLD != 0
 

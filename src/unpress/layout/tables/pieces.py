@@ -150,8 +150,14 @@ def _without_dots(run: Run) -> Run:
 def part_of(run: Run, words: list[str], start: i64, end: i64) -> Run:
     """A run of the words from `start` to `end`."""
     part = Run(" ".join(words[start:end]), run.edges[2 * start : 2 * end], run.baseline, run.size, run.face)
+    copy_traits(run, part)
+    part.flags |= (SPACE_BEFORE if start > 0 else 0) | (SPACE_AFTER if end < len(words) else 0)
+    return part
+
+
+def copy_traits(run: Run, part: Run) -> None:
     part.turn = run.turn
-    part.flags = run.flags | (SPACE_BEFORE if start > 0 else 0) | (SPACE_AFTER if end < len(words) else 0)
+    part.flags = run.flags
     part.color = run.color
     part.link = run.link
     part.hidden = run.hidden
@@ -161,7 +167,6 @@ def part_of(run: Run, words: list[str], start: i64, end: i64) -> Run:
     part.form_path = run.form_path
     part.operator = run.operator
     part.last_operator = run.last_operator
-    return part
 
 
 def _with_signs_attached(pieces: list[Phrase], plumbs: RuleSet) -> list[Phrase]:

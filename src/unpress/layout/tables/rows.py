@@ -13,7 +13,7 @@ from unpress.layout.tables.columns import Columns
 from unpress.layout.tables.dividers import Divider
 from unpress.layout.tables.painting import follows, is_painted_by_cell
 from unpress.layout.tables.phrases import Line, Phrase
-from unpress.layout.tables.wording import NUMBER, TEXT, ends_open, is_bullet, starts_small
+from unpress.layout.tables.wording import NUMBER, TEXT, ends_open, is_bullet, is_list_marker, starts_small
 
 # In em
 INTERLEAVED: Final = 0.8  # lines this close are beside each other, as cells centred in a row are
@@ -37,20 +37,24 @@ class Row:
         self.marks = vec[i64]([-1] * columns.count)
         self.number: i64 = 0
         self.filled: i64 = 0
-        self.figures: i64 = 0
+        self.numbers: i64 = 0
+        self.figures: i64 = 0  # numbers that are no remark in brackets
+        self.is_entry = False  # it has a label of its own, under a row with numbers
         self.latest: i64 = -1  # the rank of the piece that was painted last
 
     def restart(self) -> None:
         self.number += 1
         self.filled = 0
+        self.numbers = 0
         self.figures = 0
         self.latest = -1
 
     def add(self, line: Line) -> None:
         for piece in line.phrases:
             self.latest = max(self.latest, piece.rank)
-            if piece.first > 0 and piece.kind() == NUMBER and piece.runs[0].text[0] not in "([":
-                self.figures += 1
+            if piece.first > 0 and piece.kind() == NUMBER:
+                self.numbers += 1
+                self.figures += 0 if piece.runs[0].text[0] in "([" else 1
             for column in range(piece.first, piece.last + 1):
                 if self.marks[column] != self.number:
                     self.filled += 1
@@ -135,6 +139,12 @@ def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell
             upper = row.above(piece.first)
             if upper is not None:
                 if not follows(piece, upper):
+                    if (
+                        line.phrases[0].first > 0
+                        and piece.words > 2
+                        and relation(upper, piece, row.columns) == CONTINUES
+                    ):
+                        break
                     return True
                 if (
                     piece is not line.phrases[0]
@@ -147,7 +157,12 @@ def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell
         return False
     if leading > 0.0:
         first = line.phrases[0]
-        return first.first == 0 or len(line.phrases) > 1 or not is_bullet(first.text()[0])
+        upper = row.above(first.first)
+        if first.first == 0 or upper is None:
+            return True
+        if pitch < leading + 3 * SAME_PITCH and relation(upper, first, row.columns) == CONTINUES:
+            return False
+        return len(line.phrases) > 1 or not is_bullet(first.text()[0])
     return not _reads_on(row, lines, index, pitch)
 
 
@@ -197,6 +212,16 @@ def _heads_section(row: Row, lines: list[Line], index: i64) -> bool:
     return following.left > label.left + 1.0 or relation(label, following, row.columns) == CONTINUES
 
 
+def _has_own_label(line: Line, previous: Row) -> bool:
+    label = line.phrases[0]
+    upper = previous.above(0)
+    if label.first > 0 or upper is None or follows(label, upper):
+        return False
+    return (
+        is_list_marker(label.text().split(" ", 1)[0]) or relation(upper, label, previous.columns) != CONTINUES
+    )
+
+
 def mark_body_rows(
     lines: list[Line],
     start: i64,
@@ -216,7 +241,9 @@ def mark_body_rows(
             starts[index] = 1
             if bands:
                 bands[-1].count_row(row)
+            is_entry = not opens_band and row.numbers > 0 and _has_own_label(lines[index], row)
             row.restart()
+            row.is_entry = is_entry
         if opens_band:
             bands.append(Band(index))
         row.add(lines[index])
@@ -238,12 +265,14 @@ class Band:
     def __init__(self, start: i64) -> None:
         self.start = start
         self.end = start
+        self.proven = False
         self.rows: i64 = 0  # with more than a label
         self.complete: i64 = 0  # with a label and more
         self.figured: i64 = 0  # with a figure beside its label, or several figures
 
     def count_row(self, row: Row) -> None:
         labelled = row.above(0) is not None
+        self.proven = self.proven or (row.is_entry and row.numbers > 0)
         if row.filled > 1 or not labelled:
             self.rows += 1
         if row.filled > (1 if labelled else 2):
@@ -252,7 +281,7 @@ class Band:
             self.figured += 1
 
     def has_rows(self, ruled_rows: bool, walled: bool) -> bool:
-        if self.figured > (2 if ruled_rows and walled else 1):
+        if self.proven or self.figured > (2 if ruled_rows and walled else 1):
             return True
         if ruled_rows:
             return False

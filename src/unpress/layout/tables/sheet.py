@@ -25,6 +25,7 @@ class Region:
     def __init__(self, lines: list[Line], evidence: i64) -> None:
         self.lines = lines
         self.evidence = evidence
+        self.closed = False  # by rules at its sides
         self.left = lines[0].left
         self.right = lines[0].right
         self.top = lines[0].top

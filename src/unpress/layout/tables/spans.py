@@ -5,6 +5,7 @@ from mypy_extensions import i64
 
 from unpress.layout.tables.columns import SAME_WALL, Columns
 from unpress.layout.tables.dividers import Divider, is_ruled
+from unpress.layout.tables.phrases import Phrase
 from unpress.layout.tables.rows import CONTINUES, relation
 from unpress.layout.tables.rules import RuleSet
 from unpress.layout.tables.table import FoundCell, FoundTable
@@ -122,8 +123,16 @@ def _is_one_text(table: FoundTable, upper: FoundCell, lower: FoundCell, columns:
         return pitch < 1.65 * below.size
     if above.kind() != TEXT:
         return False
+    if relation(above, below, columns) == CONTINUES:
+        return True
     height = table.ys[lower.row + 1] - table.ys[lower.row]
-    return pitch < min(1.5 * below.size, 0.93 * height) or relation(above, below, columns) == CONTINUES
+    level = _is_level_with_row(table, upper, above) and _is_level_with_row(table, lower, below)
+    return pitch < 1.5 * below.size and not (level and pitch > 0.7 * height)
+
+
+def _is_level_with_row(table: FoundTable, cell: FoundCell, piece: Phrase) -> bool:
+    last = table.at(cell.last_row, table.columns - 1 if cell.first == 0 else 0)
+    return last is not None and abs(last.pieces[0].baseline - piece.baseline) < 0.1 * piece.size
 
 
 def merge_group_labels(table: FoundTable, dividers: list[Divider | None]) -> None:

@@ -25,8 +25,9 @@ LONGEST_CELL: Final = 16  # lines; more prose than this between two rules is the
 
 # What lies between two rules
 FOREIGN: Final = 0
-NEUTRAL: Final = 1  # nothing, or one cell
-CELLS: Final = 2
+LOOSE: Final = 1  # mostly space, which is a row only if it is as high as the row before
+NEUTRAL: Final = 2  # one cell
+CELLS: Final = 3
 
 
 @final
@@ -78,8 +79,8 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
         phrases = sheet.touching(stack.left, upper, stack.right, lower)
         band = form_lines(phrases)
         content = _judge_band(band, phrases, upper, lower, stack, sheet)
-        if not band and abs(lower - upper - height) > 0.25 * height:
-            content = FOREIGN
+        if content == LOOSE:
+            content = NEUTRAL if abs(lower - upper - height) < 0.25 * height else FOREIGN
         height = lower - upper
         if content == FOREIGN:
             _add_region(regions, lines[:kept], top, bottom, stack, sheet)
@@ -87,6 +88,8 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
             kept = 0
             continue
         if not lines:
+            if content == NEUTRAL and len(band) > 1 and band[0].left < stack.left + 2 * band[0].size:
+                continue  # a title, or the text before the table
             top = upper
         lines.extend(band)
         if content == CELLS or (band and kept > 0 and band[0].left > (stack.left + stack.right) / 2):
@@ -100,7 +103,7 @@ def _judge_band(
     lines: list[Line], phrases: list[Phrase], top: float, bottom: float, stack: Stack, sheet: Sheet
 ) -> i64:
     if not lines:
-        return NEUTRAL
+        return LOOSE
     width = stack.right - stack.left
     walled = (
         sheet.rulings.plumb.crossing(stack.left + DOUBLED, stack.right - DOUBLED, lines[0].middle) is not None
@@ -127,9 +130,9 @@ def _judge_band(
         return FOREIGN
     if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and find_channels(lines)):
         return CELLS
-    if len(lines) > 3 or bottom - top > (1.3 * len(lines) + 1.7) * size or opens_note(lines[0].opening()):
+    if len(lines) > 3 or opens_note(lines[0].opening()):
         return FOREIGN
-    return NEUTRAL
+    return LOOSE if bottom - top > (1.3 * len(lines) + 1.7) * size else NEUTRAL
 
 
 def _add_region(

@@ -8,7 +8,8 @@ from mypy_extensions import i64
 from unpress.layout.tables.columns import Columns, find_columns
 from unpress.layout.tables.dividers import Divider, find_dividers
 from unpress.layout.tables.fitting import fit_line
-from unpress.layout.tables.headers import count_header_lines, mark_header_rows, widen_headings
+from unpress.layout.tables.headers import count_header_lines, mark_header_rows
+from unpress.layout.tables.headings import widen_headings
 from unpress.layout.tables.painting import rank_pieces
 from unpress.layout.tables.phrases import Line
 from unpress.layout.tables.pieces import cut_line
@@ -43,8 +44,8 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     dividers = find_dividers(lines, rules, columns)
     walled = 2 * len([channel for channel in columns.channels if channel.ruled]) > len(columns.channels)
     header_lines = count_header_lines(lines, dividers)
-    if not walled:
-        widen_headings(lines, max(header_lines, 1), dividers, columns)
+    if not all(channel.ruled for channel in columns.channels):
+        widen_headings(lines, max(header_lines, 1), dividers, columns, plumbs)
     starts = vec[i64]([0] * len(lines))
     mark_header_rows(lines, header_lines, dividers, walled, starts)
     mark_body_rows(lines, header_lines, dividers, columns, walled, starts)
@@ -147,10 +148,13 @@ def _opens_with_data(table: FoundTable) -> bool:
 
 
 def _has_subheadings(table: FoundTable, row: i64) -> bool:
-    for cell in table.cells_of(row):
-        if cell.last > cell.first and cell.last - cell.first + 1 < table.columns and cell.first > 0:
-            below = table.at(row + 1, cell.last)
-            if below is not None and below.first > cell.first:
+    for heading in table.cells_of(row):
+        if 0 < heading.first < heading.last:
+            below = table.at(row + 1, heading.last)
+            if below is not None and below.first > heading.first:
                 label = table.at(row + 1, 0)
-                return label is None or table.at(row, 0) is None or below.pieces[0].kind() == TEXT
+                return label is None or any(
+                    cell.first > 0 and (cell.pieces[0].kind() != NUMBER or is_year(cell.pieces[0].text()))
+                    for cell in table.cells_of(row + 1)
+                )
     return False

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from unpress.layout.cell_text import cell_content
 from unpress.layout.tables.phrases import Phrase
+from unpress.layout.tables.wording import TEXT
 from unpress.model.blocks import PARAGRAPH, Block, Cell, Grid
 from unpress.model.geometry import Box
 from unpress.model.inlines import Inline, plain_text
@@ -59,30 +60,34 @@ class FoundTable:
         return cells
 
     def to_grid(self, page: Page, turn: int, keep_lines: bool) -> Grid:
+        """The first column is the one that is read first, which in Hebrew or Arabic is on the right."""
         grid = Grid([[""] * self.columns for _ in range(self.rows)], self.header_rows)
         grid.row_pages = [page.number] * self.rows
+        leftward = self._reads_leftward()
         for row in range(self.rows):
             texts = grid.rows[row]
             for column in range(self.columns):
                 found = self.at(row, column)
-                if found is None:
-                    box = (self.xs[column], self.ys[row], self.xs[column + 1], self.ys[row + 1])
-                    grid.cells[row, column] = Cell(
-                        1, 1, None, False, to_page(box, turn, page.width, page.height)
-                    )
-                elif found.row == row and found.first == column:
-                    box = (
-                        self.xs[column],
-                        self.ys[row],
-                        self.xs[found.last + 1],
-                        self.ys[found.last_row + 1],
-                    )
-                    bbox = to_page(box, turn, page.width, page.height)
-                    header = found.header or (self.headed and row < self.header_rows)
-                    cell = Cell(found.last_row - row + 1, found.last - column + 1, None, header, bbox)
-                    texts[column] = _fill(cell, found, page, keep_lines)
-                    grid.cells[row, column] = cell
+                if found is not None and (found.row != row or found.first != column):
+                    continue
+                last = column if found is None else found.last
+                last_row = row if found is None else found.last_row
+                box = (self.xs[column], self.ys[row], self.xs[last + 1], self.ys[last_row + 1])
+                bbox = to_page(box, turn, page.width, page.height)
+                cell = Cell(last_row - row + 1, last - column + 1, None, False, bbox)
+                place = self.columns - 1 - last if leftward else column
+                if found is not None:
+                    cell.header = found.header or (self.headed and row < self.header_rows)
+                    texts[place] = _fill(cell, found, page, keep_lines)
+                grid.cells[row, place] = cell
         return grid
+
+    def _reads_leftward(self) -> bool:
+        balance: i64 = 0
+        for cell in self.slots:
+            if cell is not None and cell.pieces[0].kind() == TEXT:
+                balance += 1 if cell.pieces[0].runs[0].flags & RIGHT_TO_LEFT else -1
+        return balance > 0
 
 
 def _fill(cell: Cell, found: FoundCell, page: Page, keep_lines: bool) -> str:

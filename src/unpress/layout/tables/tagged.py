@@ -88,9 +88,15 @@ def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
         return None
     left = min([line.left for line in lines])
     right = max([line.right for line in lines])
-    xs = _place_by_order(rows, left, right)
-    if len(xs) == 0:
+    width = _count_columns(rows)
+    if len(rows) * width > SPARSEST * len(pieces):
+        return None
+    if _place_by_order(rows, width):
+        xs = _column_edges(pieces, width, left, right)
+    else:
         xs = Columns(find_channels(lines), lines, left, right).edges
+        if len(xs) == width + 1:
+            _place_by_order(rows, width)
     if len(xs) < 3 or len(rows) * (len(xs) - 1) > SPARSEST * len(pieces):
         return None
     ys = _row_edges(rows)
@@ -108,35 +114,59 @@ def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
     return table
 
 
-def _place_by_order(rows: list[list[TaggedCell]], left: float, right: float) -> vec[float]:
-    """Set the columns and return their edges, if no cell is missing and the rows run from left to right."""
+def _span(cell: TaggedCell) -> i64:
+    return max(1, min(cell.tag.col_span, SPARSEST))
+
+
+def _count_columns(rows: list[list[TaggedCell]]) -> i64:
     width: i64 = 0
-    for cell in rows[0]:
-        width += max(1, min(cell.tag.col_span, SPARSEST))
+    for row in rows:
+        count: i64 = 0
+        for cell in row:
+            count += _span(cell) if len(row) > 1 else 1
+        width = max(width, count)
+    return width
+
+
+def _place_by_order(rows: list[list[TaggedCell]], width: i64) -> bool:
+    """Set the columns of the rows that have all their cells, from left to right. True if all rows do."""
     busy_until = vec[i64]([0] * width)
-    starts = vec[float]([right] * width + [right])
+    all_placed = True
     for index in range(len(rows)):
+        row = rows[index]
+        room: i64 = len([until for until in busy_until if until <= index])
+        rightward = True
+        for position in range(len(row)):
+            room -= min(_span(row[position]), width)
+            rightward = rightward and (
+                position == 0 or row[position - 1].piece.left < row[position].piece.left
+            )
+        if room != 0 or not rightward:
+            all_placed = False
+            continue
         column: i64 = 0
-        edge = left - 1.0
-        for cell in rows[index]:
-            while column < width and busy_until[column] > index:
+        for cell in row:
+            while column < width - 1 and busy_until[column] > index:
                 column += 1
-            end = column + max(1, cell.tag.col_span)
-            if end > width or cell.piece.left < edge:
-                return vec[float]()
-            edge = cell.piece.left
-            cell.piece.first = column
-            cell.piece.last = end - 1
-            starts[column] = min(starts[column], edge)
-            while column < end:
+            cell.piece.first = min(column, width - 1)
+            cell.piece.last = min(column + _span(cell), width) - 1
+            while column <= cell.piece.last:
                 busy_until[column] = index + max(1, cell.tag.row_span)
                 column += 1
-        for column in range(width):
-            if busy_until[column] <= index:
-                return vec[float]()
-    for column in range(width - 1, -1, -1):
-        starts[column] = min(starts[column], starts[column + 1])
-    return starts
+    return all_placed
+
+
+def _column_edges(pieces: list[Phrase], width: i64, left: float, right: float) -> vec[float]:
+    """Halfway between the text that ends in one column and the text that starts in the next."""
+    starts = vec[float]([right] * (width + 1))
+    ends = vec[float]([left] * (width + 1))
+    for piece in pieces:
+        starts[piece.first] = min(starts[piece.first], piece.left)
+        ends[piece.last + 1] = max(ends[piece.last + 1], piece.right)
+    edges = vec[float]([left] * width + [right])
+    for column in range(1, width):
+        edges[column] = max(edges[column - 1], (ends[column] + starts[column]) / 2)
+    return edges
 
 
 def _row_edges(rows: list[list[TaggedCell]]) -> vec[float]:

@@ -8,10 +8,11 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.layout.tables.charts import is_chart
-from unpress.layout.tables.phrases import Phrase
+from unpress.layout.tables.phrases import Phrase, by_baseline, phrases_of
 from unpress.layout.tables.sheet import ALIGNED, FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.wording import NUMBER, SYMBOL, TEXT, has_leader, is_list_marker
+from unpress.layout.tables.zones import find_gutter
 from unpress.model.page import RECOGNIZED
 
 ALIGNMENT: Final = 0.25  # em between edges that line up
@@ -26,9 +27,12 @@ class Census:
     def __init__(self, table: FoundTable) -> None:
         self.cells: i64 = 0
         self.figures: i64 = 0  # outside the first column
+        self.broken: i64 = 0  # that end in half a word
         self.symbols: i64 = 0
+        self.words: i64 = 0  # with more than a letter or two
+        self.midway: i64 = 0  # that open in the middle of a sentence
         self.long: i64 = 0
-        self.sentences: i64 = 0  # long, and alone across the columns
+        self.sentences: i64 = 0  # lines of cells that are long, and alone across the columns
         self.monospace: i64 = 0
         self.math: i64 = 0
         self.full_rows: i64 = 0  # with several cells
@@ -42,7 +46,11 @@ class Census:
                 self.cells += 1
                 self.figures += 1 if cell.first > 0 and piece.kind() == NUMBER else 0
                 self.symbols += 1 if piece.kind() == SYMBOL else 0
-                self.sentences += 1 if len(cells) == 1 and cell.last > cell.first and piece.is_long() else 0
+                if len(cells) == 1 and cell.last > cell.first and piece.is_long():
+                    self.sentences += len(cell.pieces)
+                self.midway += 1 if piece.words > 3 and piece.text()[0].islower() else 0
+                self.words += 1 if piece.kind() == TEXT and piece.right - piece.left > 1.6 * piece.size else 0
+                self.broken += 1 if piece.kind() == TEXT and cell.pieces[-1].runs[-1].text[-1] == "-" else 0
                 self.long += 1 if piece.is_long() else 0
                 self.monospace += 1 if piece.runs[0].face.monospace else 0
                 self.math += 1 if piece.kind() != NUMBER and any(run.face.math for run in piece.runs) else 0
@@ -51,15 +59,30 @@ class Census:
                     self.columns[cell.first].append(piece)
 
 
+def is_running_text(region: Region, sheet: Sheet) -> bool:
+    """Whether the rules only divide a page's columns of prose, which spares building a grid of them."""
+    if region.closed or len(region.lines) < LONGEST_CELL:
+        return False
+    phrases = phrases_of(region.lines)
+    long = [phrase for phrase in phrases if phrase.is_long()]
+    return 2 * len(long) > len(phrases) and find_gutter(by_baseline(phrases), sheet.budget) is not None
+
+
 def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
     """What the grid is if it is no table, or else the empty string."""
     census = Census(table)
     if table.rows < 2 or census.full_rows == 0:
         return "one row"
-    if census.tallest > LONGEST_CELL and census.full_rows < 3 and not table.headed:
+    if census.tallest > LONGEST_CELL and (census.full_rows < 3 and not table.headed):
         return "page layout"
     if is_chart(table, census.cells, region, sheet):
         return "chart"
+    if (
+        4 * (census.math + census.symbols) > census.cells
+        and 4 * census.cells < 3 * table.rows * table.columns
+    ):
+        if 3 * census.words < table.columns + table.rows:
+            return "diagram"
     if region.evidence == FRAMED:
         return "" if _fills_frame(table, census) else "scattered"
     if census.full_rows < 2:
@@ -106,6 +129,10 @@ def _objection_to_unruled(table: FoundTable, census: Census, sheet: Sheet) -> st
         return ""
     if _share_aligned(census, EXACT_ALIGNMENT) < 0.85 or 2 * census.full_rows < table.rows:
         return "prose"
+    if 2 * census.midway > census.cells or 5 * census.broken > census.cells:
+        return "prose"
+    if table.columns == 2 and len({piece.text() for piece in census.columns[1]}) == 1:
+        return "labelled lines"
     if _is_painted_by_column(census):
         return "columns of text"
     if not table.headed and (2 if table.columns > 2 else 4) * census.long > census.cells:
@@ -138,10 +165,8 @@ def _is_contents(table: FoundTable, region: Region) -> bool:
         elif row == 0 and table.headed:
             return False
     leaders = [line for line in region.lines if any(has_leader(phrase.text()) for phrase in line.phrases)]
-    return (
-        (10 * rising >= 8 * rows
-        and 10 * rising >= 9 * entries)
-        or (10 * entries >= 8 * rows and 2 * len(leaders) > rows)
+    return (10 * rising >= 8 * rows and 10 * rising >= 9 * entries) or (
+        10 * entries >= 8 * rows and 2 * len(leaders) > rows
     )
 
 
@@ -183,10 +208,9 @@ def _share_aligned(census: Census, tolerance: float) -> float:
 
 
 def _line_up(a: Phrase, b: Phrase, tolerance: float) -> bool:
-    offset = min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre() - b.centre()))
     if a.kind() == NUMBER and b.kind() == NUMBER:
-        return offset < 3 * ALIGNMENT * a.size
-    return offset < (2 * ALIGNMENT if a.runs[0].flags & RECOGNIZED else tolerance) * a.size
+        return a.lines_up_with(b, 3 * ALIGNMENT)  # they may be aligned on the point
+    return a.lines_up_with(b, 2 * ALIGNMENT if a.runs[0].flags & RECOGNIZED else tolerance)
 
 
 def _is_painted_by_column(census: Census) -> bool:

@@ -83,7 +83,10 @@ def opens_caption(text: str) -> bool:
 
 
 def opens_note(text: str) -> bool:
-    return text[0] in "*†‡" or _opening_word(text).lower() in NOTE_WORDS
+    word = _opening_word(text)
+    return text[0] in "*†‡" or (
+        word.lower() in NOTE_WORDS and text[len(word) :].lstrip()[:1] in (":", ".", "：")
+    )
 
 
 def starts_small(text: str) -> bool:

@@ -115,12 +115,14 @@ def find_gutter(zone: list[Phrase], budget: Budget) -> Gutter | None:
 
 def _parts_cells(gutter: Gutter, paragraph: Paragraph, zone: list[Phrase]) -> bool:
     """Whether the two sides are painted in turns, a paragraph at a time, as the cells of rows are."""
-    first = paragraph.lines[0].runs[0].order
-    last = paragraph.lines[-1].runs[0].order
-    is_left = paragraph.left < gutter.x
-    for index in range(paragraph.start, paragraph.end):
-        if first < zone[index].runs[0].order < last and (zone[index].left < gutter.x) != is_left:
-            return False
+    lines = paragraph.lines
+    unbroken = [
+        index
+        for index in range(1, len(lines))
+        if lines[index].runs[0].order == lines[index - 1].runs[-1].order + 1
+    ]
+    if 2 * len(unbroken) < len(lines) - 1:
+        return False
     beside = zone[gutter.start : gutter.end]
     left = [phrase for phrase in beside if phrase.left < gutter.x]
     return are_interleaved(left, [phrase for phrase in beside if phrase.left >= gutter.x])
