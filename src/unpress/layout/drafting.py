@@ -6,15 +6,28 @@ from librt.strings import isdigit
 from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start
-from unpress.layout.characters import HYPHEN, SPACE, code_at, first_code, last_code, skip_digits
+from unpress.layout.characters import (
+    HYPHEN,
+    SPACE,
+    code_at,
+    ends_sentence,
+    first_code,
+    last_code,
+    skip_digits,
+)
 from unpress.layout.formulas import formula_text
 from unpress.layout.frame import Frame
 from unpress.layout.inline_text import SOFT_HYPHEN, styled_text
-from unpress.layout.line_roles import leader_start, page_reference_start
+from unpress.layout.leaders import (
+    has_leader,
+    without_leaders,
+    without_page_leader,
+)
 from unpress.layout.lines import (
     CODE_LINE,
     CONTENTS_LINE,
     FORMULA_LINE,
+    RULE_LINE,
     Line,
     emphasis,
     script,
@@ -40,13 +53,15 @@ from unpress.layout.passages import (
     Passage,
 )
 from unpress.layout.tags import block_role
-from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, Block
+from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, RULE, Block
 from unpress.model.geometry import Location
-from unpress.model.inlines import SUPERSCRIPT, Inline
+from unpress.model.inlines import CODE, SUPERSCRIPT, Inline
 from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED
 
 MARGIN: Final = 0.075  # of the page's height
-LONG_WORD: Final = 3.0  # em
+# In em: what might have followed a last line.
+SHORT_WORD: Final = 1.0
+LONG_WORD: Final = 5.0
 
 
 def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list[Passage]:
@@ -62,6 +77,8 @@ def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list
         passage.traits |= _placement(column, start, end)
         if column.tagged:
             passage.role = block_role(lines[start].main.tag)
+            if passage.role == "Caption" and passage.block.type == PARAGRAPH:
+                passage.block.type = CAPTION
         if start > 0:
             passage.space_above = column.extra_space(lines[start - 1], lines[start])
             passages[-1].space_below = passage.space_above
@@ -103,26 +120,15 @@ def _block(lines: list[Line], styles: i64, frame: Frame) -> Block:
         return Block(CODE_BLOCK, [Inline(listing_text(lines))])
     if role == FORMULA_LINE:
         return Block(FORMULA, formula_text(lines, frame))
+    if role == RULE_LINE:
+        return Block(RULE)
     inlines = styled_text(lines, styles)
     if role == CONTENTS_LINE:
-        return Block(PARAGRAPH, _without_leader(inlines))
+        return Block(PARAGRAPH, without_page_leader(inlines))
+    if len(lines) <= SHORT_PASSAGE and has_leader(lines[-1].text):
+        for inline in inlines:
+            inline.text = inline.text if inline.style & CODE else without_leaders(inline.text)
     return Block(CAPTION if is_caption_start(lines[0].text) else PARAGRAPH, inlines)
-
-
-def _without_leader(inlines: list[Inline]) -> list[Inline]:
-    text = "".join([inline.text for inline in inlines])
-    end = page_reference_start(text)
-    start = leader_start(text, end) if end > 0 else end
-    if start == end:
-        return inlines
-    kept: list[Inline] = []
-    offset: i64 = 0
-    for inline in inlines:
-        if offset < start:
-            kept.append(Inline(inline.text[: start - offset], inline.style, inline.link))
-        offset += len(inline.text)
-    kept.append(Inline(" " + text[end:]))
-    return kept
 
 
 def _measure(passage: Passage, lines: list[Line]) -> None:
@@ -172,7 +178,8 @@ def _placement(column: Column, start: i64, end: i64) -> i64:
         traits |= INDENTED
     if column.centers(first):
         traits |= CENTERED
-    if last.words > 2 and not stops_short(column, start, end - 1, LONG_WORD * last.size):
+    word = SHORT_WORD if ends_sentence(last.text) else LONG_WORD
+    if last.words > 2 and not stops_short(column, start, end - 1, word * last.size):
         traits |= ENDS_FULL
     return traits
 

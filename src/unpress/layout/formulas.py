@@ -19,13 +19,14 @@ from unpress.layout.lines import (
     script,
 )
 from unpress.layout.markers import NO_MARKER, is_equation_number, marker_kind
-from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.sorting import sort_by
 from unpress.model.inlines import SUBSCRIPT, SUPERSCRIPT, Inline
-from unpress.model.page import LINE, Run, Shape
+from unpress.model.page import Run, Shape
 
 # In em.
 DISPLAY_INDENT: Final = 1.9
 PART_DISTANCE: Final = 1.75  # between the baselines of one formula's rows
+ONE_ROW: Final = 3.2
 BAR_REACH: Final = 2.2
 
 MATH_SHARE: Final = 0.25
@@ -33,7 +34,7 @@ MOST_PLAIN_WORDS: Final = 2
 OPERATORS: Final = frozenset(
     ["arg", "cos", "det", "dim", "exp", "inf", "lim", "log", "max", "min", "mod", "sin", "sup", "tan"]
 )
-MOST_SHAPES_BETWEEN: Final = 4
+MOST_BARS: Final = 40
 
 
 def plain_words(line: Line) -> i64:
@@ -98,33 +99,54 @@ def _adopt(formula: Line, line: Line, left: float) -> None:
 
 
 def formula_text(lines: list[Line], frame: Frame) -> list[Inline]:
-    if len(frame.shape_orders) < len(frame.shapes):
-        frame.shape_orders = vec[float]([float(shape.order) for shape in frame.shapes])
     runs: list[Run] = []
+    top = lines[0].top
+    bottom = lines[0].bottom
     for line in lines:
         runs.extend(line.runs)
+        top = min(top, line.top)
+        bottom = max(bottom, line.bottom)
+    bars = frame.level_rules(top, bottom)[:MOST_BARS]
     runs = sort_by(runs, vec[float]([float(run.order) for run in runs]))
+    if bottom - top < ONE_ROW * lines[0].size and not _is_drawn_in_order(runs):
+        runs = sort_by(runs, vec[float]([_place(run, bars) for run in runs]))
     before = [""] * len(runs)
     after = [""] * len(runs)
-    for index in range(1, i64(len(runs))):
-        first = first_at_least(frame.shape_orders, float(runs[index - 1].order))
-        last = min(first_at_least(frame.shape_orders, float(runs[index].order)), first + MOST_SHAPES_BETWEEN)
-        for number in range(first, last):
-            _mark_fraction(runs, index, frame.shapes[number], before, after)
+    for bar in bars:
+        for index in range(1, i64(len(runs))):
+            if runs[index - 1].baseline < bar.top < runs[index].baseline:
+                _mark_fraction(runs, index, bar, before, after)
     return _write(runs, before, after)
 
 
+def _is_drawn_in_order(runs: list[Run]) -> bool:
+    """TeX goes back to the left only on its way down. Browsers draw what is raised or lowered last."""
+    for index in range(1, i64(len(runs))):
+        previous = runs[index - 1]
+        run = runs[index]
+        if run.right < previous.left + 0.1 * run.size and run.baseline < previous.baseline + 0.3 * run.size:
+            if not is_equation_number(previous.text):
+                return False
+    return True
+
+
+def _place(run: Run, bars: list[Shape]) -> float:
+    """A key that sorts from left to right, with each numerator before its denominator."""
+    for bar in bars:
+        if _is_over(run, bar):
+            return bar.left + 0.001 * (run.left - bar.left) + (0.5 if run.baseline > bar.top else 0.0)
+    return run.left
+
+
 def _mark_fraction(runs: list[Run], index: i64, bar: Shape, before: list[str], after: list[str]) -> None:
-    """Typesetters draw the numerator, then the bar, then the denominator, which begins at `index`."""
-    if bar.kind != LINE or bar.right - bar.left < bar.bottom - bar.top:
-        return
+    """The denominator would begin at `index`."""
     start = index
     while start > 0 and _is_over(runs[start - 1], bar) and runs[start - 1].baseline < bar.top:
         start -= 1
     end = index
     while end < len(runs) and _is_over(runs[end], bar) and runs[end].baseline > bar.bottom:
         end += 1
-    if start == index or end == index:
+    if start == index or end == index or before[index].startswith("/"):
         return
     _enclose(runs, start, index, before, after)
     _enclose(runs, index, end, before, after)
@@ -158,7 +180,7 @@ def _write(runs: list[Run], before: list[str], after: list[str]) -> list[Inline]
         run = runs[index]
         opening = before[index]
         style = 0 if opening else script(run, base)
-        if index > 0 and not opening.startswith("/"):
+        if index > 0 and "/" not in opening:
             previous = runs[index - 1]
             apart = is_spaced(previous, run) or (not style and run.right < previous.left)
             builder.space_due = apart or opening.startswith(" ") or after[index - 1].endswith(" ")

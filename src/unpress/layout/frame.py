@@ -7,8 +7,9 @@ from mypy_extensions import i64
 
 from unpress.layout.lines import Line
 from unpress.layout.right_to_left import logical_text
+from unpress.layout.sorting import first_at_least, sort_by
 from unpress.model.geometry import Box, SourceLine, Span
-from unpress.model.page import RIGHT_TO_LEFT, Page, Run, Shape, to_frame, to_page
+from unpress.model.page import LINE, RIGHT_TO_LEFT, Page, Run, Shape, to_frame, to_page
 
 
 @final
@@ -21,7 +22,8 @@ class Frame:
         self.keep_lines = keep_lines
         self.mirrored = False
         self.shapes: list[Shape] = []
-        self.shape_orders = vec[float]()  # filled when a formula first needs them
+        self.rules: list[Shape] | None = None  # the level ones from the top, once they are asked for
+        self.rule_tops = vec[float]()
         self.width = page.height if turn & 1 else page.width
         self.height = page.width if turn & 1 else page.height
 
@@ -37,6 +39,13 @@ class Frame:
     def on_page(self, box: Box) -> Box:
         """A box in the coordinates of runs."""
         return to_page(box, self.turn, self.page.width, self.page.height)
+
+    def level_rules(self, top: float, bottom: float) -> list[Shape]:
+        if self.rules is None:
+            level = [shape for shape in self.shapes if shape.kind == LINE and shape.bottom - shape.top < 2.0]
+            self.rules = sort_by(level, vec[float]([shape.top for shape in level]))
+            self.rule_tops = vec[float]([shape.top for shape in self.rules])
+        return self.rules[first_at_least(self.rule_tops, top) : first_at_least(self.rule_tops, bottom)]
 
     def source_lines(self, lines: list[Line]) -> list[SourceLine] | None:
         if not self.keep_lines:

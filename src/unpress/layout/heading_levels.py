@@ -86,15 +86,15 @@ def _kind_of(heading: Passage, kinds: list[Kind]) -> Kind:
     return new
 
 
-def assign_levels(headings: list[Passage], top: i64) -> None:
-    """`top` is the highest level to give. A level from a bookmark or a tag is counted from there."""
+def assign_levels(headings: list[Passage], top: i64, shifted: bool) -> None:
+    """`top` is the highest level to give. Levels from bookmarks and tags stay, or are `shifted` down by one."""
     kinds: list[Kind] = []
     members = [_kind_of(heading, kinds) for heading in headings]
     for heading, kind in zip(headings, members):
         kind.count += 1
         kind.last = heading
         if heading.block.level:
-            heading.block.level = min(heading.block.level + top - 1, DEEPEST)
+            heading.block.level = min(heading.block.level + (1 if shifted else 0), DEEPEST)
             kind.votes[heading.block.level] += 1
     for kind in kinds:
         kind.elect()

@@ -30,6 +30,7 @@ from unpress.layout.passages import (
     Passage,
 )
 from unpress.layout.section_names import division_label_end, is_statement_label, is_usual_name
+from unpress.layout.tags import HEADING_ROLES
 from unpress.model.blocks import HEADING
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
@@ -37,7 +38,6 @@ from unpress.model.inlines import BOLD, CODE, ITALIC
 THRESHOLD: Final = 3.0
 BENEFIT_OF_LIKENESS: Final = 1.25  # for a passage that looks just as sure headings do
 MOST_WORDS: Final = 36
-HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
 KICKER_RATIO: Final = 1.3  # a line above type this much larger only leads in to it
 LOOK_AHEAD: Final = 12  # passages
 PROSE_WORDS: Final = 12
@@ -192,11 +192,9 @@ def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> floa
     if passage.traits & CENTERED:
         stands_free = passage.space_above > body.size and 0.3 * body.size < passage.space_below < NO_NEIGHBOUR
         points += 1.5 if stands_free and passage.line_count <= 2 else 0.25
-    if passage.traits & IN_MARGIN:
-        is_running = passage.traits & MARKED_ARTIFACT or (
-            passage.size < 1.14 * body.size and not section_depth(passage.text)
-        )
-        points -= 4.0 if is_running else 0.0
+    if passage.traits & IN_MARGIN and not section_depth(passage.text):
+        is_plain = passage.size < (1.45 if passage.role == "P" else 1.14) * body.size
+        points -= 4.0 if is_plain or passage.traits & MARKED_ARTIFACT else 0.0
     return points
 
 

@@ -77,8 +77,10 @@ def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
         return False
     if shift <= FRACTION_SHIFT:
         return run.right > line.right - 6.0 * line.size
-    onward = run.left > previous.left - 1.5 * line.size
-    return onward and (run.face.math or previous.face.math) and run.left > line.right - 4.0 * line.size
+    if run.left > previous.right - 0.5 * line.size:
+        return run.face.math or previous.face.math
+    is_limit = min(run.size, previous.size) < 0.8 * line.size and (run.face.math or previous.face.math)
+    return is_limit and run.right > previous.left and run.left > line.right - 6.0 * line.size
 
 
 def _bridges_gap(line: Line, previous: Run, run: Run, gap: float) -> bool:

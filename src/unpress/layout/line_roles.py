@@ -2,11 +2,10 @@
 
 from typing import Final
 
+from librt.strings import isalnum
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
-    PERIOD,
-    SPACE,
     code_at,
     count_letters,
     ends_sentence,
@@ -15,18 +14,21 @@ from unpress.layout.characters import (
     last_word_start,
 )
 from unpress.layout.formulas import adopt_parts, is_displayed
+from unpress.layout.leaders import leader_start, page_reference_start
 from unpress.layout.lines import (
     CODE_LINE,
     CONTENTS_LINE,
     FORMULA_LINE,
     PROSE,
+    RULE_LINE,
     Line,
     emphasis,
     last_word_gap,
     script,
 )
-from unpress.layout.markers import BULLET, is_page_number, marker_kind
+from unpress.layout.markers import BULLET, marker_kind
 from unpress.layout.paragraphs import DISPLAY_SIZE, Column
+from unpress.layout.tags import inner_role
 from unpress.model.inlines import BOLD, CODE
 from unpress.model.page import SPACE_AFTER
 
@@ -36,9 +38,10 @@ STRETCHED_SPACE: Final = 2.0
 FULL_LINE_SLACK: Final = 1.0
 TIGHT_LEADING: Final = 1.35
 
-FEWEST_LEADER_DOTS: Final = 3
 TYPEWRITTEN_SHARE: Final = 0.9
 CODE_SYMBOL_SHARE: Final = 0.012
+SHORTEST_RULE: Final = 12
+RULE_SIGNS: Final = "._-=·–—─"
 CODE_SYMBOLS: Final = "{}[]<>=_/\\#$|*@"
 
 
@@ -59,7 +62,11 @@ def assign_roles(column: Column, has_code: bool) -> None:
     previous: Line | None = None
     has_formula = False
     for line in column.lines:
-        if _is_contents_entry(line):
+        if _is_typed_rule(line.text) and not line.style & CODE:
+            line.role = RULE_LINE
+        elif column.tagged and _has_role(line, "Formula"):
+            line.role = FORMULA_LINE
+        elif _is_contents_entry(line):
             line.role = CONTENTS_LINE
         elif has_code and _is_code(line, previous, column):
             line.role = CODE_LINE
@@ -72,32 +79,15 @@ def assign_roles(column: Column, has_code: bool) -> None:
         adopt_parts(column.lines, column.left)
 
 
-def leader_start(text: str, end: i64) -> i64:
-    """Where the dots that lead up to `end` begin; `end` if there are none."""
-    start = end
-    dots: i64 = 0
-    while start > 0:
-        code = code_at(text, start - 1)
-        if code == PERIOD or code == 0xB7 or code == 0x2024 or code == 0x5F:
-            dots += 1
-        elif code == 0x2026:
-            dots += 3
-        elif code != SPACE:
-            break
-        start -= 1
-    return start if dots >= FEWEST_LEADER_DOTS else end
+def _has_role(line: Line, role: str) -> bool:
+    return inner_role(line.runs[0].tag) == role and inner_role(line.main.tag) == role
 
 
-def page_reference_start(text: str) -> i64:
-    """Where the page number that ends `text` begins, or -1."""
-    end: i64 = len(text)
-    start = end
-    while start > 0 and end - start < 8:
-        code = code_at(text, start - 1)
-        if code in (SPACE, PERIOD, 0x2026, 0xB7, 0x5F):
-            break
-        start -= 1
-    return start if start > 0 and is_page_number(text, start) else -1
+def _is_typed_rule(text: str) -> bool:
+    first = first_code(text)
+    if len(text) < SHORTEST_RULE or isalnum(first) or code_at(text, 2) != first:
+        return False
+    return text[0] in RULE_SIGNS and not text.strip(text[0] + " ")
 
 
 def _is_contents_entry(line: Line) -> bool:

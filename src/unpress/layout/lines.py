@@ -37,6 +37,7 @@ PROSE: Final = 0
 CODE_LINE: Final = 1
 FORMULA_LINE: Final = 2
 CONTENTS_LINE: Final = 3
+RULE_LINE: Final = 4  # a row of dots or dashes
 
 
 @final

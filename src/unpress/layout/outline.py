@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from unpress.layout.body_type import BodyType
+from unpress.layout.body_type import BodyType, size_key
 from unpress.layout.bookmarks import apply_bookmarks, count_from_one
 from unpress.layout.heading_levels import assign_levels
 from unpress.layout.headings import mark_headings
@@ -35,9 +35,13 @@ def build_outline(
     apply_bookmarks(passages, bookmarks, budget)
     title = find_title(passages, declared_title, body) if pages and pages[0].number == 1 else None
     headings = [passage for passage in passages if passage.block.type == HEADING and passage is not title]
-    declared = [heading for heading in headings if heading.block.level]
-    count_from_one(declared or _take_tagged_levels(headings) or _take_slide_titles(headings, pages))
-    assign_levels(headings, 1 if title is None else 2)
+    if _take_tagged_levels(headings, title):
+        assign_levels(headings, 1 if title is None else 2, title is not None and not _tagged_level(title))
+    else:
+        count_from_one(
+            [heading for heading in headings if heading.block.level] or _take_slide_titles(headings, pages)
+        )
+        assign_levels(headings, 1 if title is None else 2, title is not None)
     if title is not None:
         title.block.level = 1
         headings.append(title)
@@ -73,14 +77,19 @@ def _labels(label: Passage, heading: Passage) -> bool:
     return is_number or division_label_end(label.text) == len(label.text)
 
 
-def _take_tagged_levels(headings: list[Passage]) -> list[Passage]:
-    """Tags that give every heading one level say nothing of levels."""
-    tagged = [heading for heading in headings if len(heading.role) == 2 and heading.role[1].isdigit()]
-    if len({heading.role for heading in tagged}) < 2:
-        return []
-    for heading in tagged:
-        heading.block.level = int(heading.role[1])
-    return tagged
+def _tagged_level(heading: Passage) -> int:
+    return int(heading.role[1]) if heading.role in ("H1", "H2", "H3", "H4", "H5", "H6") else 0
+
+
+def _take_tagged_levels(headings: list[Passage], title: Passage | None) -> bool:
+    """Tags that give one level to headings of many sizes say nothing of levels."""
+    tagged = [heading for heading in headings if _tagged_level(heading)]
+    roles = {heading.role for heading in (tagged if title is None else [title, *tagged])}
+    if not tagged or (len(roles) == 1 and len({size_key(heading) for heading in tagged}) > 2):
+        return False
+    for heading in headings:
+        heading.block.level = _tagged_level(heading)
+    return True
 
 
 def _take_slide_titles(headings: list[Passage], pages: list[PageLayout]) -> list[Passage]:

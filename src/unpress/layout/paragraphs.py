@@ -32,8 +32,9 @@ from unpress.layout.lines import (
     second_word_offset,
 )
 from unpress.layout.markers import DASH, ENUMERATOR, NO_MARKER, is_label, marker_kind, section_depth
+from unpress.layout.section_names import division_label_end
 from unpress.layout.sorting import sort_by
-from unpress.layout.tags import block_element
+from unpress.layout.tags import block_element, is_one_heading
 from unpress.model.inlines import BOLD, ITALIC, SUPERSCRIPT
 from unpress.model.page import RECOGNIZED
 
@@ -122,9 +123,12 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if line.left > above.right + line.size or line.right < above.left - line.size:
         return True
-    if _changes_size(above, line) and not _is_one_title(column, above, line):
-        return True
+    if column.tagged and is_one_heading(above.runs[-1].tag, line.runs[0].tag):
+        return False
     mid_sentence = _is_mid_sentence(above, line)
+    if _changes_size(above, line) and not _is_one_title(column, above, line):
+        if not (mid_sentence and line.flags & RECOGNIZED):
+            return True
     if _is_spaced_apart(column, start, index, mid_sentence):
         return True
     if column.tagged and block_element(above.runs[-1].tag) is not block_element(line.runs[0].tag):
@@ -151,9 +155,12 @@ def _breaks_role(column: Column, start: i64, index: i64) -> bool:
             or column.extra_space(above, line) > 0.2 * line.size
         ):
             return True
-        return section_depth(line.text) > 0 or column.right - above.right > 0.35 * (
-            column.right - column.left
+        if section_depth(line.text) or division_label_end(line.text):
+            return True
+        hangs = (
+            section_depth(column.lines[start].text) > 0 and line.left > column.lines[start].left + line.size
         )
+        return not hangs and column.right - above.right > 0.35 * (column.right - column.left)
     if above.role != line.role:
         return True
     if line.role == CODE_LINE:
@@ -324,4 +331,5 @@ def _is_indented(column: Column, start: i64, index: i64) -> bool:
     if shift > 0.0:
         return shift < 8.0 * line.size and (ends_sentence(above.text) or above.right < line.right - line.size)
     hanging = column.lines[start].left < above.left - INDENT * line.size
-    return hanging or ends_sentence(above.text)
+    last = last_code(above.text)
+    return ends_sentence(above.text) or (hanging and not isalpha(last) and last != HYPHEN and last != 0x2C)

@@ -14,7 +14,9 @@ from unpress.model.page import ARTIFACT, Tag
 BLOCK_ROLES: Final = frozenset(
     "P H H1 H2 H3 H4 H5 H6 Title LI LBody Caption TOCI BlockQuote TD TH Div Sect Art Part Document".split()
 )
+HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
 DEEPEST_SPAN: Final = 16
+REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
 TAGGED_SHARE: Final = 0.9
 
 
@@ -35,6 +37,22 @@ def block_role(tag: Tag | None) -> str:
     if parent is not None and element.role == "P" and parent.role in ("Caption", "TOCI", "BlockQuote"):
         return parent.role
     return element.role
+
+
+def is_one_heading(first: Tag | None, second: Tag | None) -> bool:
+    element = block_element(first)
+    return element is not None and element.role in HEADING_ROLES and element is block_element(second)
+
+
+def inner_role(tag: Tag | None) -> str:
+    """The role of the element that holds the text itself, apart from spans and links."""
+    for _ in range(DEEPEST_SPAN):
+        if tag is None:
+            break
+        if tag.role != "Span" and tag.role != "Link":
+            return tag.role
+        tag = tag.parent
+    return ""
 
 
 def alt_text(tag: Tag | None) -> str:
@@ -71,7 +89,7 @@ def has_sound_tags(lines: list[Line]) -> bool:
 
 
 def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
-    """The regions as the tags order them, or None if that goes back up or leftward within a column."""
+    """The regions as the tags order them, or None if that often goes back up a column."""
     tagged: list[Region] = []
     keys: list[float] = []
     others: list[Region] = []
@@ -85,11 +103,18 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
     if not tagged or len(others) > 32:
         return None
     ordered = sort_by(tagged, vec[float](keys))
+    backward: i64 = 0
     for index in range(1, i64(len(ordered))):
         before = ordered[index - 1]
         region = ordered[index]
-        if region.top < before.bottom - before.size and region.left < before.right:
-            return None
+        if (
+            region.top < before.bottom - 1.5 * before.size
+            and region.left < before.right
+            and region.top < before.top
+        ):
+            backward += 1
+    if REGIONS_PER_BACKWARD_STEP * backward > len(ordered):
+        return None
     for region in sort_by(others, vec[float]([other.top for other in others])):
         ordered.insert(_place(ordered, region, height), region)
     return ordered

@@ -10,6 +10,7 @@ from unpress.layout.headings import is_candidate
 from unpress.layout.markers import section_depth
 from unpress.layout.passages import Passage
 from unpress.layout.section_names import division_label_end, is_usual_name
+from unpress.layout.tags import HEADING_ROLES
 from unpress.model.blocks import HEADING, PARAGRAPH
 
 FRONT_PAGES: Final = 3  # a cover may come before the page that has the declared title
@@ -81,5 +82,10 @@ def _demote_byline(following: list[Passage], title: Passage, has_more_pages: boo
     before_abstract = end < len(page) and is_usual_name(page[end].text)
     if is_cover or before_abstract:
         for passage in page[:end]:
-            if passage.block.type == HEADING and passage.text and not passage.block.level:
+            if (
+                passage.block.type == HEADING
+                and passage.text
+                and not passage.block.level
+                and passage.role not in HEADING_ROLES
+            ):
                 passage.block.type = PARAGRAPH

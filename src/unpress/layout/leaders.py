@@ -1,0 +1,65 @@
+"""Dots that lead the eye along a line, to a page number or a box. They are no part of the text."""
+
+import re
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.layout.characters import PERIOD, SPACE, code_at
+from unpress.layout.markers import is_page_number
+from unpress.model.inlines import Inline
+
+FEWEST_LEADER_DOTS: Final = 3
+LONG_LEADER: Final = r"(?: ?\.){5,}"  # longer than an ellipsis and a full stop
+
+
+def leader_start(text: str, end: i64) -> i64:
+    """Where the dots that lead up to `end` begin; `end` if there are none."""
+    start = end
+    dots: i64 = 0
+    while start > 0:
+        code = code_at(text, start - 1)
+        if code == PERIOD or code == 0xB7 or code == 0x2024 or code == 0x5F:
+            dots += 1
+        elif code == 0x2026:
+            dots += 3
+        elif code != SPACE:
+            break
+        start -= 1
+    return start if dots >= FEWEST_LEADER_DOTS else end
+
+
+def page_reference_start(text: str) -> i64:
+    """Where the page number that ends `text` begins, or -1."""
+    end: i64 = len(text)
+    start = end
+    while start > 0 and end - start < 8:
+        code = code_at(text, start - 1)
+        if code in (SPACE, PERIOD, 0x2026, 0xB7, 0x5F):
+            break
+        start -= 1
+    return start if start > 0 and is_page_number(text, start) else -1
+
+
+def without_page_leader(inlines: list[Inline]) -> list[Inline]:
+    text = "".join([inline.text for inline in inlines])
+    end = page_reference_start(text)
+    start = leader_start(text, end) if end > 0 else end
+    if start == end:
+        return inlines
+    kept: list[Inline] = []
+    offset: i64 = 0
+    for inline in inlines:
+        if offset < start:
+            kept.append(Inline(inline.text[: start - offset], inline.style, inline.link))
+        offset += len(inline.text)
+    kept.append(Inline(" " + text[end:]))
+    return kept
+
+
+def has_leader(text: str) -> bool:
+    return ". . . . ." in text or "....." in text
+
+
+def without_leaders(text: str) -> str:
+    return re.sub(LONG_LEADER + " ?", " ", text)
