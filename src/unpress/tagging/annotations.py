@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Final
 
-from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
+from pikepdf import Dictionary, Object, Stream
 
 from unpress.layout.right_to_left import logical_text
 from unpress.model.geometry import Box
@@ -32,6 +32,7 @@ class Link:
     box: Box
     boxes: list[Box]
     slot: Slot
+    is_shown: bool
     host: Element | None = None
     word: Word | None = None
     texts: list[str] = field(default_factory=list)
@@ -46,13 +47,8 @@ class PageAnnotations:
         self.report = report
         self.links: list[Link] = []
 
-    def gather(self, pdf: Pdf, page: Object, matrix: Matrix, visible: Box) -> None:
+    def gather(self, page: Object, annotations: list[Object], matrix: Matrix, visible: Box) -> None:
         """Place all but the links, which wait for the page's text."""
-        annotations = [each for each in objects.items(page, "/Annots") if isinstance(each, Dictionary)]
-        if "/Annots" in page:
-            annotations = [each if each.is_indirect else pdf.make_indirect(each) for each in annotations]
-            page.Annots = Array(annotations)
-            page.Tabs = Name.S
         for annotation in annotations:
             self.budget.tick()
             objects.remove(annotation, "/StructParent")
@@ -66,7 +62,9 @@ class PageAnnotations:
             slot = add_slot(Element(ROLES.get(subtype, "Annot")))
             slot.items.append(AnnotationReference(page, annotation))
             if subtype == "Link":
-                self.links.append(Link(annotation, box, _quadrilaterals(annotation, matrix) or [box], slot))
+                self.links.append(
+                    Link(annotation, box, _quadrilaterals(annotation, matrix) or [box], slot, is_shown)
+                )
             elif subtype == "Widget":
                 self._place_field(annotation, box, slot.element, is_shown)
             else:
@@ -137,7 +135,7 @@ class PageAnnotations:
             text = LEADER.sub(" ", text if text.isascii() else logical_text(text)).strip()
             text = text or self._text_within(link.box) or _target(link.annotation)
             if not text:
-                described = self._new("link", link.box, not objects.integer(link.annotation, "/F") & HIDDEN)
+                described = self._new("link", link.box, link.is_shown)
                 text = described.description or ""
             if text:
                 link.annotation.Contents = text

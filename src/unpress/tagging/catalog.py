@@ -47,7 +47,9 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
     title = next((each for each in titles if each.strip()), "")
     if not title:
         title = _opening_words(document)
-        report.add("missing_title", "the document has no title" + (f', so "{title}" stands in' if title else ""))
+        report.add(
+            "missing_title", "the document has no title" + (f', so "{title}" stands in' if title else "")
+        )
     report.title = " ".join(visible(title).split()) or None
     if report.title is not None:
         if not isinstance(pdf.trailer.get("/Info"), Dictionary):
@@ -57,7 +59,11 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
 
 def _opening_words(document: Document) -> str:
     """The first heading of the first page, or else the first text."""
-    texts = [block for block in document.blocks if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text.strip()]
+    texts = [
+        block
+        for block in document.blocks
+        if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text.strip()
+    ]
     headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
     words = " ".join((headings or texts)[0].text.split()) if texts else ""
     return words[:OPENING_LENGTH].rsplit(" ", 1)[0] + "…" if words[OPENING_LENGTH:] else words

@@ -8,6 +8,7 @@ from unpress.model.blocks import FIGURE, Block
 from unpress.model.content import PageInfo
 from unpress.model.context import Context
 from unpress.model.geometry import Box, union
+from unpress.pdf.content.plane import Matrix, bounds
 from unpress.tagging.captions import describes
 from unpress.tagging.descriptions import Descriptions, offer
 from unpress.tagging.elements import Element, Slot, artifact
@@ -28,7 +29,7 @@ class Figures:
     def __init__(self, blocks: list[Block], pages: list[PageInfo], descriptions: Descriptions) -> None:
         self.descriptions = descriptions
         self.heights = {page.number: page.height for page in pages}
-        self.all: list[Figure] = []
+        self.by_page: dict[int, list[Figure]] = {page.number: [] for page in pages}
         self.captioned: dict[Block, Figure] = {}
         self.repeats: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
         for block in blocks:
@@ -65,12 +66,29 @@ class Figures:
     def add(self, page: int, box: Box) -> Figure:
         described = self.descriptions.new("figure", page, box)
         element = artifact() if self.descriptions.is_decorative(described) else Element("Figure")
-        self.all.append(Figure(element, described))
-        return self.all[-1]
+        self.by_page[page].append(Figure(element, described))
+        return self.by_page[page][-1]
+
+    def locate(self, page: int, matrix: Matrix) -> None:
+        """Give the page's figures their boxes in its own space (14.8.5.4.3), from which `matrix` leads away."""
+        a, b, c, d, e, f = matrix
+        scale = a * d - b * c
+        back = (
+            d / scale,
+            -b / scale,
+            -c / scale,
+            a / scale,
+            (c * f - d * e) / scale,
+            (b * e - a * f) / scale,
+        )
+        for figure in self.by_page[page]:
+            box = [round(edge, 2) for edge in bounds(figure.described.bbox, back)]
+            figure.element.attributes["Layout"] = {"Placement": "Block", "BBox": box}
 
     def describe(self, data: bytes, context: Context, report: TagReport) -> None:
         """Call once the pages are marked. The user's words win, then the document's, a model's and a caption."""
-        drawn = [figure for figure in self.all if _is_drawn(figure.element)]
+        figures = [figure for page in self.by_page.values() for figure in page]
+        drawn = [figure for figure in figures if _is_drawn(figure.element)]
         wanting = [figure.described for figure in drawn if not figure.described.description]
         if context.options.backend is not None and wanting:
             from unpress.vision.descriptions import describe_figures
@@ -82,7 +100,7 @@ class Figures:
             offer(figure.described, figure.caption, "caption")
             figure.element.alt = figure.described.description or ""
             report.descriptions.append(figure.described)
-        for figure in self.all:
+        for figure in figures:
             if self.descriptions.is_decorative(figure.described):
                 figure.described.description, figure.described.origin = None, "user"
                 report.descriptions.append(figure.described)

@@ -69,5 +69,4 @@ def saved(pdf: Pdf, may_pack: bool, budget: Budget) -> bytes:
         deterministic_id=not pdf.is_encrypted,
         progress=lambda _percent: budget.check(),
     )
-    budget.charge_text(output.tell())
     return output.getvalue()

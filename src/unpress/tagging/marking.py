@@ -12,12 +12,13 @@ from pikepdf import Dictionary, Name, Object, Pdf, PdfError
 
 from unpress.model.budget import Budget
 from unpress.tagging import objects
+from unpress.tagging.catalog import language_tag
 from unpress.tagging.elements import Mark, Slot, Stream
 from unpress.tagging.resources import named
 from unpress.tagging.tracing import NESTING, Canvas, Paint
 
 END: Final = b"\nEMC\n"
-KEPT_PROPERTIES: Final = ("/ActualText", "/Alt", "/E", "/Lang")
+KEPT_PROPERTIES: Final = ("/ActualText", "/Alt", "/E")
 
 
 @dataclass
@@ -111,7 +112,7 @@ class Marker:
                     self._write(form, data)
             form = self.unmarked_forms[original.objgen, data]
         if form.objgen != original.objgen:
-            forms = objects.own_child(caller.resources, "/XObject")
+            forms = caller.category("/XObject")
             name = f"/Tagged{form.objgen[0]}"
             while name in forms and getattr(forms[name], "objgen", None) != form.objgen:
                 name += "x"
@@ -170,7 +171,7 @@ def _drop_old_marks(canvas: Canvas, edits: Edits) -> None:
             if not dropped or dropped.pop():
                 edits.instead[ordinal] = b""
         elif operator in (b"BMC", b"BDC"):
-            replacement = _without_structure(*canvas.content.first_name(instruction), canvas.resources)
+            replacement = _without_structure(*canvas.content.first_name(instruction), canvas)
             dropped.append(replacement == b"")
             if replacement is not None:
                 edits.instead[ordinal] = replacement
@@ -178,17 +179,23 @@ def _drop_old_marks(canvas: Canvas, edits: Edits) -> None:
         edits.after[len(canvas.content.instructions) - 1] = END * dropped.count(False)
 
 
-def _without_structure(tag: bytes, written: bytes, resources: Object) -> bytes | None:
+def _without_structure(tag: bytes, written: bytes, canvas: Canvas) -> bytes | None:
     """What stands in place of the start of an earlier mark, or None if it may stay."""
+    if tag == b"/OC":
+        return None
     if tag == b"/Artifact":
         return b""
     try:
-        properties = Object.parse(written) if b"<<" in written else named(resources, "/Properties", written)
+        properties = (
+            Object.parse(written) if b"<<" in written else named(canvas.category("/Properties"), written)
+        )
     except PdfError:
         return b""
-    if not isinstance(properties, Dictionary) or "/MCID" not in properties:
+    if not isinstance(properties, Dictionary) or ("/MCID" not in properties and "/Lang" not in properties):
         return None
     kept = Dictionary(
         {key: text for key in KEPT_PROPERTIES if isinstance(text := properties.get(key), pikepdf.String)}
     )
+    if language := language_tag(objects.text(properties, "/Lang")):
+        kept.Lang = language
     return b"/Span%bBDC" % kept.unparse() if len(kept) else b""

@@ -1,11 +1,12 @@
 """Tags one page after another: what is drawn, whose it is, and the marks that say so."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from pikepdf import Object, Pdf
+from pikepdf import Array, Dictionary, Name, Object, Pdf
 
 from unpress.model.content import PageInfo
 from unpress.pdf.page_tree import PageNode
+from unpress.tagging import objects
 from unpress.tagging.annotations import PageAnnotations
 from unpress.tagging.drawings import assign_drawings
 from unpress.tagging.elements import PagePlan
@@ -23,6 +24,7 @@ class PageTagger:
     marker: Marker
     figures: Figures
     report: TagReport
+    annotations: set[tuple[int, int]] = field(default_factory=set)
 
     def tag(self, page: Object, info: PageInfo, plan: PagePlan) -> None:
         budget = self.tracer.budget
@@ -32,7 +34,7 @@ class PageTagger:
         visible = (0.0, 0.0, width, height)
         canvas = self.tracer.trace_page(page, info.number, matrix, visible)
         annotations = PageAnnotations(plan, self.tracer, self.figures.descriptions, self.report)
-        annotations.gather(self.pdf, page, matrix, visible)
+        annotations.gather(page, self._own_annotations(page), matrix, visible)
         owners = TextOwners(plan, annotations.links, [each.bbox for each in info.omissions], visible, budget)
         drawings = []
         for path, paint in canvas.all_paints():
@@ -44,3 +46,17 @@ class PageTagger:
         budget.release_nodes(budget.nodes - held)
         self.marker.mark_page(canvas)
         annotations.finish_links()
+        self.figures.locate(info.number, matrix)
+
+    def _own_annotations(self, page: Object) -> list[Object]:
+        """The tree refers to each, so each must be an indirect object that no other page has."""
+        owned: list[Object] = []
+        for each in objects.items(page, "/Annots"):
+            if isinstance(each, Dictionary):
+                is_own = each.is_indirect and each.objgen not in self.annotations
+                owned.append(each if is_own else self.pdf.make_indirect(each.copy()))
+                self.annotations.add(owned[-1].objgen)
+        if "/Annots" in page:
+            page.Annots = Array(owned)
+            page.Tabs = Name.S
+        return owned

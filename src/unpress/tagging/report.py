@@ -67,4 +67,7 @@ class TagReport:
         self.findings.append(Finding(code, " ".join(visible(detail).split()), remedy, blocking, page))
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2) + "\n"
+        report = asdict(self)
+        for described in report["descriptions"]:
+            described["bbox"] = [round(edge, 1) for edge in described["bbox"]]
+        return json.dumps(report, ensure_ascii=False, indent=2) + "\n"

@@ -7,7 +7,7 @@ from pikepdf import Dictionary, Name, Object, PdfError, Stream
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
 from unpress.tagging.instructions import Content, read_content
-from unpress.tagging.objects import EngineView, child
+from unpress.tagging.objects import EngineView
 
 
 @dataclass
@@ -21,7 +21,7 @@ class FontUse:
     painted: set[int] = field(default_factory=set)
 
 
-def named(resources: Object, category: str, written: bytes) -> Object:
+def named(category: Object, written: bytes) -> Object:
     """The resource of this name, as a content stream writes it, or else an empty dictionary."""
     if not written:
         return Dictionary()
@@ -29,7 +29,7 @@ def named(resources: Object, category: str, written: bytes) -> Object:
         key = Object.parse(written)
     except PdfError:
         return Dictionary()
-    found = child(resources, category).get(key) if isinstance(key, Name) else None
+    found = category.get(key) if isinstance(key, Name) else None
     return found if isinstance(found, Dictionary | Stream) else Dictionary()
 
 

@@ -10,7 +10,14 @@ from unpress.conversion import convert_bytes, naming_errors
 from unpress.document import Document
 from unpress.model.budget import Budget
 from unpress.model.context import Context
-from unpress.model.errors import DamagedFileError, OptionError, OutputError, UnsupportedFormatError
+from unpress.model.errors import (
+    DamagedFileError,
+    OcrError,
+    OptionError,
+    OutputError,
+    TaggingError,
+    UnsupportedFormatError,
+)
 from unpress.model.limits import Limits
 from unpress.model.options import Options, PathName
 from unpress.pdf.document import LONGEST_PREFIX, open_pdf
@@ -28,6 +35,7 @@ from unpress.tagging.structure import Structure
 from unpress.tagging.tracing import Tracer
 from unpress.tagging.tree import write_tree
 from unpress.tagging.xmp import Packet
+from unpress.vision.rereading import OCR_IS_OFF
 
 # These warnings of a conversion have a finding of their own.
 REPORTED_ELSEWHERE: Final = ("undecodable_text",)
@@ -97,6 +105,10 @@ def _tag_bytes(data: bytes, wishes: Wishes, context: Context) -> tuple[bytes, Ta
                 raise DamagedFileError("the PDF's list of pages is too damaged to tag")
             document = convert_bytes(data, None, context.options, context.budget, known_format="pdf")
             return _tag_pdf(pdf, data, document, wishes, context, report), report
+    except OcrError:
+        raise TaggingError(
+            "no page has usable text; give the file a text layer with an OCR tool first"
+        ) from None
     except pikepdf.PikepdfError as error:
         cause = str(error).rpartition("): ")[2].rpartition(">: ")[2]
         raise DamagedFileError(f"the PDF is too damaged to tag ({cause:.100})") from error
@@ -128,7 +140,7 @@ def _tag_pdf(
 def _conclude(report: TagReport, document: Document, context: Context) -> None:
     for warning in document.warnings:
         if warning.lost and warning.code not in REPORTED_ELSEWHERE:
-            report.add("unread_content", warning.detail.partition(", and OCR is off")[0], warning.page)
+            report.add("unread_content", warning.detail.partition(f": {OCR_IS_OFF}")[0], warning.page)
     for warning in context.warnings:
         if warning.code == "vision_fallback":
             report.add("vision_failed", warning.detail, warning.page)

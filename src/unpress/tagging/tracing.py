@@ -57,8 +57,13 @@ class Canvas:
     holder: Object
     content: Content
     resources: Object
+    page_resources: Object
     path: tuple[int, ...] = ()
     paints: list[Paint] = field(default_factory=list)
+
+    def category(self, key: str) -> Object:
+        """Viewers look among the page's resources where a form has none of that kind."""
+        return objects.child(self.resources if key in self.resources else self.page_resources, key)
 
     def all_paints(self) -> list[tuple[tuple[int, ...], Paint]]:
         """In paint order, each with the path of its canvas, and with what forms draw in place of the forms."""
@@ -91,14 +96,15 @@ class Tracer:
         self.resources = resources
         self.budget = resources.budget
         self.page = 0
+        self.page_resources: Object = Dictionary()
         self.open_forms: set[tuple[int, int]] = set()
         self.surveyed: set[tuple[int, int]] = set()
 
     def trace_page(self, page: Object, number: int, matrix: Matrix, box: Box) -> Canvas:
         self.page = number
         streams = [each for each in objects.items(page, "/Contents") if isinstance(each, Stream)]
-        resources = objects.own_child(page, "/Resources")
-        canvas = Canvas(page, read_content(streams, resources, self.resources.view), resources)
+        resources = self.page_resources = objects.own_child(page, "/Resources")
+        canvas = Canvas(page, read_content(streams, resources, self.resources.view), resources, resources)
         _Pen(self, canvas, State(matrix, box)).follow()
         return canvas
 
@@ -109,7 +115,7 @@ class Tracer:
         self.budget.check_depth(len(self.open_forms) + 1)
         own = form.get("/Resources")
         resources = own if isinstance(own, Dictionary) and len(own) else outer
-        canvas = Canvas(form, self.resources.form(form, resources), resources, path)
+        canvas = Canvas(form, self.resources.form(form, resources), resources, self.page_resources, path)
         state.matrix = multiply(as_matrix(vec[float](objects.numbers(form, "/Matrix"))), state.matrix)
         if len(corners := objects.numbers(form, "/BBox")) == 4:
             state.clip = intersection(state.clip, bounds(about(corners), state.matrix))
@@ -169,7 +175,7 @@ class _Pen:
         return intersection(bounds(about(points), self.state.matrix), self.state.clip)
 
     def _named(self, category: str, instruction: Instruction) -> Object:
-        return named(self.canvas.resources, category, self.canvas.content.first_name(instruction)[0])
+        return named(self.canvas.category(category), self.canvas.content.first_name(instruction)[0])
 
     def _set_state(self, instruction: Instruction) -> None:
         state, operator, numbers = self.state, instruction.operator, instruction.numbers
@@ -195,7 +201,7 @@ class _Pen:
     def _set_font(self, instruction: Instruction) -> None:
         name = self.canvas.content.first_name(instruction)[0]
         if name not in self.fonts:
-            dictionary = named(self.canvas.resources, "/Font", name)
+            dictionary = named(self.canvas.category("/Font"), name)
             self.fonts[name] = self.tracer.resources.font(dictionary, self.tracer.page)
         self.state.font = self.fonts[name]
         self.state.text.size = instruction.numbers[-1]

@@ -1,0 +1,92 @@
+import pytest
+from fontTools.misc.eexec import encrypt
+from pikepdf import Dictionary, Name
+from support.tagging import PROSE, Builder, Tagged, glyph_codes, prose, show
+
+from unpress.model.budget import Budget
+from unpress.model.limits import Limits
+from unpress.tagging.font_programs import read_glyphs
+
+HELVETICA = {"Type": Name.Font, "Subtype": Name.Type1, "BaseFont": Name.Helvetica}
+
+
+def details(builder):
+    return [finding.detail for finding in Tagged(builder).report.findings]
+
+
+def test_a_font_that_is_not_embedded_is_named_and_withholds_the_identifier():
+    builder = Builder()
+    builder.resources.Font.F = Dictionary(**HELVETICA)
+    tagged = Tagged(builder.page(prose(700)))
+    assert [finding.detail for finding in tagged.report.findings] == ["the font Helvetica is not embedded"]
+    assert not tagged.has_identifier()
+
+
+def test_a_font_that_draws_nothing_need_not_be_embedded():
+    builder = Builder()
+    builder.resources.Font.Unused = Dictionary(**HELVETICA)
+    assert details(builder.page("BT /Unused 10 Tf ET " + prose(700))) == []
+
+
+def test_the_font_of_a_field_s_appearance_counts():
+    builder = Builder()
+    appearance = builder.pdf.make_stream(
+        show("Ada", 2, 2).encode(),
+        BBox=[0, 0, 99, 14],
+        Resources=Dictionary(Font=Dictionary(F=Dictionary(**HELVETICA))),
+    )
+    field = builder.field("name", [72, 300, 171, 314], TU="Name", AP=Dictionary(N=appearance))
+    assert details(builder.page(prose(700), [field])) == ["the font Helvetica is not embedded"]
+
+
+@pytest.mark.parametrize("kind", ["truetype", "compact"])
+def test_a_missing_glyph_and_a_wrong_width_are_reported(kind):
+    builder = Builder().page(prose(700))
+    builder.resources.Font.F = builder.embedded_font(kind)
+    assert details(builder) == []
+    builder.resources.Font.F.Widths[ord("v") - 32] += 2
+    assert details(builder) == ["the font Boxes states other widths than its glyphs have"]
+    builder.resources.Font.F = builder.embedded_font(kind, without="v")
+    assert details(builder) == ["the font Boxes lacks some of the glyphs that it draws"]
+
+
+def test_a_damaged_program_is_reported():
+    builder = Builder().page(prose(700))
+    builder.font.FontDescriptor.FontFile2.write(b"\1\0\4\1" + b"\xff" * 40)
+    assert details(builder) == ["the font Boxes has a damaged program"]
+
+
+@pytest.mark.parametrize("write", [bytes, lambda secret: secret.hex().encode()])
+def test_the_widths_of_a_type_1_program_are_read(write):
+    def glyph(name, code):
+        return b"/%b %d RD %b ND\n" % (name, len(code) + 4, encrypt(b"salt" + code, 4330)[0])
+
+    plain = b"/Private 1 dict /CharStrings 2 dict\n"
+    plain += glyph(b"a", bytes([139, 248, 136, 13, 14])) + glyph(
+        b"b", bytes([139, 255, 0, 0, 4, 77, 141, 12, 12, 13])
+    )
+    program = b"%!PS-AdobeFont-1.0\ncurrentfile eexec\n" + write(encrypt(b"\0\0\0\0" + plain, 55665)[0])
+    assert read_glyphs(program, Budget(Limits())).widths == {"a": 500, "b": 550.5}
+
+
+def test_a_font_gets_the_unicode_map_that_its_program_implies():
+    builder = Builder()
+    builder.resources.Font.F = builder.composite_font()
+    tagged = Tagged(builder.page(f"BT /F 10 Tf 72 700 Td {glyph_codes(PROSE)} Tj ET"))
+    font = tagged.pdf.pages[0].Resources.Font.F
+    assert b"<0035> <0054>" in font.ToUnicode.read_bytes()
+    assert font.DescendantFonts[0].CIDToGIDMap == "/Identity"
+    assert tagged.report.pdfua
+
+
+def test_a_glyph_of_unknown_meaning_stays_in_its_paragraph_and_is_reported():
+    builder = Builder()
+    glyph = builder.pdf.make_stream(b"500 0 0 0 500 500 d1 0 0 500 500 re f")
+    builder.resources.Font.Odd = Dictionary(
+        Type=Name.Font, Subtype=Name.Type3, FontMatrix=[0.001, 0, 0, 0.001, 0, 0], FontBBox=[0, 0, 500, 500],
+        FirstChar=1, LastChar=1, Widths=[500], CharProcs=Dictionary(blot=glyph),
+        Encoding=Dictionary(Differences=[1, Name.blot]),
+    )  # fmt: skip
+    tagged = Tagged(builder.page("BT /F 10 Tf 72 700 Td (A sign ) Tj /Odd 10 Tf <01> Tj ET"))
+    assert tagged.codes == ["unmapped_glyphs"]
+    assert tagged.artifacts(0) == ""

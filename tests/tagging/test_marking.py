@@ -1,0 +1,143 @@
+import random
+
+import pikepdf
+import pytest
+from pikepdf import Dictionary, Name
+from support.tagging import PROSE, Builder, Tagged, glyph_codes, marked_texts, prose, show, text_width
+
+SURVEY = [72 + text_width("The "), 697, 72 + text_width("The survey"), 709]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "72 700 Td (The survey ran) Tj",
+        "72 700 Td [(T) 0 (he sur) -0.0000001 (vey) ( ran)] TJ",
+        "72 700 Td <5468652073757276 65792072616e> Tj",
+        "72 712 Td 12 TL (The survey ran) '",
+        '72 712 Td 12 TL 0.25 0.125 (The survey ran) "',
+        "72 700 Td % a comment (with a string\n (The s\\165rvey\\\n ran) Tj",
+    ],
+)
+def test_any_way_of_showing_text_is_cut_without_moving_a_glyph(drawing):
+    builder = Builder()
+    tagged = Tagged(builder.page(f"BT /F 10 Tf {drawing} ( on) Tj ET", [builder.link(SURVEY)]))
+    assert tagged.texts("Link") == ["survey"]
+    assert tagged.texts("P") == ["The survey ran on"]
+    assert tagged.looks_as_before()
+
+
+def test_cuts_at_random_places_lose_no_text_and_change_no_pixel():
+    chance = random.Random(9)
+    builder, content, links = Builder(), "", []
+    for row in range(20):
+        words = "".join(f"({word} ){chance.uniform(-60, 30):.3f}" for word in PROSE.split())
+        settings = (
+            f"{chance.uniform(0, 0.2):.3f} Tc {chance.uniform(0, 1):.3f} Tw {chance.uniform(90, 100):.2f} Tz"
+        )
+        content += f"BT /F 10 Tf {settings} 72.137 {700 - 14 * row} Td [{words}] TJ ET\n"
+        left = chance.uniform(72, 350)
+        links.append(builder.link([left, 697 - 14 * row, left + chance.uniform(15, 80), 709 - 14 * row]))
+    tagged = Tagged(builder.page(content, links))
+    assert all(tagged.texts("Link"))
+    assert tagged.texts("Document")[0].replace(" ", "") == PROSE.replace(" ", "") * 20
+    assert tagged.looks_as_before()
+
+
+def test_codes_of_two_bytes_are_cut_between_glyphs():
+    builder = Builder()
+    builder.resources.Font.F = builder.composite_font()
+    tagged = Tagged(builder.page(f"BT /F 10 Tf 72 700 Td {glyph_codes(PROSE)} Tj ET", [builder.link(SURVEY)]))
+    assert tagged.pdf.pages[0].Annots[0].Contents == "survey"
+    assert tagged.looks_as_before()
+
+
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_links_find_their_text_on_a_turned_and_cropped_page(turn):
+    builder = Builder()
+    tagged = Tagged(builder.page(prose(700), [builder.link(SURVEY)], Rotate=turn, CropBox=[30, 50, 580, 770]))
+    assert tagged.texts("Link") == ["survey"]
+
+
+def test_a_form_with_several_blocks_is_marked_within():
+    tagged = Tagged(Builder().form("Body", show("Methods", 72, 730, 18) + prose(700)).page("/Body Do"))
+    assert tagged.texts("H1") == ["Methods"]
+    assert tagged.elements("H1")[0].K[0].Stm.objgen == tagged.pdf.pages[0].Resources.XObject.Body.objgen
+    assert tagged.looks_as_before()
+
+
+def test_each_use_of_a_form_with_text_has_its_own_ids():
+    builder = Builder().form("Inner", prose(500)).form("Body", prose(400) + "/Inner Do")
+    tagged = Tagged(builder.page("/Body Do 1 0 0 1 0 -200 cm /Body Do").page("1 0 0 1 0 50 cm /Body Do"))
+    paragraphs = tagged.elements("P")
+    assert len({paragraph.K[0].Stm.objgen for paragraph in paragraphs}) == len(paragraphs) == 6
+    assert len({paragraph.K[0].Stm.StructParents for paragraph in paragraphs}) == 6
+    assert tagged.looks_as_before()
+
+
+def test_a_form_of_decoration_is_not_copied():
+    builder = Builder().form("Rule", "72 720 400 1 re f")
+    for _ in range(3):
+        builder.page("/Rule Do " + prose(500))
+    forms = Tagged(builder).pdf.pages[0].Resources.XObject
+    assert set(forms.keys()) == {"/Rule", "/Picture"}
+    assert forms.Rule.read_bytes() == b"72 720 400 1 re f"
+
+
+def test_a_form_that_is_content_once_and_unseen_once_has_no_ids_where_it_is_an_artifact():
+    tagged = Tagged(Builder().form("Body", prose(500)).page("/Body Do 1 0 0 1 0 2000 cm /Body Do"))
+    forms = tagged.pdf.pages[0].Resources.XObject
+    (copy,) = [form for name, form in forms.items() if name not in ("/Body", "/Picture")]
+    assert marked_texts(forms.Body)
+    assert not marked_texts(copy)
+    assert "/StructParents" not in copy
+
+
+def test_a_form_finds_its_font_among_the_resources_of_the_page():
+    builder = Builder().form("Body", prose(700))
+    builder.resources.XObject.Body.Resources = Dictionary(ProcSet=[Name.PDF])
+    tagged = Tagged(builder.page("/Body Do", [builder.link(SURVEY)]))
+    assert tagged.texts("Link") == ["survey"]
+    assert tagged.report.pdfua
+
+
+def test_a_form_that_draws_itself_is_tagged_once():
+    assert Tagged(Builder().form("Loop", prose(700) + "/Loop Do").page("/Loop Do")).outline() == "P"
+
+
+def test_content_that_is_spread_over_streams_and_shared_by_pages_is_tagged_on_each():
+    builder = Builder().page("").page("")
+    halves = [builder.pdf.make_stream(half) for half in (b"BT /F 10 Tf 72 400 Td", b"(Shared words.) Tj ET")]
+    for page in builder.pdf.pages:
+        page.Contents = pikepdf.Array(halves)
+    assert Tagged(builder).texts("P") == ["Shared words."] * 2
+
+
+def test_an_inline_image_keeps_bytes_that_look_like_operators():
+    image = b"q 80 0 0 80 72 500 cm BI /W 8 /H 1 /BPC 8 /CS /G ID  EI Q (x EI Q\n"
+    tagged = Tagged(Builder().page(image + prose(700).encode()))
+    assert tagged.outline() == "P Figure"
+    assert tagged.looks_as_before()
+
+
+def test_marks_left_by_an_earlier_structure_go_and_replacement_text_stays():
+    stale = (
+        "/P <</MCID 0 /ActualText (fine) /Lang (de_DE)>> BDC "
+        + show("fine", 72, 730)
+        + "EMC EMC /Artifact BMC "
+    )
+    tagged = Tagged(Builder().page(stale + prose(700) + "/Span <</E (open)>> BDC"))
+    assert tagged.artifacts(0) == ""
+    assert tagged.texts("P")[0] == "fine"
+    assert b"/Span<< /ActualText (fine) /Lang (de-DE) >>BDC" in tagged.pdf.pages[0].Contents.read_bytes()
+
+
+def test_a_layer_that_is_off_stays_off():
+    builder = Builder()
+    layer = builder.pdf.make_indirect(Dictionary(Type=Name.OCG, Name="Draft"))
+    builder.pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(OFF=[layer]))
+    builder.resources.Properties = Dictionary(Draft=layer)
+    tagged = Tagged(builder.page(prose(700) + "/OC /Draft BDC " + show("Draft", 72, 500) + "EMC"))
+    assert tagged.artifacts(0) == "Draft"
+    assert tagged.pdf.Root.OCProperties.D.Name == "Default"
+    assert tagged.looks_as_before()
