@@ -17,8 +17,8 @@ from unpress.layout.paragraphs import Column, usual_leading
 from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, PageLayout, Passage
 from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
-from unpress.layout.tables.finder import find_tables
 from unpress.layout.tables.table import FoundTable
+from unpress.layout.tables.turned import find_tables_among
 from unpress.layout.tags import has_sound_tags, in_tag_order
 from unpress.model.blocks import PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
@@ -39,11 +39,11 @@ def analyze_page(page: Page, budget: Budget, keep_lines: bool) -> PageLayout:
     main = _main_turn(turns)
     frame = Frame(page, main, keep_lines)
     layout = PageLayout(page.number, frame.width, frame.height)
-    layout.passages = _analyze_frame(turns[main], frame, True, layout, budget)
+    layout.passages = _analyze_frame(turns[main], turns[:main] + turns[main + 1 :], frame, layout, budget)
     for turn in range(i64(4)):
         if turn != main and turns[turn]:
             _add_asides(
-                _analyze_frame(turns[turn], Frame(page, turn, keep_lines), False, layout, budget), layout
+                _analyze_frame(turns[turn], [], Frame(page, turn, keep_lines), layout, budget), layout
             )
     for run in turns[SLANTED]:
         line = Line(run, 0)
@@ -133,15 +133,17 @@ def _table_region(table: FoundTable, frame: Frame, layout: PageLayout) -> Region
 
 
 def _analyze_frame(
-    runs: list[Run], frame: Frame, is_main: bool, layout: PageLayout, budget: Budget
+    runs: list[Run], others: list[list[Run]], frame: Frame, layout: PageLayout, budget: Budget
 ) -> list[Passage]:
+    """Only the main frame has figures, and `others`: the runs of other turns, which its tables may take."""
+    is_main = len(others) > 0
     shapes = frame.shapes = _shapes_in(frame)
     if runs and runs[-1].flags & FIELD:
         runs = place_fields(runs, budget)
     body_size = _body_size(runs)
     if is_main:
         layout.text_size = body_size
-    found, runs = find_tables(runs, shapes, budget)
+    found, runs = find_tables_among(runs, others, shapes, frame.page, frame.turn, budget)
     if found and len(runs) >= FEWEST_BODY_RUNS:
         body_size = _body_size(runs)
     lines = build_lines(runs)

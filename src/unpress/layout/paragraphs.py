@@ -31,7 +31,15 @@ from unpress.layout.lines import (
     script,
     second_word_offset,
 )
-from unpress.layout.markers import DASH, ENUMERATOR, NO_MARKER, is_label, marker_kind, section_depth
+from unpress.layout.markers import (
+    DASH,
+    ENUMERATOR,
+    NO_MARKER,
+    is_equation_number,
+    is_label,
+    marker_kind,
+    section_depth,
+)
 from unpress.layout.section_names import division_label_end
 from unpress.layout.sorting import sort_by
 from unpress.layout.tags import block_element, is_one_heading
@@ -141,6 +149,8 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if _is_display(column, start, index):
         return False
+    if column.tagged and above.width() > 0.75 * line.width() and above.words >= 2 * WRAPPED_WORDS:
+        return False  # one element, and no line break within it
     return stops_short(column, start, index - 1, first_word_width(line)) or _is_indented(column, start, index)
 
 
@@ -165,7 +175,9 @@ def _breaks_role(column: Column, start: i64, index: i64) -> bool:
         return True
     if line.role == CODE_LINE:
         return drop > CODE_SPACE
-    return line.role != FORMULA_LINE or drop > FORMULA_SPACE
+    if line.role != FORMULA_LINE or drop > FORMULA_SPACE:
+        return True
+    return drop > USUAL_LEADING and is_equation_number(above.runs[-1].text)
 
 
 def _changes_size(above: Line, line: Line) -> bool:
