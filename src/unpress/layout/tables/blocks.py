@@ -12,6 +12,7 @@ from unpress.layout.tables.sheet import ALIGNED, Region, Sheet
 from unpress.layout.tables.wording import TEXT, is_bullet, is_list_marker, opens_caption
 
 MOST_LONE_LINES: Final = 12  # in a row: the lines of one wrapped cell
+TALLEST_HEADER: Final = 4  # lines of a block that the next block may take as its header
 MOST_CHANNELS: Final = 16  # of a block that may be several things side by side
 LARGEST_BLANK: Final = 2.6  # em between two lines
 NARROWEST_GAP: Final = 0.3  # em that the gaps of two lines share
@@ -34,12 +35,18 @@ def aligned_regions(lines: list[Line], sheet: Sheet, may_part: bool) -> list[Reg
                 regions.extend(aligned_regions(form_lines(by_baseline(side)), sheet, False))
             if not sides:
                 above = lines[max(floor, start - MOST_HEADER_LINES) : start]
-                regions.append(
-                    _settled(lines[start:end], above, lines[end : end + MOST_LONE_LINES], channels, sheet)
+                region = _settled(
+                    lines[start:end], above, lines[end : end + MOST_LONE_LINES], channels, sheet
                 )
-                while end < len(lines) and lines[end].baseline <= regions[-1].lines[-1].baseline:
+                while (
+                    regions and floor < start and regions[-1].lines[-1].baseline >= region.lines[0].baseline
+                ):
+                    regions.pop()  # it was this one's header
+                regions.append(region)
+                while end < len(lines) and lines[end].baseline <= region.lines[-1].baseline:
                     end += 1
-            floor = end
+            if sides or end - start > TALLEST_HEADER or lines[end - 1].has_figures():
+                floor = end
         start = end
     return regions
 
@@ -100,12 +107,12 @@ def _block_end(lines: list[Line], start: i64) -> i64:
         if line.top - lines[index - 1].bottom > LARGEST_BLANK * size or index - last > MOST_LONE_LINES:
             break
         open_gaps = _count_open_gaps(fullest, line)
-        if (fullest.gaps == 0 and _is_row(line)) or line.phrases[-1].is_packed():
-            open_gaps = max(fullest.gaps, 1)
+        if fullest.gaps == 0 and _is_row(line):
+            open_gaps = 1
         if open_gaps == 0 or line.size > 1.35 * fullest.size:
             break
         if _is_row(line):
-            if rows > 2 and 2 * open_gaps < fullest.gaps:
+            if rows > 2 and (2 * open_gaps < fullest.gaps or _opens_another(lines, last, index)):
                 break
             if line.gaps >= fullest.gaps:
                 fullest = line
@@ -115,6 +122,16 @@ def _block_end(lines: list[Line], start: i64) -> i64:
             if 2 * open_gaps <= fullest.gaps or opens_caption(line.opening()):
                 break
     return last + 1
+
+
+def _opens_another(lines: list[Line], last: i64, index: i64) -> bool:
+    """Whether headings follow figures, after a blank line."""
+    line = lines[index]
+    return (
+        lines[last + 1].top - lines[last].bottom > line.size
+        and lines[last].has_figures()
+        and line.has_only_headings()
+    )
 
 
 def _count_open_gaps(row: Line, line: Line) -> i64:
@@ -129,7 +146,11 @@ def _count_open_gaps(row: Line, line: Line) -> i64:
             continue
         while position < len(line.phrases) and line.phrases[position].right < right - margin:
             position += 1
-        if position == len(line.phrases) or line.phrases[position].left > left + margin:
+        if (
+            position == len(line.phrases)
+            or line.phrases[position].left > left + margin
+            or line.phrases[position].is_packed()
+        ):
             count += 1
     return count
 

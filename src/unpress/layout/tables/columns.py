@@ -126,6 +126,7 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
     """Without the channels inside a cell, and those beside a stray piece such as an off-centre heading."""
     wide = vec[i64]([0] * columns.count)  # lines with a gap there that no space could be
     figures = vec[i64]([0] * columns.count)  # lines with a figure far beyond it
+    wide_apart = vec[i64]([0] * columns.count)
     marked = vec[i64]([0] * columns.count)
     for line in lines:
         for index in range(1, len(line.phrases)):
@@ -139,8 +140,9 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
                     continue  # justified text
                 elif gap > 0.6 or (gap > 0.4 and before.kind() == NUMBER):
                     wide[before.last] += 1
-                if gap > 1.5 and after.kind() == NUMBER:
-                    figures[before.last] += 1
+                if gap > 1.5:
+                    wide_apart[before.last] += 1
+                    figures[before.last] += 1 if after.kind() == NUMBER else 0
                 if walled and before.words == 1 and is_list_marker(before.text()):
                     marked[before.last] += 1
     kept: list[Channel] = []
@@ -152,7 +154,7 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
         more = max(columns.filled[index], columns.filled[index + 1])
         if channel.ruled:
             holds = True
-        elif paired == 0 or fewer <= channel.crossings:
+        elif paired == 0 or fewer <= channel.crossings or (fewer == 1 and wide_apart[index] == 0):
             holds = not _is_stray(columns, index, dropped)
         elif walled:
             usual = fewer if 2 * figures[index] > paired > 2 else more

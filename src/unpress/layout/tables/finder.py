@@ -12,7 +12,7 @@ from unpress.layout.tables.stacks import find_stacks, stacked_regions
 from unpress.layout.tables.structure import build_table
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.tagged import tagged_tables
-from unpress.layout.tables.verdict import is_running_text, objection
+from unpress.layout.tables.verdict import doubt_about, is_running_text, objection
 from unpress.layout.tables.zones import cut_zones
 from unpress.model.budget import Budget
 from unpress.model.page import Run, Shape
@@ -53,6 +53,7 @@ def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -
     if table is None or objection(table, region, sheet):
         return
     sheet.budget.charge_cells(table.rows * table.columns)
+    table.doubt = doubt_about(table, region)
     tables.append(table)
     for line in region.lines:
         for phrase in line.phrases:

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.columns import WALL_COVER
 from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, form_lines
 from unpress.layout.tables.rules import Rule
@@ -15,6 +16,7 @@ from unpress.layout.tables.wording import opens_caption, opens_note
 REACH: Final = 3.2  # points by which a rule may stop short of the one that it meets
 NARROWEST_COLUMN: Final = 6.0
 NEXT_RULE: Final = 30.0  # points
+FEWEST_ROWS: Final = 4  # of a frame that lacks sides or walls
 SIDE_COVER: Final = 0.8  # the share of its height that a frame's side covers
 
 
@@ -51,12 +53,16 @@ class Frame:
                 sides += rule.end - rule.start
         return sides >= 2 * SIDE_COVER * (self.bottom - self.top)
 
-    def is_grid(self) -> bool:
-        """Whether it is divided both ways, and closed at the sides or ruled throughout."""
+    def wall_cover(self) -> float:
+        """The length of the inner plumb rules, in heights of the frame."""
         inner = 0.0
         for rule in self.plumbs:
             if self.is_inner(rule):
                 inner += rule.end - rule.start
+        return inner / max(self.bottom - self.top, 1.0)
+
+    def is_grid(self) -> bool:
+        """Whether it has two of these: sides, walls, and many rows."""
         rows: i64 = 0
         place = self.top
         for rule in self.levels:
@@ -65,10 +71,9 @@ class Frame:
                 place = rule.at
         if self.bottom - place > NARROWEST_COLUMN:
             rows += 1
-        height = self.bottom - self.top
         if self.is_closed():
-            return rows >= 1 and inner >= 0.3 * height
-        return rows >= 4 and inner >= 0.6 * height
+            return rows >= FEWEST_ROWS or self.wall_cover() >= WALL_COVER
+        return rows >= FEWEST_ROWS and self.wall_cover() >= 2 * WALL_COVER
 
 
 def find_frames(sheet: Sheet) -> list[Frame]:
@@ -138,6 +143,12 @@ def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
     lines = form_lines([phrase for phrase in inside if frame.left < phrase.centre() < frame.right])
     if not lines:
         return None
+    if frame.wall_cover() < WALL_COVER:
+        return (
+            None
+            if any(line.gaps > 0 for line in lines)
+            else _region(lines, frame, frame.top, frame.bottom, sheet)
+        )
     top = frame.bottom
     bottom = frame.top
     for rule in frame.plumbs:
@@ -156,9 +167,11 @@ def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
     if end == len(lines) or not _is_note(lines[end:]):
         end = len(lines)
         bottom = frame.bottom
-    if start >= end:
-        return None
-    region = Region(lines[start:end], FRAMED)
+    return _region(lines[start:end], frame, top, bottom, sheet) if start < end else None
+
+
+def _region(lines: list[Line], frame: Frame, top: float, bottom: float, sheet: Sheet) -> Region:
+    region = Region(lines, FRAMED)
     region.include(frame.left, top, frame.right, bottom)
     region.closed = frame.is_closed()
     return region if region.closed else with_outskirts(region, -FAR, sheet)

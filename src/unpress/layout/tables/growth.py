@@ -8,7 +8,7 @@ from unpress.layout.tables.channels import Channel, count_columns, count_crossed
 from unpress.layout.tables.phrases import Line, form_lines
 from unpress.layout.tables.rules import Rule
 from unpress.layout.tables.sheet import Region, Sheet
-from unpress.layout.tables.wording import NUMBER, TEXT, is_year, opens_caption, opens_note, starts_small
+from unpress.layout.tables.wording import NUMBER, opens_caption, opens_note, starts_small
 
 MOST_HEADER_LINES: Final = 8
 MOST_LONE_LINES: Final = 4  # in a row, between lines with several cells
@@ -23,8 +23,8 @@ def lines_above(region: Region, above: list[Line], channels: list[Channel], shee
     taken: i64 = 0
     below = region.lines[0]
     edge = region.top
-    closed = _rule_across(region, region.top - 0.9 * below.size, below.middle, sheet) and not _has_figures(
-        below
+    closed = (
+        _rule_across(region, region.top - 0.9 * below.size, below.middle, sheet) and not below.has_figures()
     )
     for count in range(1, min(len(above), MOST_HEADER_LINES) + 1):
         line = above[len(above) - count]
@@ -75,11 +75,6 @@ def lines_below(region: Region, below: list[Line], channels: list[Channel], shee
         above = line
         edge = line.bottom
     return taken
-
-
-def _has_figures(line: Line) -> bool:
-    last = line.phrases[-1]
-    return line.phrases[0].kind() == TEXT and last.kind() == NUMBER and not is_year(last.text())
 
 
 def _may_belong(line: Line, region: Region, neighbour: Line) -> bool:

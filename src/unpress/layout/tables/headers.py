@@ -6,8 +6,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.tables.dividers import Divider
+from unpress.layout.tables.painting import follows
 from unpress.layout.tables.phrases import Line, Phrase
-from unpress.layout.tables.wording import NUMBER, is_year, starts_small
+from unpress.layout.tables.wording import DASHES, NUMBER, TEXT, is_year, starts_small
 
 MOST_LINES: Final = 12
 ROW_PITCH: Final = 1.65  # em; the lines of one heading are closer
@@ -19,8 +20,8 @@ def is_data(line: Line) -> bool:
         return False
     figures: i64 = 0
     for piece in line.phrases:
-        if piece.first > 0 and piece.first == piece.last and piece.kind() == NUMBER:
-            if not is_year(piece.text()):
+        if piece.first > 0 and piece.first == piece.last and piece.kind() != TEXT:
+            if piece.text() in DASHES or (piece.kind() == NUMBER and not is_year(piece.text())):
                 figures += 1
     return figures > 0 and 3 * figures >= len(line.phrases) - 1
 
@@ -83,7 +84,9 @@ def mark_header_rows(
                 upper = above.get(column)
                 if upper is not None and not new:
                     regrouped = upper.first != piece.first or upper.last != piece.last
-                    apart = piece.baseline - upper.baseline > ROW_PITCH * piece.size
+                    apart = piece.baseline - upper.baseline > ROW_PITCH * piece.size and not follows(
+                        piece, upper
+                    )
                     new = piece.first > upper.first if walled else regrouped or apart
         if new:
             starts[index] = 1

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import sort_by
-from unpress.layout.tables.wording import NUMBER, has_leader, kind_of
+from unpress.layout.tables.wording import NUMBER, TEXT, has_leader, is_year, kind_of
 from unpress.model.budget import Budget
 from unpress.model.page import FAKE_BOLD, RUN_GAP, Run
 
@@ -153,6 +153,16 @@ class Line:
         self.top = self.baseline - 0.8 * self.size
         self.middle = self.baseline - 0.3 * self.size
         self.bottom = self.baseline + 0.2 * self.size
+
+    def has_figures(self) -> bool:
+        """Whether it is a label and a value, as no line of headings is."""
+        last = self.phrases[-1]
+        return self.phrases[0].kind() == TEXT and last.kind() == NUMBER and not is_year(last.text())
+
+    def has_only_headings(self) -> bool:
+        return self.gaps > 0 and all(
+            phrase.kind() == TEXT or is_year(phrase.text()) for phrase in self.phrases
+        )
 
     def opening(self) -> str:
         """The text of the first two phrases, where a caption's label would be."""

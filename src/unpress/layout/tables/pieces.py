@@ -10,7 +10,16 @@ from mypy_extensions import i64
 
 from unpress.layout.tables.phrases import TOUCHING, Line, Phrase
 from unpress.layout.tables.rules import RuleSet
-from unpress.layout.tables.wording import NUMBER, TEXT, has_leader, is_bullet, is_currency, is_leader, kind_of
+from unpress.layout.tables.wording import (
+    DASHES,
+    NUMBER,
+    TEXT,
+    has_leader,
+    is_bullet,
+    is_currency,
+    is_leader,
+    kind_of,
+)
 from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER, SPACE_BEFORE, Run
 
 # In em
@@ -186,7 +195,7 @@ def _belong_together(left: Phrase, right: Phrase) -> bool:
     if left.words == 1 and left.kind() != NUMBER:
         sign = left.text()
         if is_currency(sign):
-            return right.kind() == NUMBER or right.text() in ("-", "–", "—")
+            return right.kind() == NUMBER or right.text() in DASHES
         if is_bullet(sign) and not right.runs[0].flags & RIGHT_TO_LEFT:
             return right.kind() == TEXT and right.left - left.right < BULLET_GAP * right.size
     if right.words == 1 and right.left - left.right < 1.5 * left.size and left.kind() == NUMBER:

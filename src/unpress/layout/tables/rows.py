@@ -188,6 +188,8 @@ def _reads_on(row: Row, lines: list[Line], index: i64, pitch: float) -> bool:
     if shared == 0:
         return not labelled and row.filled == 1
     if not labelled:
+        if strongest < CONTINUES and _leads_into_next(lines, index, row.columns):
+            return False
         if len(line.phrases) == 1 and line.phrases[0].first == line.phrases[0].last:
             return True
         return strongest == CONTINUES or (weakest > APART and shared == len(line.phrases))
@@ -196,6 +198,20 @@ def _reads_on(row: Row, lines: list[Line], index: i64, pitch: float) -> bool:
     if len(line.phrases) >= row.filled:
         return weakest == CONTINUES
     return strongest == CONTINUES or not _heads_section(row, lines, index)
+
+
+def _leads_into_next(lines: list[Line], index: i64, columns: Columns) -> bool:
+    """Whether the line is the top of a tall cell whose row has its label lower down, at the middle."""
+    if index + 1 == len(lines) or lines[index + 1].phrases[0].first > 0:
+        return False
+    line = lines[index]
+    following = lines[index + 1]
+    if following.baseline - line.baseline < INTERLEAVED * line.size:
+        return True
+    top = line.phrases[0]
+    return any(
+        piece.first == top.first and relation(top, piece, columns) == CONTINUES for piece in following.phrases
+    )
 
 
 def _heads_section(row: Row, lines: list[Line], index: i64) -> bool:

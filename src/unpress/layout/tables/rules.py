@@ -13,6 +13,7 @@ from unpress.model.page import FILL, LINE, Shape
 SAME_PLACE: Final = 1.2  # strokes this close lie on one line
 LARGEST_BREAK: Final = 2.5  # in a broken or dashed line
 SEAM: Final = 0.35  # fills this close look like one
+DOUBLED: Final = 6.0  # between the strokes of a double rule
 SHORTEST_RULE: Final = 5.0
 # More rules than this in one direction are a drawing's hatching, and say nothing about tables.
 MOST_RULES: Final = 3000

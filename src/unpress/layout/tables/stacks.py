@@ -9,7 +9,7 @@ from unpress.layout.sorting import sort_by
 from unpress.layout.tables.channels import find_channels
 from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, Phrase, form_lines
-from unpress.layout.tables.rules import Rule, by_place, by_start
+from unpress.layout.tables.rules import DOUBLED, Rule, by_place, by_start
 from unpress.layout.tables.sheet import FAR, RULED, Region, Sheet
 from unpress.layout.tables.wording import opens_caption, opens_note
 from unpress.layout.tables.zones import find_gutter
@@ -17,7 +17,6 @@ from unpress.layout.tables.zones import find_gutter
 # In points
 SAME_END: Final = 4.0
 SHORTEST_STACK: Final = 50.0
-DOUBLED: Final = 6.0  # the two strokes of a double rule
 # In em
 LARGEST_BLANK: Final = 4.5
 MOST_STACKS: Final = 100
@@ -82,10 +81,11 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
         if content == LOOSE:
             content = NEUTRAL if abs(lower - upper - height) < 0.25 * height else FOREIGN
         height = lower - upper
-        if content == FOREIGN:
+        if content == FOREIGN or (0 < kept < len(lines) and _opens_another(lines[kept - 1], band)):
             _add_region(regions, lines[:kept], top, bottom, stack, sheet)
             lines = []
             kept = 0
+        if content == FOREIGN:
             continue
         if not lines:
             if content == NEUTRAL and len(band) > 1 and band[0].left < stack.left + 2 * band[0].size:
@@ -97,6 +97,11 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
             bottom = lower
     _add_region(regions, lines[:kept], top, bottom, stack, sheet)
     return regions
+
+
+def _opens_another(last_row: Line, band: list[Line]) -> bool:
+    """Whether headings follow figures, so that the lone line between them was a title."""
+    return last_row.has_figures() and len(band) > 0 and all(line.has_only_headings() for line in band)
 
 
 def _judge_band(
@@ -130,6 +135,9 @@ def _judge_band(
         return FOREIGN
     if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and find_channels(lines)):
         return CELLS
+    if wide == 0 and len(lines) > 1 and all(abs(line.left - lines[0].left) < size for line in lines):
+        if lines[0].left > stack.left + 0.2 * width:
+            return NEUTRAL  # the rest of a cell from the page before
     if len(lines) > 3 or opens_note(lines[0].opening()):
         return FOREIGN
     return LOOSE if bottom - top > (1.3 * len(lines) + 1.7) * size else NEUTRAL

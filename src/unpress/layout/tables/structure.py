@@ -36,13 +36,16 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     if not lines:
         return None
     columns = find_columns(lines, region, plumbs)
-    if columns.count < 2 or len(lines) * columns.count > SPARSEST * pieces:
+    if (columns.count < 2 and not region.closed) or len(lines) * columns.count > SPARSEST * pieces:
         return None
     lines = [fit_line(line, columns, plumbs) for line in lines]
     rank_pieces(lines)
     rules = sheet.rulings.level.inside(region.top - 1, region.bottom + 1, region.left, region.right)
     dividers = find_dividers(lines, rules, columns)
-    walled = 2 * len([channel for channel in columns.channels if channel.ruled]) > len(columns.channels)
+    walled = (
+        2 * len([channel for channel in columns.channels if channel.ruled]) > len(columns.channels)
+        or columns.count == 1
+    )
     header_lines = count_header_lines(lines, dividers)
     if not all(channel.ruled for channel in columns.channels):
         widen_headings(lines, max(header_lines, 1), dividers, columns, plumbs)

@@ -8,7 +8,9 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.layout.tables.charts import is_chart
+from unpress.layout.tables.frames import FEWEST_ROWS
 from unpress.layout.tables.phrases import Phrase, by_baseline, phrases_of
+from unpress.layout.tables.rules import DOUBLED
 from unpress.layout.tables.sheet import ALIGNED, FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.wording import NUMBER, SYMBOL, TEXT, has_leader, is_list_marker
@@ -71,6 +73,13 @@ def is_running_text(region: Region, sheet: Sheet) -> bool:
 def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
     """What the grid is if it is no table, or else the empty string."""
     census = Census(table)
+    if table.columns == 1:
+        boxed = (
+            census.cells == table.rows >= FEWEST_ROWS
+            and census.tallest <= 2
+            and 2 * census.monospace < census.cells
+        )
+        return "" if boxed else "framed note"
     if table.rows < 2 or census.full_rows == 0:
         return "one row"
     if census.tallest > LONGEST_CELL and (census.full_rows < 3 and not table.headed):
@@ -91,10 +100,15 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
         return "contents"
     if 2 * census.sentences >= census.full_rows:
         return "prose"
-    inner_rules = sheet.rulings.level.inside(table.ys[0] + 6, table.box[3] - 6, table.xs[0], table.xs[1] + 1)
-    if region.evidence != ALIGNED and inner_rules:
+    if region.evidence != ALIGNED and _has_inner_rule(table, sheet):
         return "" if _share_aligned(census, ALIGNMENT) >= 0.5 and _fills_frame(table, census) else "scattered"
     return _objection_to_unruled(table, census, sheet)
+
+
+def _has_inner_rule(table: FoundTable, sheet: Sheet) -> bool:
+    left, top, right, bottom = table.box
+    rules = sheet.rulings.level.inside(top + DOUBLED, bottom - DOUBLED, left, right)
+    return any(rule.end - rule.start > 0.6 * (right - left) for rule in rules)
 
 
 def _fills_frame(table: FoundTable, census: Census) -> bool:
@@ -174,16 +188,16 @@ def _is_list(table: FoundTable, census: Census) -> bool:
     """Markers or numbers before text, or equation numbers after it."""
     markers: i64 = 0
     for column in census.columns:
-        count = len([piece for piece in column if piece.words == 1 and is_list_marker(piece.text())])
-        markers += 1 if count > 0.6 * len(column) else 0
-    if 2 * markers >= table.columns:
+        marks = [piece for piece in column if piece.words == 1 and is_list_marker(piece.text())]
+        if column is census.columns[-1]:
+            marks = [piece for piece in marks if piece.kind() != SYMBOL and not table.headed]
+        markers += 1 if len(marks) > 0.6 * len(column) else 0
+    if 2 * markers >= table.columns and (table.columns == 2 or not table.headed):
         return True
     counters = [piece for piece in census.columns[0] if piece.kind() == NUMBER and piece.words == 1]
-    return (
-        table.columns == 2
-        and len(counters) > 0.8 * len(census.columns[0])
-        and 2 * census.figures < len(counters)
-    )
+    if table.columns > 2 or len(counters) < len(census.columns[0]):
+        return False
+    return 2 * census.figures < len(counters)
 
 
 def _is_typewritten(sheet: Sheet) -> bool:
@@ -225,3 +239,14 @@ def _is_painted_by_column(census: Census) -> bool:
             ):
                 return True
     return False
+
+
+def doubt_about(table: FoundTable, region: Region) -> str:
+    """Text that lies across the columns in many rows means that they may be wrongly drawn."""
+    if region.evidence == FRAMED:
+        return ""
+    across: i64 = 0
+    for row in range(table.header_rows, table.rows):
+        cells = table.cells_of(row)
+        across += 1 if len(cells) > 1 and any(cell.last > cell.first for cell in cells) else 0
+    return "a table's columns are unclear" if across > 2 and 3 * across > table.rows else ""

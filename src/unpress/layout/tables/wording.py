@@ -11,6 +11,7 @@ TEXT: Final = 1
 NUMBER: Final = 2  # with any sign, unit letter, brackets or range
 SYMBOL: Final = 3  # no letter or digit: a dash for "none", a tick, an arrow
 
+DASHES: Final = ("-", "–", "—", "―")  # in place of a figure
 CURRENCY_SIGNS: Final = "$€£¥₹₩₽₺₪¢"
 BULLETS: Final = "•·▪◦●○■□◆◇❖➢➤►▶‣⁃∙*"
 PRIVATE_USE_START: Final = 0xE000  # symbol fonts' bullets have no Unicode meaning
