@@ -79,3 +79,12 @@ def test_whatever_the_standard_writer_writes_is_read_back():
         buffer = io.StringIO()
         csv.writer(buffer, delimiter=generator.choice(",;\t|")).writerows(table)
         assert rows(buffer.getvalue()) == table
+
+
+@pytest.mark.parametrize("opening", ["Tides,2024\n\n", "# Tides,2024\n"])
+def test_a_title_that_holds_the_separator_is_no_header(opening):
+    assert rows(opening + "a,b,c\n1,2,3\n") == [["a", "b", "c"], ["1", "2", "3"]]
+
+
+def test_a_code_fence_and_colour_codes_are_not_data():
+    assert rows("```csv\na,b\n\x1b[32m1\x1b[0m,2\n```\n") == [["a", "b"], ["1", "2"]]

@@ -28,30 +28,12 @@ def refusal(data, name, **limits):
     return caught.value.limit
 
 
-@pytest.mark.parametrize(
-    "opening",
-    [
-        *(
-            *("<td><div></td>", "<tr><div>", "<table><svg><td><div></td>", "<form><div></form>"),
-        "<div>",
-            "<b>",
-            "<ul><li>",
-            "<blockquote>",
-            "<table><tr><td>",
-            "<math><mrow>",
-            "<svg><g>",
-            "<div/>",
-        ),
-        *(
-            "<span><div></span>",
-            "<div></p>",
-            "<svg><style><div></style>",
-            "<a href=x><div>",
-            "<h1><div>",
-            "<dl><dd>",
-        ),
-    ],
-)
+OPENINGS = """<div> <b> <ul><li> <blockquote> <table><tr><td> <math><mrow> <svg><g> <div/> <span><div></span>
+    <div></p> <svg><style><div></style> <a><div> <h1><div> <dl><dd> <td><div></td> <tr><div>
+    <table><svg><td><div></td> <form><div></form>"""
+
+
+@pytest.mark.parametrize("opening", OPENINGS.split())
 def test_deep_markup_is_flattened_and_its_text_stays(opening):
     html = opening * 1200 + "deep"
     assert depth_of(parsed(html)) < 1100

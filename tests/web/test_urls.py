@@ -149,6 +149,7 @@ def test_credentials_go_only_to_their_host_and_never_into_output_or_errors(netwo
     assert ["authorization" in request.headers for request in network.requests] == [True, True, False]
     for url in (
         "http://me:hush@localhost/",
+        "http://me:hush/x?@example.com/",
         "http://me:hush@example.com:port/",
     ):
         with pytest.raises(unpress.FetchError) as caught:

@@ -7,11 +7,12 @@ from unpress.model.blocks import PARAGRAPH, TABLE, Block, Grid, text_block
 from unpress.model.content import Content, Stats
 from unpress.model.context import Context
 from unpress.readers.separated_values import find_separator, split_rows
-from unpress.readers.text import unix_lines
+from unpress.readers.text import unix_lines, without_terminal_codes
 from unpress.sources.decoding import decode_text
 
 SEPARATOR_LINE: Final = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)  # Excel's
 END_OF_FILE: Final = "\x1a"  # from DOS programs
+FENCE: Final = "```"  # around text that was copied from a chat
 OPENING_ROWS: Final = 50
 NUMERIC: Final = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
 DIGITS: Final = re.compile(r"\d+")
@@ -19,7 +20,9 @@ DIGITS: Final = re.compile(r"\d+")
 
 def read(data: bytes, context: Context) -> Content:
     budget = context.budget
-    text = unix_lines(decode_text(data, context)).removesuffix(END_OF_FILE)
+    text = unix_lines(without_terminal_codes(decode_text(data, context))).removesuffix(END_OF_FILE)
+    if text.startswith(FENCE) and text.rstrip().endswith("\n" + FENCE):
+        text = text.rstrip().removesuffix(FENCE).partition("\n")[2]
     if declaration := SEPARATOR_LINE.match(text):
         separator, text = declaration[1], text[declaration.end() :]
     else:
@@ -46,16 +49,17 @@ def _trim(row: list[str]) -> None:
 
 
 def _table_start(rows: list[list[str]]) -> int:
-    """A title is a lone first cell, or short rows that a blank row parts from a much wider table."""
+    """A title is a lone first cell, a comment, or short rows that a blank row parts from the table."""
     opening = [len(row) for row in rows[:OPENING_ROWS]]
     widest = max(opening, default=0)
     if widest < 2:
         return 0
     start = 0
     for index, width in enumerate(opening):
-        if width > 1 and 2 * width > widest:
+        stands_apart = width > 0 and (opening[index + 1 : index + 2] == [0] or rows[index][0].startswith("#"))
+        if width == widest or (width > 1 and 2 * width > widest and not stands_apart):
             break
-        if width == 0 or (width == 1 and start == index):
+        if width == 0 or ((width == 1 or stands_apart) and start == index):
             start = index + 1
     return start
 

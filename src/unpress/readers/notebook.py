@@ -14,6 +14,7 @@ from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.reader import read_markup
 from unpress.readers.markdown import read_markdown
+from unpress.readers.text import without_terminal_codes
 from unpress.sources.decoding import decode_labelled
 
 Json = dict[str, Any]
@@ -27,7 +28,6 @@ VERSION_3_TYPES: Final = {
     "jpeg": "image/jpeg",
     "svg": "image/svg+xml",
 }
-TERMINAL_CODE: Final = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
 CELL_MAGIC: Final = re.compile(r"%%(bash|sh|sql|html|javascript|js|latex|markdown|perl|ruby|R)\b")
 ONE_FORMULA: Final = re.compile(r"\$\$?(?:\\displaystyle)?([^$]+)\$\$?|\\\[(.+)\\\]|(\\begin\{.+)", re.DOTALL)
 
@@ -108,7 +108,7 @@ def _cell(cell: Json, language: str, context: Context) -> list[Block]:
 
 def _printed(text: str) -> list[Block]:
     """As a terminal shows it: no colour codes, and only the last state of a progress bar."""
-    lines = TERMINAL_CODE.sub("", text).split("\n")
+    lines = without_terminal_codes(text).split("\n")
     return _code("\n".join([line.rstrip("\r").rpartition("\r")[2] for line in lines]), "text")
 
 

@@ -11,11 +11,16 @@ from unpress.sources.decoding import decode_text
 
 PASSAGE: Final = re.compile(r"(?:^[^\S\n]*+[^\n]++\n?)++", re.MULTILINE)
 COLUMN_GAP: Final = re.compile(r"\S(?: {3}| {0,2}\t)[ \t]*+\S")
+TERMINAL_CODE: Final = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
 LIST_MARKER: Final = re.compile(r"\s*(?:[-*•]|\(?\w{1,3}[.)])\s")
 
 
 def read(data: bytes, context: Context) -> Content:
-    return Content(literal_blocks(decode_text(data, context), context.budget))
+    return Content(literal_blocks(without_terminal_codes(decode_text(data, context)), context.budget))
+
+
+def without_terminal_codes(text: str) -> str:
+    return TERMINAL_CODE.sub("", text) if "\x1b" in text else text
 
 
 def unix_lines(text: str) -> str:

@@ -26,7 +26,8 @@ CONNECT_SECONDS: Final = 10.0  # for each of a host's addresses
 POLL_SECONDS: Final = 0.02
 INFLATE_STEP: Final = 1 << 20
 GZIP_OR_ZLIB: Final = zlib.MAX_WBITS | 32
-CREDENTIALS: Final = re.compile(r"(?<=//)[^/?#]*@")
+# A colon that no port follows starts a password, which may hold a slash that its owner did not escape.
+CREDENTIALS: Final = re.compile(r"\A([^/]*//)(?:[^/?#]*@|[^/?#:[]*:(?!\d*(?:[/?#]|\Z))[^@]*@)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Fetched:
 
 
 def without_credentials(url: str) -> str:
-    return CREDENTIALS.sub("", url, count=1)
+    return CREDENTIALS.sub(r"\1", url)
 
 
 def fetch(url: str, options: Options, budget: Budget) -> Fetched:

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.strings import StringWriter
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from unpress.model.blocks import FIGURE, PARAGRAPH, Block
 from unpress.model.inlines import IMAGE, MATH, Inline
@@ -36,7 +36,7 @@ def collapsed(text: str, drops_leading: bool) -> str:
         code = ord(text[index])
         is_blank = code <= SPACE or code == NO_BREAK_SPACE
         if not is_blank:
-            writer.append(code)
+            writer.append(i32(code))
         elif not after_blank:
             writer.append(SPACE)
         after_blank = is_blank
