@@ -6,7 +6,7 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.psCharStrings import T2CharString
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from support.pdfs import PdfBuilder, Reading, to_unicode
+from support.pdfs import PdfBuilder, Reading, pdf, to_unicode
 
 from unpress.model.page import DOWNWARD
 
@@ -54,6 +54,7 @@ def truetype(characters, names):
             "<010203>",
             "∑(⟨",
         ),
+        ("/Encoding << /Differences [1 /esuperior /onefitted /dotlessj] >>", "<010203>", "e1ȷ"),
         ("/Encoding << /Differences [1 /G48 /C105] >>", "<0102>", "Hi"),
         ("/Subtype /Type3 /Encoding << /Differences [12 /a12 110 /a110] >>", r"(\014n)", "fin"),
     ],
@@ -165,6 +166,19 @@ def test_glyph_indexes_are_read_where_their_widths_show_the_usual_order():
     assert read(composite(descendant=widths), "<00500044004c004f>").texts == ["mail"]
 
 
+def test_cids_that_start_at_a_space_are_read_as_unicode():
+    assert read(composite(descendant="/W [32 [250] 72 [700]]"), "<00480020042f>").texts == ["H Я"]
+
+
+def test_a_chinese_system_font_that_claims_to_be_simple_is_read_as_gbk():
+    assert read("/BaseFont /#CB#CE#CC#E5 /Encoding /WinAnsiEncoding", "<d6d0cec441>").texts == ["中文A"]
+
+
+def test_two_byte_codes_of_a_lost_font_are_not_read_as_letters():
+    reading = Reading(pdf("BT /Lost 9 Tf 9 9 Td <002b0048> Tj ET"))
+    assert (reading.texts, reading.warnings) == ([], [("undecodable_text", 1)])
+
+
 def test_glyphs_of_unknown_meaning_give_a_warning_and_no_gibberish():
     reading = read(composite(), "<004100420043>")
     assert (reading.texts, reading.page.undecodable_glyphs) == ([], 3)
@@ -194,6 +208,12 @@ def test_a_type_3_font_at_an_odd_scale_has_its_true_size():
         ("MinionPro-It", "", "italic"),
         ("HelveticaNeueLTStd-Bd", "", "bold"),
         ("NimbusRomNo9L-Medi", "", "bold"),
+        ("LinLibertineTBI", "", "bold italic"),
+        ("ArialBlack", "", "bold"),
+        ("BlackChancery", "", ""),
+        ("DejaVuSansMono-Oblique", "", "italic monospace"),
+        ("LMMono10-Regular", "", "monospace"),
+        ("HiraKakuProN-W6", "", "bold"),
         ("Roboto-Medium", "", ""),
         ("CMBX12", "", "bold"),
         ("CMTI10", "", "italic"),

@@ -37,6 +37,7 @@ HIDDEN = {
     f"0.99 0.99 1 rg {WORDS}": "in the colour of its background",
     f"0 0 1 rg {BOX} {WORDS}": "in the colour of its background",
     f"{BOX} 1 g {BOX} {WORDS}": "in the colour of its background",
+    f"{WORDS} {BOX}": "painted over",
     text("in question", x=700): "off the page",
     f"0 0 50 50 re W n {WORDS}": "clipped away",
     text("in question", size=0.5): "tiny",
@@ -75,6 +76,8 @@ def test_keep_hidden_keeps_it_without_a_warning(content):
         f"1 g 2 Tr {WORDS}",
         f"1 g /Invert gs {WORDS}",
         f"/Faint gs {WORDS}",
+        f"{WORDS} /Faint gs {BOX}",
+        f"{WORDS} 60 690 200 14 re f",
         f"7 Tr {WORDS}",
         f"0 0 80 792 re W n {WORDS}",
         text("in question", size=3),
@@ -88,7 +91,8 @@ def test_text_that_may_show_is_kept(content):
 
 
 @pytest.mark.parametrize(
-    "content", [f"{SCAN} 3 Tr {WORDS}", f"3 Tr {WORDS} {SCAN}", f"{SCAN} /Clear gs {WORDS}"]
+    "content",
+    [f"{SCAN} 3 Tr {WORDS}", f"3 Tr {WORDS} {SCAN}", f"1 g {WORDS} {SCAN}", f"{SCAN} /Clear gs {WORDS}"],
 )
 def test_the_text_layer_of_a_scan_is_kept_and_flagged(content):
     assert [(run.text, run.flags) for run in read(content, beside=False).runs] == [

@@ -142,7 +142,7 @@ def varied_file():
         f"""/P <</MCID 0>> BDC BT /U 9 Tf 2 Tc 50 50 Td [<000100020003> -300 <0004>] TJ /V 9 Tf (a\\001) ' ET EMC
         /Span <</ActualText (x y)>> BDC {text("a link here")} EMC 1 g 9 9 m 9 99 l 1 2 3 4 5 6 c b /X Do
         q 50 0 0 50 9 9 cm /I Do BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID 00ff> EI Q""",
-        fonts=f"""/U << /Encoding /Identity-V /ToUnicode {cmap} 
+        fonts=f"""/U << /Encoding /Identity-V /ToUnicode {cmap}
         /DescendantFonts [<< /W2 [1 [-500 1 1] 2 9 -600 1 1] >>] >>
         /V << /Subtype /Type3 /FontMatrix [0.1 0 0 0.1 0 0] /Widths [5 6] /Encoding << /Differences [1 /g3] >> >>""",
         resources=f"/XObject << /I {image} /X {form} >>",

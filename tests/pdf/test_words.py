@@ -28,6 +28,7 @@ def test_a_run_has_the_edges_of_its_words_and_its_baseline_from_the_top():
     [
         ("[(W) 80 (or) -40 (d)] TJ", ["Word"]),
         ("[(two) -170 (words)] TJ", ["two words"]),
+        ("[(a b,) -100 (c) -100 (d 1,) -100 (000)] TJ", ["a b, cd 1,000"]),
         ("(  two   words ) Tj", ["two words"]),
         ("[(left) -1000 (right)] TJ", ["left", "right"]),
         ("(left      right) Tj", ["left", "right"]),
@@ -55,6 +56,10 @@ def test_a_change_of_style_ends_a_run_and_keeps_the_space_between():
 
 def test_no_space_is_added_between_ideographs():
     assert with_mapping({1: "日", 2: "本", 3: "a"}, "[<01> -400 <02> -400 <03>] TJ").texts == ["日本 a"]
+
+
+def test_the_doubled_letters_of_words_equations_are_read_once():
+    assert with_mapping({1: "𝜇𝜇", 2: "ff"}, "<0102> Tj").texts == ["𝜇ff"]
 
 
 def test_ligatures_and_presentation_forms_become_their_letters():

@@ -21,7 +21,7 @@ from unpress.pdf.content.plane import (
 from unpress.pdf.content.setting import LAYER_OFF, NOT_SHOWN
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.fields import Field, write_text
-from unpress.pdf.syntax.objects import Dictionary, as_dictionary
+from unpress.pdf.syntax.objects import Dictionary
 from unpress.pdf.syntax.text_strings import as_text
 from unpress.pdf.syntax.tokens import key_of
 
@@ -43,11 +43,7 @@ class Annotations:
         """Add the page's links to `links`. Those within the document have no place in the output."""
         self.form = form
         self.drawn: list[Dictionary] = []
-        items = page.get("Annots")
-        if not isinstance(items, list):
-            return
-        for item in items:
-            annotation = as_dictionary(page.source.store.resolve(item))
+        for annotation in page.children("Annots"):
             kind = annotation.name_key("Subtype")
             if kind == LINK_KEY:
                 _add_link(annotation, matrix, links)

@@ -1,6 +1,7 @@
 """Has qpdf write an encrypted file (7.6) out again without its encryption, and with its streams as they are."""
 
 import io
+import warnings
 from typing import Final
 
 import pikepdf
@@ -27,6 +28,9 @@ def limit_qpdf(context: Context) -> None:
 def decrypt(data: bytes, context: Context) -> bytes:
     """A file with an empty user password opens whatever password is given."""
     limit_qpdf(context)
+    warnings.filterwarnings(
+        "ignore", module=__name__
+    )  # pikepdf's advice on saving is about a copy that nobody sees
     password = context.options.password
     for attempt in dict.fromkeys((password or "", "")):
         try:

@@ -59,21 +59,25 @@ def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
     trailers = file.read_trailers()
     pages: list[PageNode] = []
     catalog: Dictionary = EMPTY
-    if trailers and not trailers[0].has("Encrypt"):
+    is_encrypted = not _entry(trailers[:1], "Encrypt").is_empty()
+    if trailers and not is_encrypted:
         catalog = _entry(trailers, "Root")
         pages = read_page_tree(catalog)
-    if not trailers or (not trailers[0].has("Encrypt") and not _are_whole(pages)):
+    if not is_encrypted and not _are_whole(pages):
         trailers = file.rebuild()
         catalog, pages = _find_pages(file, trailers)
-    if may_be_encrypted and _is_encrypted(file, trailers):
+        is_encrypted = bool(file.surveyed().encryption) or not _entry(trailers[:1], "Encrypt").is_empty()
+    if may_be_encrypted and is_encrypted:
         from unpress.pdf.decryption import decrypt
 
         if file.is_repaired:
             _warn_of_damage(file, context)
         return _open(decrypt(data, context), context, False)
-    if not pages and (file.is_repaired or catalog.child("Pages").is_empty()):
+    if not pages:
         cause = (
-            "is cut off before its first page" if _is_cut_off(data) else "is damaged, and no page was found"
+            "is cut off before its first page"
+            if _is_cut_off(data)
+            else "has no page, or is too damaged to find one"
         )
         raise DamagedFileError(f"the PDF {cause}")
     if file.is_repaired:
@@ -92,12 +96,6 @@ def _entry(trailers: list[Dictionary], key: str) -> Dictionary:
 
 def _are_whole(pages: list[PageNode]) -> bool:
     return bool(pages) and not any(page.dictionary.is_empty() for page in pages)
-
-
-def _is_encrypted(file: PdfFile, trailers: list[Dictionary]) -> bool:
-    return not _entry(trailers, "Encrypt").is_empty() or (
-        file.survey is not None and bool(file.survey.encryption)
-    )
 
 
 def _find_pages(file: PdfFile, trailers: list[Dictionary]) -> tuple[Dictionary, list[PageNode]]:

@@ -24,8 +24,8 @@ COMB: Final = 1 << 24
 TICKED: Final = "☒"
 UNTICKED: Final = "☐"
 DEEPEST_FIELD: Final = 32
-FONT_SIZE: Final = re.compile(rb"(?<![\d.])(\d{1,3}(?:\.\d{0,6})?)\s{1,4}Tf")
-RIGHT_TO_LEFT_LETTER: Final = re.compile("[\u0590-\u08ff]")
+FONT_SIZE: Final = rb"(?<![\d.])(\d{1,3}(?:\.\d{0,6})?)\s{1,4}Tf"
+RIGHT_TO_LEFT_LETTER: Final = "[\u0590-\u08ff]"
 USUAL_SIZE: Final = 9.0
 SMALLEST_SIZE: Final = 4.0
 PADDING: Final = 1.0
@@ -108,7 +108,7 @@ def write_text(
     if is_void(box) or not text.strip():
         return
     left, top, right, bottom = bounds(box, state.matrix)
-    stated = FONT_SIZE.search(style) if style else None
+    stated = re.search(FONT_SIZE, style) if style else None
     size = max(min((float(stated[1]) if stated else 0.0) or USUAL_SIZE, bottom - top), SMALLEST_SIZE)
     room = max(right - left - 2.0 * PADDING, USUAL_WIDTH * size)
     lines = _wrapped(text, int(min(room / (USUAL_WIDTH * size), 1e6))) if wraps else [" ".join(text.split())]
@@ -146,7 +146,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _in_visual_order(line: str) -> str:
-    if line.isascii() or not RIGHT_TO_LEFT_LETTER.search(line):
+    if line.isascii() or not re.search(RIGHT_TO_LEFT_LETTER, line):
         return line
     from bidi import get_display
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER, SPACE_BEFORE, Run
 from unpress.pdf.fonts.glyph import COMBINING_FORMS
 
-DOTLESS: Final = re.compile("[ıȷ](?=[\u0300-\u030c])")
+DOTLESS: Final = "[ıȷ](?=[\u0300-\u030c])"
 MOST_LIFT: Final = 0.6  # of an accent above its letter's baseline, in em
 WIDEST_LETTER: Final = 1.0
 
@@ -20,7 +20,7 @@ def combining_form(accent: str) -> str:
 
 def composed(text: str) -> str:
     if "ı" in text or "ȷ" in text:
-        text = DOTLESS.sub(_dotted, text)
+        text = re.sub(DOTLESS, _dotted, text)
     return unicodedata.normalize("NFC", text)
 
 

@@ -1,7 +1,7 @@
 """Puts /ActualText (14.9.4) in the place of the glyphs that it stands for.
 
 It could say anything, and a reader sees only the glyphs. So where those can be read, it replaces them only if
-it is about as short as a ligature, a syllable or a word.
+it is about as long as they are, or as short as a ligature or a word.
 """
 
 from typing import Final
@@ -23,9 +23,9 @@ def replace_text(page: Page, first: i64, replacement: str) -> None:
     if not runs:
         return
     drawn = "".join([run.text for run in runs])
-    glyph = make_glyph(replacement.replace("\xad", "") if is_usable(replacement) else "", 0.0)
+    glyph = make_glyph(replacement if is_usable(replacement) else "", 0.0)
     text = glyph.text.strip()
-    is_short = len(text) <= min(LONGEST_WORD, MOST_GROWTH * (len(drawn) + 1))
+    is_short = len(text) <= max(min(LONGEST_WORD, MOST_GROWTH * (len(drawn) + 1)), len(drawn) * 3 // 2)
     if text and text != drawn and (PLACEHOLDER in drawn or (is_short and _is_one_line(runs))):
         run = _spanning(runs, text)
         run.flags = run.flags & ~RIGHT_TO_LEFT | glyph.flags

@@ -32,8 +32,8 @@ UNMARKED: Final = Mark(-1, None, 0, "")
 @final
 class Canvas:
     def __init__(self, page: Page, budget: Budget) -> None:
-        self.page = page
-        self.budget = budget
+        self.page: Final = page
+        self.budget: Final = budget
         self.box: Box = (0.0, 0.0, page.width, page.height)
         self.mark: Mark = UNMARKED
         self.form_path: tuple[int, ...] = ()
@@ -43,6 +43,7 @@ class Canvas:
         self.colored: Box = nowhere()  # bounds the grounds that are not white
         self.order: i64 = 0
         self.text_length: i64 = 0
+        self.longest_text: int = budget.limits.max_output_size
         self.faults: dict[str, str] = {}  # a warning's code and its detail
 
     def next_order(self) -> i64:
@@ -54,8 +55,8 @@ class Canvas:
     def count_text(self, length: i64) -> None:
         """Forms and long mappings multiply text, so one page could hold more than the whole output may."""
         self.text_length += length
-        if self.text_length > self.budget.limits.max_output_size:
-            raise LimitError("max_output_size", self.budget.limits.max_output_size)
+        if self.text_length > self.longest_text:
+            raise LimitError("max_output_size", self.longest_text)
 
     def release(self) -> None:
         self.budget.release_nodes(self.order - self.order % NODES_PER_CHARGE)
@@ -66,7 +67,7 @@ class Canvas:
         if is_void(box) or self.mark.hidden:
             return
         shape = Shape(kind, box[0], box[1], box[2], box[3], color & WHITE, self.next_order())
-        shape.opaque = opaque and color <= WHITE
+        shape.opaque = opaque and color <= WHITE and not self.in_annotation
         shape.mcid = self.mark.mcid
         shape.form_path = self.form_path
         shape.operator = self.operator

@@ -37,15 +37,15 @@ class Stage:
         marks: Marks,
         pictures: Pictures,
     ) -> None:
-        self.store = store
-        self.library = library
-        self.resources = resources
-        self.canvas: Canvas = builder.canvas
-        self.builder = builder
-        self.marks = marks
-        self.pictures = pictures
-        self.path = Path(builder.canvas)
-        self.typesetter = Typesetter(builder.canvas, builder)
+        self.store: Final = store
+        self.library: Final = library
+        self.resources: Final = resources
+        self.canvas: Final[Canvas] = builder.canvas
+        self.builder: Final = builder
+        self.marks: Final = marks
+        self.pictures: Final = pictures
+        self.path: Final = Path(builder.canvas)
+        self.typesetter: Final = Typesetter(builder.canvas, builder)
         self.open_forms: list[int] = []
 
     def draw_form(self, form: XObject, outer: GraphicsState, resources: Resources, ordinal: i64) -> None:
@@ -83,9 +83,9 @@ class Interpreter:
     def __init__(
         self, stage: Stage, content: bytes, resources: Resources, state: GraphicsState, tags_key: i64
     ) -> None:
-        self.stage = stage
-        self.scanner = Scanner(Source(content, stage.store, 0))
-        self.resources = resources
+        self.stage: Final = stage
+        self.scanner: Final = Scanner(Source(content, stage.store, 0))
+        self.resources: Final = resources
         self.state = state
         self.saved: list[GraphicsState] = []
         self.tags_key = tags_key

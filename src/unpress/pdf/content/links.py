@@ -28,8 +28,9 @@ class Links:
     def find(self, along: float, across: float, cos: float, sin: float) -> tuple[str, float, float]:
         """The target at a point in the axes of text with that direction, and the stretch where that holds."""
         target, start, end = "", -FAR, FAR
+        self.budget.ticks += self.boxes.count >> 3
+        self.budget.tick()
         for index in range(self.boxes.count):
-            self.budget.tick()
             box = self.boxes.get(index)
             left, top, right, bottom = box if cos == 1.0 else bounds(box, (cos, -sin, sin, cos, 0.0, 0.0))
             if not top <= across <= bottom:

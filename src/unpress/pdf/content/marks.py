@@ -23,10 +23,10 @@ MOST_OPEN: Final = 4096  # some producers never close a sequence
 @final
 class Marks:
     def __init__(self, canvas: Canvas, builder: RunBuilder, layers: Layers, tags: PageTags) -> None:
-        self.canvas = canvas
-        self.builder = builder
+        self.canvas: Final = canvas
+        self.builder: Final = builder
         self.layers = layers
-        self.tags = tags
+        self.tags: Final = tags
         self.outer: list[Mark] = []  # what to go back to at the end of each open sequence
         self.has_replaced = False
         # The outermost open sequence with replacement text

@@ -16,7 +16,7 @@ LONGEST_JOINED: Final = 1024  # characters
 # In em
 MOST_OVERLAP: Final = 0.3
 MOST_OFFSET: Final = 0.15  # between a run and its second printing
-CELL: Final = 8.0  # points; the side of a cell in the grid by which copies are found
+CELL: Final = 32.0  # points; the side of a cell in the grid by which copies are found
 REACH: Final = 2.0  # points; how far a copy is looked for
 MOST_PROBES: Final = 32
 

@@ -35,10 +35,10 @@ class Path:
     """The current path, on the page. Each finished subpath is a rectangle or a part of `drawing`."""
 
     def __init__(self, canvas: Canvas) -> None:
-        self.canvas = canvas
-        self.sides = Boxes()  # the level and plumb segments
-        self.rectangles = Boxes()
-        self.slivers = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
+        self.canvas: Final = canvas
+        self.sides: Final = Boxes()  # the level and plumb segments
+        self.rectangles: Final = Boxes()
+        self.slivers: Final = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
         self.drawing: Box = nowhere()  # bounds the remaining subpaths
         self.curves: Box = nowhere()  # bounds the subpaths that have curves or slants
         self.is_clip = False

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from librt.strings import StringWriter
 from librt.vecs import extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from unpress.model.geometry import union
 from unpress.model.page import FAKE_BOLD, RIGHT_TO_LEFT, RUN_GAP, SPACE_AFTER, SPACE_BEFORE, Typeface
@@ -18,8 +18,8 @@ from unpress.pdf.content.spacing import (
     OVERPRINTED,
     SNUG,
     WORD_GAP,
-    WORD_GAP_AMONG_SPACES,
     close_up,
+    is_word_gap,
 )
 from unpress.pdf.fonts.glyph import (
     ACCENT,
@@ -30,7 +30,6 @@ from unpress.pdf.fonts.glyph import (
     PHRASE,
     UNDECODABLE,
     Glyph,
-    is_unspaced,
     make_glyph,
 )
 
@@ -48,8 +47,8 @@ class RunBuilder:
     """Positions are along the line, in the axes of `setting`."""
 
     def __init__(self, canvas: Canvas, links: Links) -> None:
-        self.canvas = canvas
-        self.links = links
+        self.canvas: Final = canvas
+        self.links: Final = links
         self.setting = Setting(Typeface())
         self.accent_runs: list[int] = []  # indexes of runs that hold only an accent
         self.keeps_undecodable = False  # as placeholders, where replacement text needs their place
@@ -100,13 +99,17 @@ class RunBuilder:
 
     def add(self, glyph: Glyph, left: float, right: float) -> None:
         if abs(left - self.pen) < self.snug and glyph.character and right < self.link_end:
-            self.text.append(glyph.character)
+            self.text.append(i32(glyph.character))
             self.flags |= glyph.flags
             self.character = glyph.character
             self.left = left
             self.pen = right
             self.last_operator = self.canvas.operator
-        elif self.accent is not None:
+        else:
+            self._add_by_kind(glyph, left, right)
+
+    def _add_by_kind(self, glyph: Glyph, left: float, right: float) -> None:
+        if self.accent is not None:
             self._add_after_accent(self.accent, glyph, left, right)
         elif glyph.kind <= IDEOGRAPH:
             self._write(glyph, left, right)
@@ -167,15 +170,14 @@ class RunBuilder:
                 self._start_word(left, AFTER_SPACE_GLYPH)
         elif gap > SNUG * em:
             self.loose += 1
-            least = WORD_GAP_AMONG_SPACES if self.all_notes & AFTER_SPACE_GLYPH else WORD_GAP
-            if gap > least * em and not (glyph.kind == IDEOGRAPH and is_unspaced(self.character)):
+            if is_word_gap(gap / em, self.character, glyph, self.all_notes & AFTER_SPACE_GLYPH != 0):
                 self._start_word(left, 0)
         elif glyph.character and glyph.character == self.character:
             if abs(left - self.left) < min(MOST_OVERPRINT_OFFSET * em, 0.4 * (right - left)):
                 self.mark_overprinted(self.pen)
                 return
         if glyph.character:
-            self.text.append(glyph.character)
+            self.text.append(i32(glyph.character))
         else:
             self.text.write(glyph.text)
         self.flags |= glyph.flags

@@ -51,8 +51,8 @@ class Scanner:
     """
 
     def __init__(self, source: Source) -> None:
-        self.source = source
-        self.budget: Budget = source.store.budget
+        self.source: Final = source
+        self.budget: Final[Budget] = source.store.budget
         self.position: i64 = 0
         self.ordinal: i64 = -1
         self.numbers = vec[float]([0.0] * KEPT_NUMBERS)
@@ -61,7 +61,7 @@ class Scanner:
         self.previous_name: i64 = 0
         self.name_count: i64 = 0
         self.dictionary: Dictionary = EMPTY
-        self.codes = BytesWriter()
+        self.codes: Final = BytesWriter()
         self.shift_places = vec[i64]([0] * 32)
         self.shifts = vec[float]([0.0] * 32)
         self.shift_count: i64 = 0

@@ -27,6 +27,7 @@ from unpress.pdf.content.plane import bounds, everywhere, is_void, touches
 INVISIBLE: Final = "invisible"
 TRANSPARENT: Final = "transparent"
 BACKGROUND_COLOR: Final = "in the colour of its background"
+COVERED: Final = "painted over"
 OFF_PAGE: Final = "off the page"
 CLIPPED: Final = "clipped away"
 TINY: Final = "tiny"

@@ -5,9 +5,12 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from unpress.pdf.fonts.glyph import IDEOGRAPH, Glyph, is_unspaced
+
 SNUG: Final = 0.04  # glyphs this close to touching need no thought
 WORD_GAP: Final = 0.125  # above any kern, and below TeX's thin space and the tightest justified line
-WORD_GAP_AMONG_SPACES: Final = 0.17  # in a run that draws its spaces, a bare gap is less likely to be one
+WORD_GAP_AMONG_SPACES: Final = 0.15  # in a run that draws its spaces, a bare gap is less likely to be one
+WORD_GAP_AFTER_PAUSE: Final = 0.09  # a space after a comma or a closing quote is often kerned
 MOST_TRACKING: Final = 0.6
 SURE_TRACKING: Final = 0.2  # an even gap below this is too narrow for a line of one-letter words
 LEAST_LOOSE_SHARE: Final = 0.6
@@ -16,6 +19,16 @@ FEWEST_TRACKED_LETTERS: Final = 5  # of a lone word, where nothing else shows th
 # What is known about a word
 AFTER_SPACE_GLYPH: Final = 1
 OVERPRINTED: Final = 2
+
+
+def is_word_gap(gap: float, before: i64, glyph: Glyph, draws_spaces: bool) -> bool:
+    """`before` is the character on the gap's left, and `glyph` stands on its right."""
+    if gap <= WORD_GAP_AFTER_PAUSE or (glyph.kind == IDEOGRAPH and is_unspaced(before)):
+        return False
+    if gap > (WORD_GAP_AMONG_SPACES if draws_spaces else WORD_GAP):
+        return True
+    is_pause = before == ord(",") or before == ord("”")
+    return is_pause and (glyph.text.isalpha() or glyph.text == "“")
 
 
 def close_up(

@@ -2,12 +2,12 @@
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from unpress.model.page import Tag
-from unpress.pdf.syntax.objects import Dictionary, Reference, as_dictionary
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_references
 from unpress.pdf.syntax.text_strings import as_line
-from unpress.pdf.syntax.tokens import key_of
 from unpress.pdf.syntax.trees import read_tree
 
 STANDARD_ROLES: Final = frozenset(
@@ -19,56 +19,52 @@ UNKNOWN_ROLE: Final = "NonStruct"
 LONGEST_ROLE_CHAIN: Final = 16
 LONGEST_SPAN: Final = 10_000
 LEAST_CACHED_KIDS: Final = 64
-ROOT_KEY: Final = int(key_of("StructTreeRoot"))
 
 
 @final
 class StructureTree:
     def __init__(self, catalog: Dictionary) -> None:
         self.catalog = catalog
-        self.store = catalog.source.store
+        self.store: Final = catalog.source.store
         self.root = catalog.child("StructTreeRoot")
         self.parents: dict[object, object] | None = None
         self.roles: dict[int, str] = {}
         self.large_elements: dict[int, Dictionary] = {}
         self.kid_places: dict[int, dict[int, int]] = {}
 
-    def elements_of(self, key: i64) -> list[object]:
-        """For each marked-content identifier of the stream with that key, a reference to its element."""
+    def elements_of(self, key: i64) -> vec[i64]:
+        """For each marked-content identifier of the stream with that key, the number of its element."""
         if self.parents is None:
             self.parents = read_tree(self.root.child("ParentTree"), "Nums")
-        elements = self.store.resolve(self.parents.get(key))
-        return elements if isinstance(elements, list) else []
+        return as_references(self.store.resolve(self.parents.get(key)))
 
     def element(self, number: i64) -> Dictionary:
-        return self.large_elements.get(number) or as_dictionary(self.store.load(number))
+        large = self.large_elements.get(number) if self.large_elements else None
+        return as_dictionary(self.store.load(number)) if large is None else large
 
     def role(self, element: Dictionary) -> str:
         key = element.name_key("S")
         role = self.roles.get(key)
         if role is None:
             role = element.name("S")
+            role_map = self.root.child("RoleMap") if role not in STANDARD_ROLES else EMPTY
             for _ in range(LONGEST_ROLE_CHAIN):
                 if role not in STANDARD_ROLES:
-                    role = self.root.child("RoleMap").name(role) or role
+                    role = role_map.name(role) or role
             if role[:1] == "H" and role[1:].isdecimal() and role not in STANDARD_ROLES:
                 role = "H6"
             role = self.roles[key] = role if role in STANDARD_ROLES else UNKNOWN_ROLE
         return role
 
-    def places(self, number: i64, element: Dictionary) -> dict[int, int]:
+    def known_places(self, number: i64) -> dict[int, int] | None:
+        return self.kid_places.get(number) if self.kid_places else None
+
+    def places(self, number: i64, element: Dictionary, kids: vec[i64]) -> dict[int, int]:
         """Where each of an element's kids stands among them, by object number."""
-        places = self.kid_places.get(number)
-        if places is None:
-            kids = element.get("K")
-            places = {}
-            if isinstance(kids, list):
-                for place, kid in enumerate(kids):
-                    if isinstance(kid, Reference):
-                        places[kid.number] = place
-            if len(places) >= LEAST_CACHED_KIDS:
-                self.kid_places[number] = places
-                self.large_elements[number] = element
+        places = {kids[place]: place for place in range(len(kids))}
+        if len(kids) >= LEAST_CACHED_KIDS:
+            self.kid_places[number] = places
+            self.large_elements[number] = element
         return places
 
     def make_tag(self, element: Dictionary) -> Tag:
@@ -111,10 +107,11 @@ class PageTags:
     """The part of the tree that one page needs."""
 
     def __init__(self, tree: StructureTree) -> None:
-        self.tree = tree
+        self.tree: Final = tree
         self.key: i64 = -1
-        self.elements: list[object] = []
+        self.elements = vec[i64]()
         self.nodes: dict[int, _Node] = {}
+        self.climbed = vec[i64]()  # the elements on the way up from the content
         self.top = _Node(-1, tree.root, None)
 
     def tag(self, key: i64, mcid: i64) -> Tag | None:
@@ -122,27 +119,34 @@ class PageTags:
             return None
         if key != self.key:
             self.key, self.elements = key, self.tree.elements_of(key)
-        reference = self.elements[mcid] if mcid < len(self.elements) else None
-        return self._node(reference.number).tag if isinstance(reference, Reference) else None
+        number = self.elements[mcid] if mcid < len(self.elements) else -1
+        return self._node(number, 0).tag if number >= 0 else None
 
-    def _node(self, number: i64) -> _Node:
-        """Climb until a known element or the root. An element is known only once it is linked, so no cycle forms."""
-        chain: list[_Node] = []
-        parent = self.nodes.get(number)
-        while parent is None:
-            element = self.tree.element(number)
-            is_lost = len(chain) >= self.tree.store.budget.max_depth or not element.has("S")
-            if is_lost or element.name_key("Type") == ROOT_KEY or _holds(chain, number):
-                parent = self.top
-            else:
-                chain.append(_Node(number, element, self.tree.make_tag(element)))
-                number = element.reference("P")
-                parent = self.nodes.get(number)
-        while chain:
-            node = chain.pop()
-            parent.adopt(node)
-            parent = self.nodes[node.number] = node
-        return parent
+    def _node(self, number: i64, depth: i64) -> _Node:
+        """An element is known only once its parent is, so no cycle forms."""
+        node = self.nodes.get(number)
+        if node is not None:
+            return node
+        element = self.tree.element(number)
+        if (
+            depth >= self.tree.store.budget.max_depth
+            or not element.has("S")
+            or self._is_climbed(number, depth)
+        ):
+            return self.top
+        if depth == len(self.climbed):
+            self.climbed = append(self.climbed, number)
+        self.climbed[depth] = number
+        node = _Node(number, element, self.tree.make_tag(element))
+        self._node(element.reference("P"), depth + 1).adopt(node)
+        self.nodes[number] = node
+        return node
+
+    def _is_climbed(self, number: i64, depth: i64) -> bool:
+        for index in range(depth):
+            if self.climbed[index] == number:
+                return True
+        return False
 
     def number_tags(self) -> None:
         """Set each tag's `order`, by a walk of the elements in the order of their parents' kids."""
@@ -155,20 +159,27 @@ class PageTags:
                 node.tag.order = order
                 order += 1
             if node.kids is not None:
-                waiting.extend(self._last_first(node, node.kids))
+                kids = self._in_order(node, node.kids)
+                kids.reverse()
+                waiting.extend(kids)
                 node.kids = None
 
-    def _last_first(self, node: _Node, kids: list[_Node]) -> list[_Node]:
+    def _in_order(self, node: _Node, kids: list[_Node]) -> list[_Node]:
         if len(kids) == 1:
             return kids
-        places = self.tree.places(node.number, node.element)
+        places = self.tree.known_places(node.number)
+        if places is None:
+            listed = node.element.references("K")
+            if len(listed) < LEAST_CACHED_KIDS and _follow_order(kids, listed):
+                return kids
+            places = self.tree.places(node.number, node.element, listed)
         keys = sorted([places.get(kid.number, 0) * len(kids) + index for index, kid in enumerate(kids)])
-        keys.reverse()
         return [kids[key % len(kids)] for key in keys]
 
 
-def _holds(chain: list[_Node], number: i64) -> bool:
-    for node in chain:
-        if node.number == number:
-            return True
-    return False
+def _follow_order(kids: list[_Node], listed: vec[i64]) -> bool:
+    matched: i64 = 0
+    for number in listed:
+        if matched < len(kids) and kids[matched].number == number:
+            matched += 1
+    return matched == len(kids)

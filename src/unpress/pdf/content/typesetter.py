@@ -38,8 +38,8 @@ CODES_PER_CHECK: Final = 4096
 @final
 class Typesetter:
     def __init__(self, canvas: Canvas, builder: RunBuilder) -> None:
-        self.canvas = canvas
-        self.builder = builder
+        self.canvas: Final = canvas
+        self.builder: Final = builder
         self.line_matrix: Matrix = identity()
         self.matrix: Matrix = identity()
         self.spare = Setting(Typeface())
@@ -79,6 +79,9 @@ class Typesetter:
         tracking = setting.tracking
         if len(scanner.codes) == 0:
             length = -_shift_unit(font, scale) * scanner.shifts[0] if scanner.shift_count else 0.0
+        elif font.is_missing and _is_binary(scanner.codes):
+            self.canvas.page.undecodable_glyphs += len(scanner.codes)
+            length = 0.0
         elif self._is_overprint(setting, scanner, start):
             self.builder.mark_overprinted(self.last_start)
             length = self.last_length
@@ -166,6 +169,15 @@ def _read_code(font: Font, codes: BytesWriter, index: i64) -> tuple[i64, i64]:
         code = code << 8 | i64(codes[index])
         index += 1
     return code, end
+
+
+def _is_binary(codes: BytesWriter) -> bool:
+    """Whether a string whose font is lost has codes that are surely no single-byte text."""
+    controls: i64 = 0
+    for index in range(len(codes)):
+        if codes[index] < SPACE:
+            controls += 1
+    return len(codes) > 1 and 2 * controls >= len(codes)
 
 
 def _fingerprint(codes: BytesWriter) -> i64:

@@ -1,7 +1,7 @@
 """Decides which of a page's runs a reader cannot see. In doubt, a run is visible.
 
 The typesetter has already marked what it can tell from the graphics state. This weighs the rest of the page:
-what lies under a run, and whether unseen text is the searchable layer of a scan.
+what lies under and over a run, and whether unseen text is the searchable layer of a scan.
 """
 
 from typing import Final, final
@@ -12,11 +12,13 @@ from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, FIELD, RECOGNIZED, Page, Run, Shape, to_page
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.colors import WHITE, look_alike
+from unpress.pdf.content.covering import hide_covered
 from unpress.pdf.content.plane import area, contains, grown, touches
-from unpress.pdf.content.setting import BACKGROUND_COLOR, INVISIBLE, TINY, TRANSPARENT
+from unpress.pdf.content.setting import BACKGROUND_COLOR, COVERED, INVISIBLE, TINY, TRANSPARENT
 
 MARGIN: Final = 0.25  # em; how much of a run's nominal box its ink may leave empty
 LEAST_SCAN_SHARE: Final = 0.25  # of the page, under pictures
+WAYS_OF_TEXT_LAYERS: Final = (INVISIBLE, TRANSPARENT, BACKGROUND_COLOR, COVERED)
 LONGEST_SYMBOL: Final = 2
 
 
@@ -24,11 +26,13 @@ def judge_visibility(canvas: Canvas) -> None:
     """Set `hidden` on every run that is, and reduce each run's colour to plain RGB."""
     page = canvas.page
     grounds = _Grounds(canvas)
+    hide_covered(page, grounds.opaque, canvas.budget)
     has_hidden = False
     for run in page.runs:
         if not run.hidden and run.color <= WHITE and not run.flags & FIELD and grounds.swallow(run):
             run.hidden = BACKGROUND_COLOR
-        has_hidden = has_hidden or run.hidden != ""
+        if run.hidden:
+            has_hidden = True
         run.color &= WHITE
     if has_hidden:
         _pardon(canvas)
@@ -41,7 +45,7 @@ def _pardon(canvas: Canvas) -> None:
     if visible == 0:  # a drawing or a poster at a small scale, which its reader zooms into
         for run in tiny:
             run.hidden = ""
-    unpainted = [run for run in page.runs if run.hidden == INVISIBLE or run.hidden == TRANSPARENT]
+    unpainted = [run for run in page.runs if run.hidden in WAYS_OF_TEXT_LAYERS]
     pictures = [(picture.left, picture.top, picture.right, picture.bottom) for picture in page.pictures]
     is_scan = sum([area(box) for box in pictures]) >= LEAST_SCAN_SHARE * page.width * page.height
     if visible == 0:  # the text may have been turned into outlines

@@ -50,8 +50,8 @@ IDENTITY: Final = b"1 begincodespacerange <0000> <ffff> endcodespacerange 1 begi
 class CMap:
     def __init__(self) -> None:
         self.code_spaces = vec[i64]()  # the length, lowest code and highest code of each
-        self.cids = CodeTable()
-        self.texts = CodeTable()
+        self.cids: Final = CodeTable()
+        self.texts: Final = CodeTable()
         self.strings: list[str] = []
         self.base: CMap | None = None
         self.vertical = False
@@ -136,9 +136,9 @@ class _Reader:
     """Counts before the `begin` keywords are ignored, because they are often wrong."""
 
     def __init__(self, data: bytes, cmap: CMap, budget: Budget) -> None:
-        self.data = data
-        self.cmap = cmap
-        self.budget = budget
+        self.data: Final = data
+        self.cmap: Final = cmap
+        self.budget: Final = budget
         self.position: i64 = 0
         self.length: i64 = 0  # in bytes, of the last code read
 
@@ -184,6 +184,8 @@ class _Reader:
             if is_text:
                 self._read_texts(first, last)
             elif is_cid:
+                if len(self.cmap.code_spaces) == 0 and 1 <= self.length <= LONGEST_CODE:
+                    self.cmap.code_spaces = vec[i64]([self.length, 0, (1 << 8 * self.length) - 1])
                 self.cmap.cids.put_range(first, last, self._read_code(), 1)
             elif 1 <= self.length <= LONGEST_CODE and len(self.cmap.code_spaces) < 3 * MOST_CODE_SPACES:
                 self.cmap.code_spaces = extend(self.cmap.code_spaces, [self.length, first, last])

@@ -15,7 +15,7 @@ from unpress.pdf.fonts.cmap import CMap, embedded_cmap, predefined_cmap
 from unpress.pdf.fonts.code_table import MISSING, CodeTable
 from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
-from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, text_in_usual_order, widths_fit
+from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, WIDEST_NARROW_LETTER, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.programs import Program, read_program
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
 from unpress.pdf.syntax.filters import decode
@@ -24,6 +24,7 @@ from unpress.pdf.syntax.objects import Dictionary, as_number
 COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
 EM: Final = 1000.0
 ASCII_CODES: Final = 128
+SPACE: Final = 32
 LAST_CID: Final = 0xFFFF
 CORE_FONTS: Final[tuple[str, ...]] = (
     "arial",
@@ -60,15 +61,15 @@ class Metrics:
             second = items[index + 1]
             if isinstance(second, list):
                 for at in range(0, min(len(second), stride * (LAST_CID + 1 - first)), stride):
-                    self._add(first, first, sign * as_number(font.source.store.resolve(second[at]), 0.0))
+                    self.add(first, first, sign * as_number(font.source.store.resolve(second[at]), 0.0))
                     first += 1
                 index += 2
             else:
                 if index + 2 < len(items):
-                    self._add(first, int(as_number(second, -1.0)), sign * as_number(items[index + 2], 0.0))
+                    self.add(first, int(as_number(second, -1.0)), sign * as_number(items[index + 2], 0.0))
                 index += 2 + stride
 
-    def _add(self, first: i64, last: i64, advance: float) -> None:
+    def add(self, first: i64, last: i64, advance: float) -> None:
         self.budget.tick()
         self.slots.put_range(first, min(last, LAST_CID), len(self.advances), 0)
         self.advances = append(self.advances, advance)
@@ -81,7 +82,10 @@ class Metrics:
 def read_encoding(font: Dictionary) -> CMap:
     encoding = font.get("Encoding")
     if isinstance(encoding, Dictionary):
-        return embedded_cmap(encoding)
+        cmap = embedded_cmap(encoding)
+        if len(cmap.code_spaces):
+            return cmap
+        encoding = encoding.name("CMapName")
     name = encoding if isinstance(encoding, str) else ""
     return (
         predefined_cmap(name)
@@ -181,4 +185,14 @@ class CompositeDecoder(Decoder):
         by_glyph = {int(self._glyph_index(cid, program)): width for cid, width in by_cid.items()}
         # A subset that numbers its glyphs anew uses the indexes 1 and 2, which are otherwise blank.
         is_core = self.face.name.lower().replace(" ", "").startswith(CORE_FONTS) and not by_cid[1] * by_cid[2]
-        return "usual" if is_core or widths_fit(by_glyph, ASCII_OFFSET) else "unknown"
+        if widths_fit(by_glyph, ASCII_OFFSET):
+            return "usual"
+        if self.ordering == "UCS" or self._skips_controls(by_cid):
+            return "unicode"
+        return "usual" if is_core else "unknown"
+
+    def _skips_controls(self, by_cid: dict[int, float]) -> bool:
+        """Whether the CIDs in use start at a space, as characters would and glyph indexes would not."""
+        if self.glyph_map:
+            return not any(self.glyph_map[2 : 2 * SPACE]) and read_short(self.glyph_map, 2 * SPACE) != 0
+        return not any(by_cid[cid] for cid in range(1, SPACE)) and 0.0 < by_cid[SPACE] <= WIDEST_NARROW_LETTER

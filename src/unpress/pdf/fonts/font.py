@@ -32,7 +32,7 @@ class Font:
     """`cmap` splits strings into codes; without one, each byte is a code. `em` is in units of the font's size."""
 
     def __init__(self, face: Typeface, decoder: Decoder, cmap: CMap | None = None, em: float = 1.0) -> None:
-        self.face = face
+        self.face: Final = face
         self.decoder = decoder
         self.cmap = cmap
         self.em = em
@@ -41,7 +41,7 @@ class Font:
         self.direction = 1.0  # negative if a Type 3 font's matrix turns its glyphs round
         self.is_missing = False  # a stand-in for one that the file does not have
         self.glyphs = vec[Glyph]([NOT_YET] * LOW_CODES)  # the low codes', then those that `slots` points to
-        self.slots = CodeTable()
+        self.slots: Final = CodeTable()
 
     def glyph(self, code: i64) -> Glyph:
         slot = code if code < LOW_CODES else self.slots.get(code)

@@ -44,7 +44,9 @@ SMALL_CAPITALS: Final = (
 )
 FIRST_HEBREW: Final = 0x590
 LAST_ARABIC: Final = 0xFEFC
-SOFT_HYPHEN: Final = 0xAD
+MATH_LETTERS: Final = 0x1D400 >> 10
+FIRST_IDEOGRAPH: Final = 0x4E00
+LAST_IDEOGRAPH: Final = 0x9FFF
 JOINERS: Final = "\u200c\u200d"
 
 
@@ -67,6 +69,12 @@ def make_glyph(text: str | None, width: float) -> Glyph:
         return Glyph("", UNDECODABLE, width, 0)
     if len(text) == 1 and 32 < ord(text) < 126 and text != "^" and text != "`":
         return Glyph(text, LETTER, width, 0)
+    if len(text) == 2 and text[0] == text[1] and ord(text[0]) >> 10 == MATH_LETTERS:
+        text = text[0]  # Word maps each letter of an equation to two
+    if len(text) == 1 and FIRST_IDEOGRAPH <= ord(text) <= LAST_IDEOGRAPH:
+        return Glyph(text, IDEOGRAPH, width, 0)
+    if "\xad" in text and not text.strip("-\xad‐"):  # a soft hyphen shows if it takes room
+        text = "-" if width != 0.0 else ""
     if text.isspace():
         return Glyph(" ", BLANK, width, 0)
     text = " ".join("".join([_printable(character) for character in text]).split())
@@ -101,8 +109,6 @@ def is_usable(text: str) -> bool:
 
 def _printable(character: str) -> str:
     code: i64 = ord(character)
-    if code == SOFT_HYPHEN:
-        return "-"  # it is drawn, so it shows
     if code >= 0x2F00:
         if code >> 8 == SMALL_CAPITALS:
             return _printable(chr(code & 255))

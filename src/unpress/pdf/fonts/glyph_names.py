@@ -6,13 +6,15 @@ from typing import Final
 from unpress.pdf.fonts.tables import font_tables
 
 LONGEST_NAME: Final = 127
-UNICODE_NAME: Final = re.compile(r"uni((?:[0-9A-Fa-f]{4})+)|u([0-9A-F]{4,6})")
-# TeX's extension font has each delimiter and operator in several sizes.
-SIZED_NAME: Final = re.compile(r"(\w+?)(?:[bB]igg?|text|display|wide(?:r|st)?)")
+PRIVATE_VARIANTS: Final = 0xF6  # the page on which the glyph list puts those that Unicode lacks
+# Patterns are compiled when they are first used, which spares start-up a millisecond.
+UNICODE_NAME: Final = r"uni((?:[0-9A-Fa-f]{4})+)|u([0-9A-F]{4,6})"
+# TeX's extension font has each delimiter and operator in several sizes, and expert fonts have variants.
+SIZED_NAME: Final = r"(\w+?)(?:[bB]igg?|text|display|wide(?:r|st)?|small|superior|inferior|oldstyle|fitted)"
 # Names that only number a glyph: in hexadecimal (G41, or C0041) or in decimal (a65, char65, 65).
-NUMBERED_NAME: Final = re.compile(r"[A-Za-z#]{0,4}?([0-9A-Fa-f]{1,4})")
-CODE_NAME: Final = re.compile(r"G([0-9A-Fa-f]{2})|[Cc]([0-9]{2,3})")
-INDEX_NAME: Final = re.compile(r"(?:glyph|index|gid|g)([0-9]{1,5})")
+NUMBERED_NAME: Final = r"[A-Za-z#]{0,4}?([0-9A-Fa-f]{1,4})"
+CODE_NAME: Final = r"G([0-9A-Fa-f]{2})|[Cc]([0-9]{2,3})"
+INDEX_NAME: Final = r"(?:glyph|index|gid|g)([0-9]{1,5})"
 TEX_NAMES: Final = """
     Ifractur ℑ Rfractur ℜ angbracketleft ⟨ angbracketright ⟩ arrowbothv ↕ arrowdblbothv ⇕ arrowhookleft ↪
     arrowhookright ↩ arrowleftbothalf ↽ arrowlefttophalf ↼ arrownortheast ↗ arrownorthwest ↖
@@ -40,23 +42,23 @@ def text_of_name(name: str) -> str | None:
     if len(name) == 1 and name.isascii() and name.isalpha():
         return name
     text = EXTRA_NAMES.get(name) or font_tables().glyphs.get(name)
-    if text is not None or len(name) > LONGEST_NAME:
+    if len(name) > LONGEST_NAME or (text is not None and ord(text[0]) >> 8 != PRIVATE_VARIANTS):
         return text
     if "." in name:
         return text_of_name(name.partition(".")[0])
     if "_" in name:
         return "".join([text_of_name(part) or "" for part in name.split("_")]) or None
-    if coded := UNICODE_NAME.fullmatch(name):
+    if coded := re.fullmatch(UNICODE_NAME, name):
         if coded[1]:
             return bytes.fromhex(coded[1]).decode("utf-16-be", "ignore") or None
         return int(coded[2], 16).to_bytes(4, "big").decode("utf-32-be", "ignore") or None
-    sized = SIZED_NAME.fullmatch(name)
-    return text_of_name(sized[1]) if sized else None
+    sized = re.fullmatch(SIZED_NAME, name)
+    return text_of_name(sized[1]) if sized else text
 
 
 def names_its_code(name: str, code: int) -> bool:
     """Whether the name only repeats the code, in which case the code is likely to be that of an encoding."""
-    numbered = NUMBERED_NAME.fullmatch(name)
+    numbered = re.fullmatch(NUMBERED_NAME, name)
     if numbered is None:
         return name == chr(code)
     lowered = name.lower()
@@ -65,7 +67,7 @@ def names_its_code(name: str, code: int) -> bool:
 
 def code_in_name(name: str) -> int:
     """The character code in a name like G41 or C65, as Windows printer drivers write them, or -1."""
-    coded = CODE_NAME.fullmatch(name)
+    coded = re.fullmatch(CODE_NAME, name)
     if coded is None:
         return -1
     return int(coded[1], 16) if coded[1] else int(coded[2])
@@ -73,5 +75,5 @@ def code_in_name(name: str) -> int:
 
 def index_in_name(name: str) -> int:
     """The glyph's index in a name like g36, or -1."""
-    indexed = INDEX_NAME.fullmatch(name)
+    indexed = re.fullmatch(INDEX_NAME, name)
     return int(indexed[1]) if indexed else -1

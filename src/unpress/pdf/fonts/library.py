@@ -6,8 +6,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.model.page import Typeface
+from unpress.pdf.fonts.cmap import CMap, predefined_cmap
 from unpress.pdf.fonts.composite import CompositeDecoder, Metrics, read_encoding
 from unpress.pdf.fonts.font import Font
+from unpress.pdf.fonts.programs import is_embedded
 from unpress.pdf.fonts.simple import SimpleDecoder
 from unpress.pdf.fonts.typeface import describe, plain_name
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, read_reference
@@ -15,6 +17,14 @@ from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, read_re
 USUAL_WIDTH: Final = 0.52  # of a glyph, in em
 LEAST_PLAUSIBLE_WIDTH: Final = 0.2
 MOST_PLAUSIBLE_WIDTH: Final = 1.4
+CHINESE_FONTS: Final = (
+    "\xcb\xce\xcc\xe5",
+    "\xba\xda\xcc\xe5",
+    "\xbf\xac\xcc\xe5",
+    "\xb7\xc2\xcb\xce",
+)  # 宋体 黑体 楷体 仿宋
+FIRST_HALF_WIDTH: Final = 814  # the CIDs of ASCII in Adobe-GB1
+LAST_HALF_WIDTH: Final = 907
 MOST_CACHED_FONTS: Final = 4096
 
 
@@ -39,15 +49,29 @@ class FontLibrary:
         """An empty dictionary gives the stand-in for a missing font."""
         font = self.fonts.get(dictionary.identity)
         if font is None:
-            font = (
-                self._composite(dictionary) if dictionary.has("DescendantFonts") else self._simple(dictionary)
-            )
+            font = self._read(dictionary)
             font.is_missing = dictionary.is_empty()
             if len(self.fonts) >= MOST_CACHED_FONTS:
                 self.fonts.clear()
                 self.numbered.clear()
             self.fonts[dictionary.identity] = font
         return font
+
+    def _read(self, font: Dictionary) -> Font:
+        if font.has("DescendantFonts") or font.is_name("Subtype", "Type0"):
+            return self._composite(font)
+        is_chinese = font.name("BaseFont").startswith(CHINESE_FONTS) and not font.has("ToUnicode")
+        if is_chinese and not is_embedded(font.child("FontDescriptor")):
+            return self._chinese(font)
+        return self._simple(font)
+
+    def _chinese(self, font: Dictionary) -> Font:
+        """Some producers call one of Windows' Chinese fonts simple, and write its text in GBK."""
+        cmap = predefined_cmap("GBK-EUC-H") or CMap()
+        metrics = Metrics(EMPTY, False)
+        metrics.add(FIRST_HALF_WIDTH, LAST_HALF_WIDTH, 500.0)
+        face = self._face(font, EMPTY, vec[float]())
+        return Font(face, CompositeDecoder(font, EMPTY, face, cmap, metrics), cmap)
 
     def _simple(self, font: Dictionary) -> Font:
         descriptor = font.child("FontDescriptor")

@@ -37,6 +37,10 @@ class Program:
         return text_of_name(self.glyph_names[glyph]) if glyph in self.glyph_names else None
 
 
+def is_embedded(descriptor: Dictionary) -> bool:
+    return descriptor.has("FontFile") or descriptor.has("FontFile2") or descriptor.has("FontFile3")
+
+
 def read_program(descriptor: Dictionary) -> Program:
     """The kind of program is told from its bytes, because descriptors often name the wrong one."""
     program = Program()

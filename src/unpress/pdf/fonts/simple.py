@@ -15,7 +15,7 @@ from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.glyph_names import code_in_name, index_in_name, names_its_code, text_of_name
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, SPACE_INDEX, text_in_usual_order, widths_fit
-from unpress.pdf.fonts.programs import Program, read_program
+from unpress.pdf.fonts.programs import Program, is_embedded, read_program
 from unpress.pdf.fonts.standard import standard_width, standard_widths
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
 from unpress.pdf.fonts.tables import font_tables
@@ -23,9 +23,22 @@ from unpress.pdf.syntax.objects import Dictionary, as_dictionary
 
 CODES: Final = 256
 SPACE: Final = 32
+ASCII_CODES: Final = 127
+FIRST_CONTROL_IN_USE: Final = 3  # in a renumbered subset, which may keep a few codes before it blank
 GLYPH_UNIT: Final = 0.001
 # TeX's bitmap fonts name no glyph. These are their ligatures and dashes, in the encodings OT1 and T1.
 TEX_CODES: Final = dict(zip(b"\x0b\x0c\x0d\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ"))
+STROKE_FONTS: Final = (
+    "LINE10",
+    "LINEW10",
+    "LCIRCLE",
+    "XYATIP",
+    "XYBTIP",
+    "XYDASH",
+    "XYCMAT",
+    "XYCMBT",
+    "XYBSQL",
+)  # diagrams
 
 
 @final
@@ -51,7 +64,7 @@ class SimpleDecoder(Decoder):
         if 0 <= code - self.first_code < len(self.widths):
             return self.widths[code - self.first_code] * self.unit
         missing = self.descriptor.number("MissingWidth")
-        if len(self.widths) and (missing or self.is_type3 or self._is_embedded()):
+        if len(self.widths) and (missing or self.is_type3 or is_embedded(self.descriptor)):
             return missing * self.unit
         if self.standard_widths is None:
             self.standard_widths = standard_widths(self.face)
@@ -70,6 +83,8 @@ class SimpleDecoder(Decoder):
         )
 
     def _encoded_text(self, code: i64) -> str | None:
+        if self.face.name.upper().startswith(STROKE_FONTS):
+            return ""
         if self.differences is None:
             self.differences = self._read_encoding()
         name = self.differences.get(code)
@@ -121,23 +136,22 @@ class SimpleDecoder(Decoder):
         if self.family:
             return symbol_text(self.family, code)
         if code < SPACE:
-            return " " if chr(code).isspace() else None
+            return " " if chr(code) in "\t\n\r" else TEX_CODES.get(code) if self.font.is_empty() else None
         is_type1 = not self.is_type3 and not self.font.is_name("Subtype", "TrueType")
         return (_from_encoding("Standard", code) if is_type1 else None) or _from_encoding("WinAnsi", code)
 
     def _is_renumbered(self) -> bool:
         """Whether this is a subset whose codes count glyphs in their order of use, and so mean nothing."""
-        if self.first_code > 3 or not (self.is_type3 or self._is_embedded()):
+        if not 0 < len(self.widths) < ASCII_CODES or self.first_code > FIRST_CONTROL_IN_USE:
             return False
-        start: i64 = 3 - self.first_code
-        used = [width for width in self.widths[start : start + 8] if width > 0.0]
-        return len(self.widths) < 127 and (
-            len(self.widths) < 8 or len(used) == len(self.widths[start : start + 8])
-        )
-
-    def _is_embedded(self) -> bool:
-        descriptor = self.descriptor
-        return descriptor.has("FontFile") or descriptor.has("FontFile2") or descriptor.has("FontFile3")
+        if not self.is_type3 and not is_embedded(self.descriptor):
+            return False
+        widths = {
+            int(self.first_code + at): self.widths[at] * self.unit / GLYPH_UNIT
+            for at in range(len(self.widths))
+        }
+        controls = [widths.get(code, 1.0) for code in range(FIRST_CONTROL_IN_USE, FIRST_CONTROL_IN_USE + 8)]
+        return 0.0 not in controls and not widths_fit(widths, 0)
 
     def _program(self) -> Program:
         if self.program is None:

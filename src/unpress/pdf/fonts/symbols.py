@@ -6,6 +6,15 @@ from unpress.pdf.fonts.tables import font_tables
 
 PRIVATE_PAGE: Final = 0xF0  # Windows puts a symbol font's codes at U+F000 and up
 BULLET: Final = "•"
+SYMBOL_NAMES: Final = (
+    "symbolmt",
+    "symbol,",
+    "symbolps",
+    "symbolstd",
+    "symbolbold",
+    "symbolidentity",
+    "standardsym",
+)
 WINGDINGS: Final = {
     0x20: " ",
     **dict(zip(b"\x22\x28\x2a\x3f\x43\x44\x45\x46\x4a\x4b\x4c", "✂☎✉✍👍👎☜☞☺😐☹")),
@@ -24,7 +33,7 @@ USUAL_BULLETS: Final = (
 def symbol_family(name: str) -> str:
     """ "Symbol", "ZapfDingbats", "Wingdings", "Wingdings2", "Ornaments" for other pictures, or empty."""
     key = name.lower().replace(" ", "").replace("-", "")
-    if key.startswith(("symbol", "standardsym")):
+    if key.startswith(SYMBOL_NAMES) or key.rstrip("0123456789") == "symbol":
         return "Symbol"
     if "dings" in key:
         if "wingdings2" in key:

@@ -1,6 +1,5 @@
 """A font's name and style, from its name, its descriptor (9.8) and its widths."""
 
-import re
 from typing import Final
 
 from librt.vecs import vec
@@ -11,8 +10,6 @@ from unpress.pdf.syntax.objects import Dictionary
 
 # The descriptor's /Flags
 FIXED_PITCH: Final = 1
-SERIF: Final = 2
-SYMBOLIC: Final = 4
 ITALIC: Final = 1 << 6
 FORCE_BOLD: Final = 1 << 18
 
@@ -23,66 +20,113 @@ LEAST_EQUAL_WIDTHS: Final = 14  # more than the figures and signs that share a w
 WIDEST_MONOSPACE: Final = 750.0  # ideographs are all one em wide, and are no code
 NARROWEST_MONOSPACE: Final = 400.0
 LONGEST_NAME: Final = 127
-SUBSET_PREFIX: Final = re.compile(r"(?:[A-Z]{6}\+)+")
+PREFIX_LENGTH: Final = 6
 
-# These see the name in lower case, without spaces. TeX's fonts are known by their abbreviations.
-BOLD_NAME: Final = re.compile(
-    r"bold|black(?!ad|le|oak|bo)|heavy|demi(?!light|c)|fett|gras|negr[ei]t|nimbus.*-medi|"
-    r"(?:[-,]|lt|std|pro)(?:bd|blk|hv|sb|smbd|xbd|b|bi|bo)(?:it|cn|ou|obl|cond|$)|-w[6-9]|"
-    r"^(?:cm|ec|sf|tc|cs|pl)(?:ss)?(?:bx|b\d|mib|bsy|sx|rb|bi|bl|xc|so)|^lin(?:libertine|biolinum)[to]?[bz]|"
-    r"^r?[tp]xb|^ntxb"
+Words = tuple[str, ...]
+
+
+def _words(text: str) -> Words:
+    return tuple(text.split())
+
+
+def _tex_names(shapes: str) -> Words:
+    """Computer Modern and its successors, whose names abbreviate their shapes."""
+    return tuple(
+        family + shape for family in ("cm", "ec", "sf", "tc", "cs", "pl") for shape in shapes.split()
+    )
+
+
+# Parts are looked for anywhere in a name, starts at its start, and styles among the words of its ending.
+BOLD_PARTS: Final = _words("bold heavy fett negrit")
+BOLD_STYLES: Final = frozenset(
+    _words("black blk demi bd bld hv hvy sb smbd xbd semibd b bi bo gras medi w6 w7 w8 w9")
 )
-REGULAR_NAME: Final = re.compile(r"regular|regu$|roman|book|light|thin|normal|medium|mt$|^cm|^sf|^lm")
-ITALIC_NAME: Final = re.compile(
-    r"ital|obli|slant|kursiv|cursiv|inclined|(?:[-,]|bold|bd|lt|blk|light|md|medium|cn|cond|book|sb)(?:it|obl)|"
-    r"[-,]b?i$|^(?:cm|ec|sf|tc|cs|pl)(?:bx)?(?:ti|sl|mi|ssi|itt|it|bi|bl|si|so)|"
-    r"^lin(?:libertine|biolinum)[to]?[bz]?i$"
+BOLD_STARTS: Final = _tex_names("bx b1 mib bsy sx rb bi bl xc so ssbx") + _words("rtxb txb pxb ntxb")
+REGULAR_STYLES: Final = frozenset(_words("regular regu roman book light thin normal medium mt"))
+ITALIC_PARTS: Final = _words("italic oblique slant kursiv inclined")
+ITALIC_STYLES: Final = frozenset(_words("it ita ital obl obli i bi bo"))
+ITALIC_STARTS: Final = _tex_names("ti sl mi ssi it bi bl si so bxti bxsl")
+MONOSPACE_PARTS: Final = _words(
+    "courier consol menlo monaco typewriter nimbusmon lettergothic sourcecode firacode"
 )
-MONOSPACE_NAME: Final = re.compile(
-    r"mono(?!type|cor)|courier|consol|menlo|monaco|typewriter|nimbusmon|lettergothic|ocr-?[ab]|fixed|"
-    r"(?:source|fira|cascadia)code|lucidasanstype|^(?:cm|ec|sf|tc|cs|pl)(?:sl|i|v)?(?:tt|tex)|^(?:t1)?t?xtt"
+MONOSPACE_STYLES: Final = frozenset(_words("mono monospace fixed"))
+MONOSPACE_STARTS: Final = _tex_names("tt sltt itt vtt tex") + _words("txtt t1xtt ocr cascadia")
+MATH_STARTS: Final = _words(
+    "cmmi cmsy cmbsy cmex msam msbm eufm eufb eusm eusb eurm eurb euex rsfs stmary wasy lasy bbm dsrom esint "
+    "txmi txsy txex rtxmi ntxmi ntxsy pxmi pxsy pxex rpxmi mtmi rmtmi mtsy mtex mt2 mt-extra mnsymbol stixsize"
 )
-MATH_NAME: Final = re.compile(
-    r"math|^cm(?:mi|b?sy|ex)|^ms[ab]m|^eu(?:[fsr][mb]|ex)|^rsfs|^stmary|^wasy|^lasy|^bbm|^dsrom|^esint|"
-    r"^r?n?[tp]xb?(?:mi|sy|ex)|^r?mt(?:mi|sy|ex|2)|^mt-?extra|^mnsymbol|^stix(?:size|integrals)|^euclid"
-)
+LIBERTINE_STARTS: Final = _words(
+    "linlibertine linbiolinum"
+)  # their styles are last letters, as in LinLibertineTBI
 
 
 def plain_name(font: Dictionary, descriptor: Dictionary) -> str:
     name = font.name("BaseFont") or descriptor.name("FontName") or font.string("BaseFont").decode("latin-1")
-    if name[6:7] == "+" and (prefix := SUBSET_PREFIX.match(name)):
-        name = name[prefix.end() :]
+    name = name[:LONGEST_NAME]
+    while name.find("+") == PREFIX_LENGTH:
+        name = name[PREFIX_LENGTH + 1 :]
     if not name.isascii():
         name = name.encode("latin-1").decode("utf-8", "replace")
-    return name[:LONGEST_NAME].removesuffix("-Identity-H").removesuffix("-Identity-V")
+    return name.removesuffix("-Identity-H").removesuffix("-Identity-V")
 
 
 def describe(name: str, descriptor: Dictionary, widths: vec[float]) -> Typeface:
     """`widths` are in thousandths of an em."""
     key = name.lower().replace(" ", "")
+    styles = _styles(name)
+    if key.startswith(LIBERTINE_STARTS):
+        styles += list(key.removeprefix("linlibertine").removeprefix("linbiolinum").replace("z", "b")[:3])
     flags = descriptor.integer("Flags")
-    math = MATH_NAME.search(key) is not None
+    math = "math" in key or key.startswith(MATH_STARTS)
     slanted = flags & ITALIC != 0 or abs(descriptor.number("ItalicAngle")) >= LEAST_SLANT
-    italic = ITALIC_NAME.search(key) is not None or (slanted and not math)
-    return Typeface(
-        name, _is_bold(key, descriptor), italic, not math and _is_monospace(key, flags, widths), math
-    )
+    italic = (slanted and not math) or _is_named(key, styles, ITALIC_PARTS, ITALIC_STARTS, ITALIC_STYLES)
+    bold = _is_named(key, styles, BOLD_PARTS, BOLD_STARTS, BOLD_STYLES) or _is_heavy(key, styles, descriptor)
+    is_typewriter = _is_named(key, styles, MONOSPACE_PARTS, MONOSPACE_STARTS, MONOSPACE_STYLES)
+    return Typeface(name, bold, italic, not math and (is_typewriter or _has_even_widths(flags, widths)), math)
 
 
-def _is_bold(key: str, descriptor: Dictionary) -> bool:
-    if BOLD_NAME.search(key):
-        return True
+def _styles(name: str) -> list[str]:
+    """The words of a name after its first, in lower case: "MyriadPro-BdIt" gives pro, bd and it.
+
+    A capital letter alone counts only at the end, because a family's name is full of them.
+    """
+    words: list[str] = []
+    start: i64 = 0
+    for index in range(1, len(name) + 1):
+        code: i64 = ord(name[index]) if index < len(name) else 0
+        is_break = code < ord("0") or code == ord("_")
+        if is_break or (ord("A") <= code <= ord("Z") and _starts_word(name, index)):
+            if start and (index - start > 1 or (index == len(name) and not name[start - 1].isalnum())):
+                word = name[start:index].lower()
+                words.append(word.rstrip("0123456789") if len(word) > 2 else word)
+            start = index + 1 if is_break else index
+    return words
+
+
+def _starts_word(name: str, index: i64) -> bool:
+    return ord(name[index - 1]) >= ord("a") or (index + 1 < len(name) and ord(name[index + 1]) >= ord("a"))
+
+
+def _is_named(key: str, styles: list[str], parts: Words, starts: Words, known: frozenset[str]) -> bool:
+    for style in styles:
+        if style in known:
+            return True
+    for part in parts:
+        if part in key:
+            return True
+    return key.startswith(starts)
+
+
+def _is_heavy(key: str, styles: list[str], descriptor: Dictionary) -> bool:
+    """Producers guess at stems and weights, so a name that states a lighter weight overrules them."""
     weight = descriptor.number("FontWeight")
     is_heavy = weight >= LEAST_BOLD_WEIGHT if weight else descriptor.number("StemV") >= LEAST_BOLD_STEM
     if not is_heavy and not descriptor.integer("Flags") & FORCE_BOLD:
         return False
-    # Producers guess at stems and weights, so a name that states a lighter weight overrules them.
-    return REGULAR_NAME.search(key) is None
+    return not _is_named(key, styles, (), ("cm", "sf", "lm"), REGULAR_STYLES)
 
 
-def _is_monospace(key: str, flags: i64, widths: vec[float]) -> bool:
-    if MONOSPACE_NAME.search(key):
-        return True
+def _has_even_widths(flags: i64, widths: vec[float]) -> bool:
     common = 0.0
     count: i64 = 0
     for width in widths:

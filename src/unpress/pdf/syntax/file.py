@@ -7,7 +7,6 @@ from mypy_extensions import i64
 from unpress.model.budget import Budget
 from unpress.pdf.syntax.locations import (
     FREE,
-    UNKNOWN,
     Locations,
     ObjectStream,
     read_object_body,
@@ -29,8 +28,8 @@ CACHED_BYTES: Final = 1 << 27
 @final
 class PdfFile(Store):
     def __init__(self, data: bytes, budget: Budget) -> None:
-        self.budget = budget
-        self.data = data
+        super().__init__(budget)
+        self.data: Final = data
         self.locations = Locations(budget)
         self.survey: Survey | None = None
         self.is_repaired = False  # whether any object was found only by the survey
@@ -68,7 +67,7 @@ class PdfFile(Store):
         self.chain += 1
         location = self.locations.get(number)
         found, value = self._read(number, location)
-        if not found and location != UNKNOWN and location != FREE:
+        if not found and location != FREE and number > 0:
             found, value = self._read(number, self.surveyed().locations.get(number))
             self.is_repaired = self.is_repaired or found
         if isinstance(value, Reference):

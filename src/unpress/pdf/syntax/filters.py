@@ -71,6 +71,8 @@ def decode_until_image(stream: Dictionary) -> tuple[bytes, str, Dictionary]:
     if stream.stream_start < 0:
         return b"", "", EMPTY
     data = stream.source.data[stream.stream_start : stream_end(stream)]
+    if not stream.has("Filter") and stream.has("F") and not stream.string("F"):  # as in an inline image
+        return apply_filters(stream, data, stream.array("F"), stream.array("DP"))
     return apply_filters(stream, data, stream.array("Filter"), stream.array("DecodeParms"))
 
 

@@ -20,6 +20,7 @@ from unpress.pdf.syntax.tokens import (
     OPEN_STRING,
     PERCENT,
     SLASH,
+    SPACE,
     byte_at,
     has_word,
     is_digit,
@@ -47,7 +48,7 @@ class Store:
     """Where indirect objects come from. This one has none."""
 
     def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+        self.budget: Final = budget
 
     def load(self, number: i64) -> object:
         """The object, which is never itself a reference. None if there is none."""
@@ -63,8 +64,8 @@ class Source:
     """Bytes that hold objects. `origin` plus a position in them is unique within the document."""
 
     def __init__(self, data: bytes, store: Store, origin: i64) -> None:
-        self.data = data
-        self.store = store
+        self.data: Final = data
+        self.store: Final = store
         self.origin = origin
 
 
@@ -81,7 +82,7 @@ class Dictionary:
     """A dictionary, or a stream if `stream_start` is not negative."""
 
     def __init__(self, source: Source, start: i64, slots: vec[i64]) -> None:
-        self.source = source
+        self.source: Final = source
         self.identity = source.origin + start
         self.slots = slots  # each entry's key, then the position of its value
         self.index: dict[int, int] | None = None
@@ -151,7 +152,13 @@ class Dictionary:
         return as_number(self.get(key), default)
 
     def integer(self, key: str, default: i64 = 0) -> i64:
-        value = self.get(key)
+        position = self.find(key_of(key))
+        if position < 0:
+            return default
+        whole, end = read_unsigned(self.source.data, position)
+        if whole >= 0 and not is_digit(byte_at(self.source.data, skip_blanks(self.source.data, end))):
+            return whole
+        value = self.value_at(position)
         if isinstance(value, int):
             return value
         return int(value) if isinstance(value, float) else default
@@ -168,6 +175,13 @@ class Dictionary:
 
     def children(self, key: str) -> list["Dictionary"]:
         return [item for item in self.array(key) if isinstance(item, Dictionary)]
+
+    def references(self, key: str) -> vec[i64]:
+        """The number of the object that each item of an array refers to, and -1 for any other item."""
+        position = self.find(key_of(key))
+        if byte_at(self.source.data, position) == OPEN_ARRAY:
+            return _read_references(self.source, position)
+        return as_references(self.value_at(position))
 
     def numbers(self, key: str) -> vec[float]:
         data = self.source.data
@@ -195,6 +209,27 @@ def as_number(value: object, default: float) -> float:
     if isinstance(value, int):
         return float(value)
     return value if isinstance(value, float) else default
+
+
+def as_references(value: object) -> vec[i64]:
+    if not isinstance(value, list):
+        return vec[i64]()
+    return vec[i64]([item.number if isinstance(item, Reference) else -1 for item in value])
+
+
+def _read_references(source: Source, position: i64) -> vec[i64]:
+    """What `as_references` would give for the array at `position`, without building its items."""
+    data = source.data
+    numbers = vec[i64]()
+    position = skip_blanks(data, position + 1)
+    while position < len(data) and data[position] != CLOSE_ARRAY and data[position] != GREATER:
+        source.store.budget.tick()
+        number, position = read_reference(data, position)
+        if number < 0:
+            position = parse(source, position, 1)[1]
+        numbers = append(numbers, number)
+        position = skip_blanks(data, position)
+    return numbers
 
 
 def read_reference(data: bytes, position: i64) -> tuple[i64, i64]:
@@ -270,13 +305,15 @@ def _parse_array(source: Source, position: i64, depth: i64) -> tuple[object, i64
 def scan_dictionary(source: Source, start: i64) -> tuple[Dictionary, i64]:
     """The dictionary whose entries begin at `start`. One that is never closed ends with its object."""
     data = source.data
-    slots = vec[i64](capacity=24)
+    slots = vec[i64](capacity=16)
     position = start
     dictionaries: i64 = 0  # that are open within this one
     arrays: i64 = 0
     while position < len(data):
         byte: i64 = data[position]
         position += 1
+        if byte == SPACE or is_digit(byte):
+            continue
         if byte == SLASH:
             if dictionaries or arrays:
                 position = skip_regular(data, position)

@@ -4,7 +4,7 @@ from typing import Final
 
 from librt.strings import BytesWriter
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from unpress.model.budget import Budget
 from unpress.pdf.syntax.objects import Dictionary
@@ -60,7 +60,7 @@ def _decode_lzw(data: bytes, early: i64, limit: i64, budget: Budget) -> bytes:
             break
         previous_start = len(out)
         if code < CLEAR_TABLE:
-            out.append(code)
+            out.append(u8(code))
         else:
             for position in range(starts[code], ends[code]):
                 out.append(out[position])
@@ -95,7 +95,7 @@ def _decode_ascii85(data: bytes, limit: i64, budget: Budget) -> bytes:
 
 def _write_group(out: BytesWriter, group: i64, count: i64) -> None:
     for index in range(count):
-        out.append((group >> (24 - 8 * index)) & 255)
+        out.append(u8((group >> (24 - 8 * index)) & 255))
 
 
 def _decode_runs(data: bytes, limit: i64, budget: Budget) -> bytes:

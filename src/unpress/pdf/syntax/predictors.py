@@ -3,7 +3,7 @@
 from typing import Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from unpress.model.budget import Budget
 from unpress.pdf.syntax.objects import Dictionary
@@ -56,7 +56,7 @@ def _undo_png(data: bytes, row_size: i64, pixel_size: i64, budget: Budget) -> by
                 elif method == PAETH:
                     corner: i64 = i64(out[here - row_size - pixel_size]) if has_left and row_start else 0
                     guess = _paeth(left, above, corner)
-            out.append((guess + data[position]) & 255)
+            out.append(u8((guess + data[position]) & 255))
             position += 1
     return out.getvalue()
 
@@ -93,5 +93,5 @@ def _undo_tiff(data: bytes, row_size: i64, colors: i64, bits: i64, budget: Budge
                 unwritten_bits += bits
                 while unwritten_bits >= 8:
                     unwritten_bits -= 8
-                    out.append((unwritten >> unwritten_bits) & 255)
+                    out.append(u8((unwritten >> unwritten_bits) & 255))
     return out.getvalue()

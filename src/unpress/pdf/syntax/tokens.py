@@ -5,8 +5,8 @@ Each function takes a position in the bytes and returns the one after what it re
 
 from typing import Final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64
+from librt.strings import BytesWriter, StringWriter
+from mypy_extensions import i32, i64, u8
 
 LINE_FEED: Final = 10
 RETURN: Final = 13
@@ -31,6 +31,8 @@ CLOSE_BRACE: Final = 125
 
 # A bit for each byte below ">" that is neither blank nor a delimiter.
 LOW_REGULAR: Final = 0x2FFF7CDE00000000
+HEX_DIGITS: Final = 0x7E0000007E03FF  # a bit for each byte from "0" on
+LAST_HEX_DIGIT: Final = 102
 KEY_MASK: Final = (1 << 54) - 1
 KEY_FACTOR: Final = 257
 LARGEST_MANTISSA: Final = 10**14
@@ -69,10 +71,10 @@ def has_word(data: bytes, position: i64, word: bytes) -> bool:
 
 
 def hex_value(byte: i64) -> i64:
-    if ZERO <= byte <= NINE:
-        return byte - ZERO
-    byte |= 32
-    return byte - 87 if 97 <= byte <= 102 else -1
+    """-1 for what is no digit. Digits and letters take one path, because no processor predicts which comes."""
+    if ZERO <= byte <= LAST_HEX_DIGIT and HEX_DIGITS >> (byte - ZERO) & 1:
+        return (byte & 15) + 9 * (byte >> 6)
+    return -1
 
 
 def skip_line(data: bytes, position: i64) -> i64:
@@ -116,25 +118,30 @@ def read_unsigned(data: bytes, position: i64) -> tuple[i64, i64]:
 
 def read_number(data: bytes, position: i64) -> tuple[float, i64]:
     """Like viewers, it takes a doubled sign as one, and a sign or point alone as zero."""
-    end: i64 = len(data)
-    negative = False
-    mantissa: i64 = 0
-    divisor = 0.0  # until the point
-    while position < end:
-        byte: i64 = data[position]
-        if ZERO <= byte <= NINE:
-            if mantissa < LARGEST_MANTISSA:
-                mantissa = mantissa * 10 + byte - ZERO
-                divisor *= 10.0
-        elif byte == POINT and divisor == 0.0:
-            divisor = 1.0
-        elif (byte == MINUS or byte == PLUS) and mantissa == 0:
-            negative = negative or byte == MINUS
-        else:
-            break
+    byte = byte_at(data, position)
+    sign = 1.0
+    while byte == MINUS or byte == PLUS:
+        if byte == MINUS:
+            sign = -1.0
         position += 1
-    value = float(-mantissa if negative else mantissa)
-    return (value / divisor if divisor > 1.0 else value), position
+        byte = byte_at(data, position)
+    mantissa: i64 = 0
+    while is_digit(byte):
+        mantissa = min(mantissa, LARGEST_MANTISSA) * 10 + byte - ZERO
+        position += 1
+        byte = byte_at(data, position)
+    if byte != POINT:
+        return sign * float(mantissa), position
+    position += 1
+    byte = byte_at(data, position)
+    divisor = sign
+    while is_digit(byte):
+        if mantissa < LARGEST_MANTISSA:
+            mantissa = mantissa * 10 + byte - ZERO
+            divisor *= 10.0
+        position += 1
+        byte = byte_at(data, position)
+    return float(mantissa) / divisor, position
 
 
 def _read_name_byte(data: bytes, position: i64) -> tuple[i64, i64]:
@@ -171,15 +178,15 @@ def key_of(name: str) -> i64:
 
 def read_name(data: bytes, position: i64) -> tuple[str, i64]:
     """The name that starts after its slash, with a character for each byte."""
-    name = BytesWriter()
+    name = StringWriter()
     while position < len(data) and is_regular(data[position]):
-        if data[position] == HASH:
+        byte: i64 = data[position]
+        if byte == HASH:
             byte, position = _read_name_byte(data, position)
-            name.append(byte)
         else:
-            name.append(data[position])
             position += 1
-    return name.getvalue().decode("latin-1"), position
+        name.append(i32(byte))
+    return name.getvalue(), position
 
 
 def skip_literal(data: bytes, position: i64) -> i64:
@@ -213,7 +220,7 @@ def read_literal(data: bytes, position: i64, out: BytesWriter) -> i64:
             continue
         elif byte == OPEN_STRING:
             depth += 1
-        out.append(byte)
+        out.append(u8(byte))
     return position
 
 
@@ -225,7 +232,7 @@ def _read_escape(data: bytes, position: i64, out: BytesWriter) -> i64:
         while position < end and byte_at(data, position) >> 3 == ZERO >> 3:
             value = value * 8 + data[position] - ZERO
             position += 1
-        out.append(value & 255)
+        out.append(u8(value & 255))
         return position
     if byte == RETURN:
         return position + (2 if byte_at(data, position + 1) == LINE_FEED else 1)
@@ -233,7 +240,7 @@ def _read_escape(data: bytes, position: i64, out: BytesWriter) -> i64:
         for index in range(len(ESCAPED)):
             if byte == ESCAPED[index]:
                 byte = UNESCAPED[index]
-        out.append(byte)
+        out.append(u8(byte))
     return position + 1
 
 
@@ -251,8 +258,8 @@ def read_hex(data: bytes, position: i64, out: BytesWriter) -> i64:
         if high < 0:
             high = digit
         else:
-            out.append(high * 16 + digit)
+            out.append(u8(high * 16 + digit))
             high = -1
     if high >= 0:
-        out.append(high * 16)
+        out.append(u8(high * 16))
     return position
