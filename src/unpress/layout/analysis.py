@@ -19,7 +19,7 @@ from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
-from unpress.layout.tags import has_sound_tags, in_tag_order
+from unpress.layout.tags import alt_text, has_sound_tags, in_tag_order
 from unpress.model.blocks import PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
@@ -206,6 +206,8 @@ def _draft_float(region: Region, frame: Frame, passages: list[Passage]) -> None:
     passage.start = region.left
     passages.append(passage)
     if region.lines:
+        image = passage.block.inlines[0]
+        image.text = image.text or alt_text(region.lines[0].main.tag)
         labels = draft(merge_rows(region.lines), 0, frame)
         labels.block.type = PARAGRAPH
         labels.traits |= FIGURE_TEXT

@@ -10,6 +10,7 @@ from unpress.layout.passages import (
     FINISHED,
     IN_FOOTNOTE,
     INDENTED,
+    MONOSPACE,
     OPENS_COLUMN,
     PageLayout,
     Passage,
@@ -31,6 +32,7 @@ class BodyType:
         self.family = font_family(font)
         self.style = style
         self.color = color
+        self.monospace = False
         self.indents = False  # most paragraphs begin with an indent
 
 
@@ -84,6 +86,7 @@ def _usual_type(passages: list[Passage]) -> BodyType:
             most = count
     body = BodyType(best.size, best.font, best.style & (BOLD | ITALIC), best.color)
     prose = [passage for passage in passages if passage.line_count > 2 and not passage.traits & OPENS_COLUMN]
+    body.monospace = best.traits & MONOSPACE != 0
     body.indents = 5 * len([passage for passage in prose if passage.traits & INDENTED]) > 3 * max(
         len(prose), 3
     )

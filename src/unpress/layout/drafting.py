@@ -46,6 +46,7 @@ from unpress.layout.passages import (
     IN_MARGIN,
     INDENTED,
     MARKED_ARTIFACT,
+    MONOSPACE,
     ONE_STYLE,
     OPENS_COLUMN,
     SHORT_PASSAGE,
@@ -163,6 +164,7 @@ def _measure(passage: Passage, lines: list[Line]) -> None:
         (ONE_STYLE if one_style else 0)
         | (MARKED_ARTIFACT if first.main.flags & ARTIFACT else 0)
         | (STYLED_START if emphasis(first.runs[0]) else 0)
+        | (MONOSPACE if main.main.face.monospace else 0)
         | (FROM_OCR if flags & RECOGNIZED else 0)
         | (FROM_FIELD if flags & FIELD else 0)
         | (CONTENTS_ENTRY if lines[-1].role == CONTENTS_LINE else 0)

@@ -158,13 +158,15 @@ def add_figures(
     by_top = from_top(stacks)
     tops = vec[float]([stack.top for stack in by_top])
     kept: list[Region] = []
+    examined: i64 = 0
     for figure in figures:
         budget.tick()
         small = min(figure.right - figure.left, figure.bottom - figure.top) < SMALLEST_PICTURE
-        if small or len(kept) >= MOST_FIGURES or _lies_on(figure, tables) or _lies_on(figure, kept):
+        if small or examined >= MOST_FIGURES or _lies_on(figure, tables) or _lies_on(figure, kept):
             if _is_shown(figure):
                 kept.append(_shrink(figure))
             continue
+        examined += 1
         near = by_top[
             first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)
         ]

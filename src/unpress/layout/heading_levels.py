@@ -98,10 +98,13 @@ def assign_levels(headings: list[Passage], top: i64, shifted: bool) -> None:
             kind.votes[heading.block.level] += 1
     for kind in kinds:
         kind.elect()
+    declared = any(kind.level for kind in kinds)
     _vote_by_nesting(headings, members, kinds, top)
     numbered = [kind for kind in kinds if kind.depth != UNNUMBERED]
     for kind in numbered:
         kind.elect()
+    if not declared:
+        _keep_depths_apart(numbered)
     for kind in kinds:
         kind.level = kind.level or _level_of_twin(kind, numbered)
     _vote_by_nesting(headings, members, kinds, top)
@@ -109,6 +112,19 @@ def assign_levels(headings: list[Passage], top: i64, shifted: bool) -> None:
         kind.elect()
     for heading, kind in zip(headings, members):
         heading.block.level = heading.block.level or kind.level
+
+
+def _keep_depths_apart(numbered: list[Kind]) -> None:
+    """An extract may begin within a chapter, and 5.2 is then still below 6."""
+    for depth in range(2, i64(DEEPEST)):
+        above = [
+            kind.level
+            for kind in numbered
+            if kind.depth == depth - 1 or (depth == 2 and kind.depth == CHAPTER)
+        ]
+        for kind in numbered:
+            if above and kind.depth == depth:
+                kind.level = max(kind.level, min(min(above) + 1, DEEPEST))
 
 
 def _level_of_twin(kind: Kind, numbered: list[Kind]) -> i64:

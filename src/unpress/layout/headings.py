@@ -24,6 +24,7 @@ from unpress.layout.passages import (
     FROM_OCR,
     IN_MARGIN,
     MARKED_ARTIFACT,
+    MONOSPACE,
     NO_NEIGHBOUR,
     ONE_STYLE,
     SHORT_PASSAGE,
@@ -31,7 +32,7 @@ from unpress.layout.passages import (
 )
 from unpress.layout.section_names import division_label_end, is_statement_label, is_usual_name
 from unpress.layout.tags import HEADING_ROLES
-from unpress.model.blocks import HEADING
+from unpress.model.blocks import CODE_BLOCK, HEADING, PARAGRAPH
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
 
@@ -56,6 +57,8 @@ def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> No
     for index in range(i64(len(passages))):
         budget.tick()
         passage = passages[index]
+        if passage.block.type == CODE_BLOCK and passage.line_count == 1 and passage.size > 1.3 * body.size:
+            passage.block.type = PARAGRAPH  # a title in monospace, alone on its page
         points = _points(passages, index, body) if is_candidate(passage) else 0.0
         if points >= THRESHOLD:
             passage.block.type = HEADING
@@ -87,6 +90,8 @@ def _points(passages: list[Passage], index: i64, body: BodyType) -> float:
     points = _type_points(passage, body) + _naming_points(passages, index)
     if points < 1.0:
         return 0.0
+    if points >= 4.5 and passage.words == 2 and section_depth(text) > 1:
+        return points  # its name may be a year or a version
     if count_letters(text) < 2 and not is_unspaced(first_code(text)):
         return THRESHOLD if _is_chapter_number(passages, index, body) else 0.0
     return (
@@ -116,15 +121,15 @@ def _type_points(passage: Passage, body: BodyType) -> float:
         points = 0.0 if ratio > 0.93 else -0.5 if ratio > 0.87 else -1.5 if ratio > 0.78 else -3.0
     if not passage.traits & ONE_STYLE:
         return points - 0.5
-    style = passage.style & ~body.style
+    if passage.traits & MONOSPACE and not body.monospace and ratio < 1.14 and not passage.traits & CENTERED:
+        return points + (1.0 if passage.style & BOLD else 0.0)  # a command, or the name of an option
+    style = passage.style & ~body.style & (BOLD | ITALIC)
     if style & BOLD:
         points += 2.5
     elif style & ITALIC:
         points += 1.0
     if passage.color != body.color:
         points += 1.0
-    if passage.style & CODE and points < 2.0 and not passage.traits & CENTERED:
-        return points
     if passage.font != body.font and passage.line_count < 3 and font_family(passage.font) != body.family:
         points += 0.5 if style else 1.0
     return points + 1.5 if is_capitals(passage.text) else points

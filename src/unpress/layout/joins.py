@@ -28,7 +28,7 @@ from unpress.layout.passages import (
 from unpress.layout.tables.continuation import join_tables
 from unpress.model.blocks import CAPTION, CODE_BLOCK, FIGURE, FOOTNOTE, PARAGRAPH, TABLE
 from unpress.model.budget import Budget
-from unpress.model.inlines import BOLD
+from unpress.model.inlines import BOLD, Inline
 
 MOST_BETWEEN: Final = 12  # passages of floats and notes that a paragraph may run past
 FEWEST_WORDS: Final = 5
@@ -37,7 +37,7 @@ FEWEST_WORDS: Final = 5
 def merge_into(passage: Passage, following: Passage) -> None:
     block = passage.block
     if block.type == CODE_BLOCK:
-        block.inlines[0].text += "\n" + following.block.inlines[0].text
+        block.inlines.append(Inline("\n" + following.block.inlines[0].text))
     else:
         append_text(block.inlines, following.block.inlines)
     block.locations.extend(following.block.locations)
@@ -116,7 +116,7 @@ def join_continued_tables(passages: list[Passage], budget: Budget) -> None:
         kind = passage.block.type
         if kind == FOOTNOTE or passage.traits & (ASIDE | ABSORBED):
             continue
-        if kind != TABLE:
+        if kind != TABLE or not _is_float(passage):
             table = None
         elif table is not None and passage.page == last_page + 1 and join_tables(table.block, passage.block):
             passage.traits |= ABSORBED

@@ -24,6 +24,7 @@ IN_MARGIN: Final = 16384  # at the very top or bottom of the page
 IN_FOOTNOTE: Final = 32768  # a later paragraph of the footnote before it
 STYLED_START: Final = 65536  # it opens in bold or italic
 CITED: Final = 131072  # a footnote whose mark has been found
+MONOSPACE: Final = 262144  # most of it
 ABSORBED: Final = 8192  # it has been joined to an earlier passage
 
 NO_NEIGHBOUR: Final = 1000.0
