@@ -35,6 +35,7 @@ def test_the_article_keeps_its_title_lists_tables_and_code_and_nothing_around_it
     [
         "<div class=shareButtons>Tell your friends</div>",
         "<p>Advertisement</p>",
+        "<div>Text size</div>",
         "<p>Read more: <a href=/other>Another story that you may like</a></p>",
         "<h3>More for you</h3><ul>" + "<li><a href=/other>Another story that you may like</a>" * 3 + "</ul>",
         "<p>Sign up for <a href=/n>our newsletter</a> today.</p>",
@@ -94,3 +95,11 @@ def test_a_page_without_an_article_is_converted_whole():
     document = unpress.convert_html(page(MENU), main_content=True)
     assert codes(document) == ["no_main_content"]
     assert document.markdown == unpress.convert_html(page(MENU)).markdown
+
+
+def test_a_caption_that_is_written_twice_comes_once():
+    caption = (
+        "<figcaption>The harbour at low water, seen from the end of the northern pier in May</figcaption>"
+    )
+    body = f"<article>{prose('tide')}<figure>{caption * 2}</figure>{prose('ebb')}</article>"
+    assert main_content(body, DATED).count("harbour") == 1

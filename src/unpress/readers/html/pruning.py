@@ -9,6 +9,7 @@ from unpress.readers.html.element import Element
 from unpress.readers.html.regions import SENTENCE, Region, Survey
 
 LINK_SHARE: Final = 0.7
+IN_PARAGRAPHS: Final = 0.7  # of the prose
 LIST_LINK_SHARE: Final = 0.45
 HEADLINE_WORDS: Final = 4
 LONGEST_LABEL: Final = 40
@@ -49,6 +50,8 @@ class Pruner:
     def prune_article(self) -> None:
         self._sift(self.article)
         if self.is_story:
+            self._drop_repeats()
+            self._drop_loose_labels()
             self._trim_start()
             self._trim_end()
         self._drop_labels()
@@ -122,12 +125,34 @@ class Pruner:
     def _kept(self) -> list[Region]:
         return [line for line in self.lines if line.element not in self.dropped and not line.has_title]
 
+    def _drop_repeats(self) -> None:
+        """Sites write a caption or a summary twice, for two sizes of screen. A paragraph may be a refrain."""
+        seen: set[str] = set()
+        for line in self._kept():
+            element = line.element
+            if element.length >= SENTENCE and not (line.children or element.has_media):
+                text = element.all_text().strip()
+                if text in seen and element.kind in (tags.BLOCK, tags.CAPTION):
+                    self.dropped.add(element)
+                seen.add(text)
+
+    def _drop_loose_labels(self) -> None:
+        """Where the text is set in <p>, a few bare words before or after all of it are the site's."""
+        lines = self._kept()
+        places = [index for index, line in enumerate(lines) if line.element.kind == tags.PARAGRAPH]
+        if sum([lines[index].prose for index in places]) > IN_PARAGRAPHS * self.article.prose:
+            for line in lines[: places[0]] + lines[places[-1] + 1 :]:
+                if line.element.kind == tags.BLOCK and not line.has_code and _is_label(line.element):
+                    self.dropped.add(line.element)
+
     def _trim_start(self) -> None:
         for line in self._kept():
             element = line.element
+            if element.kind == tags.HEADING or element.kind == tags.CAPTION:
+                continue
             if element.length > LONGEST_BYLINE or line.children or line.has_code:
                 return
-            if element.kind != tags.HEADING and _is_fragment(element) and DATE.search(element.all_text()):
+            if _is_fragment(element) and DATE.search(element.all_text()):
                 self.dropped.add(element)
 
     def _trim_end(self) -> None:
