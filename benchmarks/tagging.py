@@ -27,8 +27,8 @@ SCALE = 96 / 72
 # The rules of veraPDF that each finding accounts for. Any finding that blocks accounts for 5-1, the identifier.
 EXCUSES = {
     "missing_description": r"7\.3-1|7\.18\.1-[23]|7\.18\.5-2",
-    "font_not_embedded": r"7\.21\.4\.1-1|7\.21\.[36].*",
-    "font_defect": r"7\.21\.(3|4\.1-2|5|6|8).*",
+    "font_not_embedded": r"7\.21\.(3|4\.1-1|6|8).*",
+    "font_defect": r"7\.21\.(3|4\.1|5|6|8).*",
     "unmapped_glyphs": r"7\.21\.[78].*",
 }
 
@@ -43,8 +43,8 @@ class Result:
     faults: dict[str, str] = field(default_factory=dict)
 
 
-def tag(source: Path, output: Path) -> Result:
-    settings = {"language": "en", "limits": unpress.Limits(timeout=3600)}
+def tag(source: Path, output: Path, force: bool) -> Result:
+    settings = {"language": "en", "force": force, "limits": unpress.Limits(timeout=3600)}
     start = time.process_time()
     report = unpress.tag(source, output, **settings)
     result = Result(source, output, report, time.process_time() - start, output if report.pdfua else None)
@@ -143,12 +143,12 @@ def validate(results: list[Result]) -> None:
         result.faults["stricter than verapdf"] = " ".join(sorted(claims))
 
 
-def measure(sources: list[Path], folder: Path, checks: list[str]) -> list[Result]:
+def measure(sources: list[Path], folder: Path, checks: list[str], force: bool) -> list[Result]:
     judges = {"pixels": changed_pages, "qpdf": new_complaints, "structure": changed_structure}
     results = []
     for source in sources:
         try:
-            results.append(tag(source, folder / f"{source.parent.name}-{source.name}"))
+            results.append(tag(source, folder / f"{source.parent.name}-{source.name}", force))
         except unpress.UnpressError as error:
             print(f"not tagged: {error}")
             continue
@@ -187,13 +187,16 @@ def main() -> int:
     parser.add_argument(
         "--keep", type=Path, help="a folder for the tagged files and their changes of structure"
     )
+    parser.add_argument("--force", action="store_true", help="also tag files that are tagged or signed")
     parser.add_argument("--checks", default=",".join(CHECKS))
     arguments = parser.parse_args()
     sources = [
         pdf for path in arguments.inputs for pdf in (sorted(path.glob("*.pdf")) if path.is_dir() else [path])
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        results = measure(sources, (arguments.keep or Path(scratch)).resolve(), arguments.checks.split(","))
+        results = measure(
+            sources, (arguments.keep or Path(scratch)).resolve(), arguments.checks.split(","), arguments.force
+        )
         if results:
             summarize(results)
     return int(not results or any(result.faults.get("identifier") for result in results))

@@ -90,3 +90,11 @@ def test_a_glyph_of_unknown_meaning_stays_in_its_paragraph_and_is_reported():
     tagged = Tagged(builder.page("BT /F 10 Tf 72 700 Td (A sign ) Tj /Odd 10 Tf <01> Tj ET"))
     assert tagged.codes == ["unmapped_glyphs"]
     assert tagged.artifacts(0) == ""
+
+
+def test_a_malformed_unicode_map_is_rewritten_and_a_field_s_font_keeps_its_unused_entries():
+    builder = Builder()
+    builder.font.ToUnicode = builder.pdf.make_stream(b"9 beginbfchar <41> <0391> <5A> <0396> endbfchar")
+    builder.pdf.Root.AcroForm = Dictionary(Fields=[], DR=Dictionary(Font=Dictionary(F=builder.font)))
+    written = Tagged(builder.page(show("AB", 72, 700))).pdf.pages[0].Resources.Font.F.ToUnicode.read_bytes()
+    assert b"3 beginbfchar\n<41> <0391>\n<42> <0042>\n<5A> <0396>\nendbfchar" in written

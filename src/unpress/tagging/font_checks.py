@@ -16,7 +16,7 @@ from unpress.tagging.resources import FontUse
 
 PROGRAM_KEYS: Final = ("/FontFile", "/FontFile2", "/FontFile3")
 SYMBOLIC: Final = 4  # of a descriptor's flags
-WIDTH_TOLERANCE: Final = 1.0
+WIDTH_TOLERANCE: Final = 1.000001  # thousandths of an em, with room for rounding
 NOTDEF: Final = ".notdef"
 # A TrueType program's character maps, by platform and encoding
 SYMBOL_MAP: Final = (3, 0)

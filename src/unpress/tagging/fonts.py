@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from pikepdf import Name, Pdf, Stream
+from pikepdf import Dictionary, Name, Pdf, Stream
 
 from unpress.pdf.fonts.cmap import embedded_cmap
 from unpress.pdf.fonts.glyph import is_usable
@@ -15,6 +15,7 @@ from unpress.tagging.resources import FontUse
 
 SUBSET_PREFIX: Final = re.compile(r"^[A-Z]{6}\+")
 FORBIDDEN: Final = re.compile("[\0\ufeff\ufffe]")  # in a ToUnicode map
+MOST_CODES: Final = 1 << 16
 ENTRIES_PER_SECTION: Final = 100
 UNICODE_MAP: Final = """/CIDInit /ProcSet findresource begin
 12 dict begin
@@ -34,6 +35,8 @@ def settle_fonts(
 ) -> None:
     """`keep_lists` keeps a subset's list of glyphs, which is optional and often wrong, but which PDF/A-1 requires."""
     faults: dict[tuple[str, str], int] = {}
+    field_fonts = objects.child(objects.child(pdf.Root.get("/AcroForm"), "/DR"), "/Font").values()
+    for_fields = {font.objgen for font in field_fonts if isinstance(font, Dictionary) and font.is_indirect}
     for use in uses:
         view.budget.check()
         if not use.codes:
@@ -47,7 +50,7 @@ def settle_fonts(
                 faults.setdefault(("font_defect", f"{subject} {defect}"), use.page)
         elif use.painted:
             faults.setdefault(("font_not_embedded", f"{subject} is not embedded"), use.page)
-        if not _map_to_unicode(pdf, use, view):
+        if not _map_to_unicode(pdf, use, font.objgen in for_fields, view):
             faults.setdefault(
                 ("unmapped_glyphs", f"{subject} draws glyphs whose meaning is unknown"), use.page
             )
@@ -60,16 +63,21 @@ def settle_fonts(
         report.add(code, detail, page)
 
 
-def _map_to_unicode(pdf: Pdf, use: FontUse, view: EngineView) -> bool:
-    """Write a ToUnicode map (9.10.3) if we know more than the font's own. Returns whether all glyphs are known."""
+def _map_to_unicode(pdf: Pdf, use: FontUse, is_for_fields: bool, view: EngineView) -> bool:
+    """Write its ToUnicode map (9.10.3) afresh, for many are malformed. Returns whether all glyphs are known.
+
+    A font for fields keeps the entries of glyphs that nobody has typed yet.
+    """
     stream = use.dictionary.get("/ToUnicode")
     own = embedded_cmap(view.view(stream)) if isinstance(stream, Stream) else None
-    stated = {code: own.text(code, view.budget) or "" if own else "" for code in use.codes}
-    known = {code: FORBIDDEN.sub("", use.font.decoder.text(code) or "") for code in use.codes}
-    texts = {code: known[code] or FORBIDDEN.sub("", stated[code]) for code in sorted(use.codes)}
-    if texts != stated and not use.font.is_missing:
+    texts = {}
+    for code in sorted(use.codes.union(range(MOST_CODES) if is_for_fields and own else ())):
+        view.budget.tick()
+        known = use.font.decoder.text(code) if code in use.codes else None
+        texts[code] = FORBIDDEN.sub("", known or (own.text(code, view.budget) if own else None) or "")
+    if any(texts.values()) and not use.font.is_missing:
         use.dictionary.ToUnicode = Stream(pdf, _unicode_map(use, texts).encode())
-    return all(text and is_usable(text) for text in texts.values())
+    return all(texts[code] and is_usable(texts[code]) for code in use.codes)
 
 
 def _unicode_map(use: FontUse, texts: dict[int, str]) -> str:
