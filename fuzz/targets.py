@@ -1,0 +1,154 @@
+"""A fuzz target for each parser of our own: how to put bytes in front of it, and seeds to start from."""
+
+import io
+import struct
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import pikepdf
+import reportlab
+from fontTools import subset
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.ttLib import TTFont
+from support import office, web
+from support.exercise import exercise
+from support.pdfs import PdfBuilder, pdf, text, to_unicode
+from support.samples import sample_pdf
+
+from unpress.readers.sheets.number_format import NumberFormat
+
+FONTS = Path(reportlab.__file__).with_name("fonts")
+SHOWN = "BT /T 12 Tf 72 700 Td <00010002004100428140> Tj /U 12 Tf (AB\1\2\377) Tj ET"
+VALUES = (0.0, -1.0, 0.075, 1234.5678, 45000.99999, -1e-300, 1.7e308, 2958466.0)
+CONTENT = [
+    "q 1 0 0 1 5 5 cm 0 0 300 300 re W n 1 0 0 rg 9 9 90 9 re f 0 0 m 9 9 l 1 2 3 4 5 6 c h S /G gs /X Do Q",
+    "BT /F1 9 Tf 1 0 0 1 72 700 Tm 11 TL 2 Tc 3 Tw 90 Tz [(a) -300 (b)] TJ T* (c) ' 1 2 (d) \" 4 Ts 3 Tr <41> Tj ET",
+    "/Span <</ActualText (x) /MCID 0>> BDC " + text("y") + "EMC BI /W 1 /H 1 /CS /G /BPC 8 ID \0 EI",
+    "".join(
+        text(f"{row}. {column}", 72 + 90 * column, 700 - 14 * row) for row in range(4) for column in range(3)
+    ),
+]
+CMAP = (
+    "/90ms-RKSJ-H usecmap /WMode 1 def 1 begincodespacerange <00> <80> endcodespacerange "
+    "2 beginbfrange <01> <05> <0041> <41> <42> [<00660069> <d835dc00>] endbfrange "
+    "1 begincidrange <00> <7f> 1 endcidrange 1 begincidchar <8140> 633 endcidchar"
+)
+
+
+class Target(NamedTuple):
+    run: Callable[[bytes], object]
+    seeds: Callable[[], list[bytes]]
+
+
+def as_file(name, wrap=bytes):
+    return lambda data: exercise(name, wrap(data), thorough=len(data) % 4 == 0)
+
+
+def with_content(data):
+    builder = PdfBuilder()
+    form = builder.stream(text("form"), "/Subtype /Form /BBox [0 0 612 792]")
+    builder.page(data, resources=f"/XObject << /X {form} >> /ExtGState << /G << /ca 0 >> >>")
+    return builder.build()
+
+
+def with_fonts(builder, composite, descendant, simple):
+    builder.page(
+        SHOWN,
+        fonts=f"/T << /Subtype /Type0 {composite} /DescendantFonts [<< /Subtype /CIDFontType2 {descendant} >>] >> "
+        f"/U << /Subtype /TrueType /BaseFont /Own {simple} >>",
+    )
+    return builder.build()
+
+
+def with_cmap(data):
+    builder = PdfBuilder()
+    cmap = builder.stream(data)
+    return with_fonts(builder, f"/Encoding {cmap} /ToUnicode {cmap}", "", f"/ToUnicode {cmap}")
+
+
+def with_program(data):
+    builder = PdfBuilder()
+    key = "FontFile" if data.startswith(b"%") else "FontFile3" if data.startswith(b"\1") else "FontFile2"
+    descriptor = f"/FontDescriptor << /Flags 4 /{key} {builder.stream(data)} >>"
+    return with_fonts(builder, "/Encoding /Identity-H", descriptor, descriptor)
+
+
+def font_programs():
+    font, true_type = TTFont(FONTS / "Vera.ttf"), io.BytesIO()
+    subsetter = subset.Subsetter(subset.Options(hinting=False, glyph_names=True, legacy_cmap=True))
+    subsetter.populate(text="AB")
+    subsetter.subset(font)
+    font.save(true_type)
+    builder = FontBuilder(1000, isTTF=False)
+    names = [".notdef", "A", "f_i"]
+    builder.setupGlyphOrder(names)
+    builder.setupCFF("Own", {}, {name: T2CharStringPen(500, None).getCharString() for name in names}, {})
+    type1 = b"%!PS-AdobeFont-1.0 /Weight (Bold) def /Encoding 256 array dup 65 /B put readonly def eexec"
+    return [true_type.getvalue(), builder.font["CFF "].compile(builder.font), type1]
+
+
+def pdf_files():
+    packed = io.BytesIO()
+    with pikepdf.open(io.BytesIO(pdf(*CONTENT))) as source:
+        source.save(packed, object_stream_mode=pikepdf.ObjectStreamMode.generate, compress_streams=False)
+    return [pdf(*CONTENT), pdf(*CONTENT, compress=True), packed.getvalue(), sample_pdf()]
+
+
+def show_numbers(data):
+    number_format = NumberFormat(data.decode(errors="replace"), from_1904=len(data) % 2 == 1)
+    number_format.show_text("text")
+    for value in VALUES:
+        number_format.show(value)
+        number_format.raw(value)
+
+
+def with_main_part(data):
+    """The first byte picks the package, and the rest is its main part."""
+    package, name = MAIN_PARTS[data[0] % len(MAIN_PARTS)] if data else MAIN_PARTS[0]
+    return office.zipped(package | {name: data[1:]}, method=0)
+
+
+def main_part(extension, ending):
+    package = office.unzipped(office.SAMPLES[extension]())
+    return package, next(name for name in package if name.endswith(ending))
+
+
+MAIN_PARTS = [
+    main_part("docx", "document.xml"),
+    main_part("xlsx", "s0.xml"),
+    main_part("pptx", "0.xml"),
+    main_part("odt", "content.xml"),
+    main_part("ods", "content.xml"),
+    main_part("xlsb", "s.bin"),
+]
+BARE_RECORDS = office.biff_record(0x409, bytes(6)) + office.biff_record(
+    0x203, struct.pack("<3Hd", 0, 0, 0, 1.5)
+)
+
+TARGETS = {
+    "pdf-syntax": Target(as_file("a.pdf"), pdf_files),
+    "pdf-content": Target(
+        as_file("a.pdf", with_content), lambda: [each.encode("latin-1") for each in CONTENT]
+    ),
+    "cmaps": Target(
+        as_file("a.pdf", with_cmap), lambda: [CMAP.encode(), to_unicode({1: "a", 65: "ffi"}).encode()]
+    ),
+    "font-programs": Target(as_file("a.pdf", with_program), font_programs),
+    "number-formats": Target(
+        show_numbers,
+        lambda: [code.encode() for code in (*office.SAMPLE_FORMATS, "[>9][$€-407]0;[h]:mm:ss.00 AM/PM;@")],
+    ),
+    "office-parts": Target(
+        as_file("a.zip", with_main_part),
+        lambda: [bytes([index]) + package[name] for index, (package, name) in enumerate(MAIN_PARTS)],
+    ),
+    "containers": Target(
+        as_file("a.xls"), lambda: [office.SAMPLES["xls"](), office.SAMPLES["xlsb"](), BARE_RECORDS]
+    ),
+    "html": Target(as_file("a.html"), lambda: [web.sample_html()]),
+    "csv": Target(
+        as_file("a.csv"), lambda: [web.sample_csv(3), b'sep=|\n"a""b"|c\r\n', "a\tb\n".encode("utf-16")]
+    ),
+}
