@@ -55,6 +55,7 @@ def truetype(characters, names):
             "∑(⟨",
         ),
         ("/Encoding << /Differences [1 /esuperior /onefitted /dotlessj] >>", "<010203>", "e1ȷ"),
+        ("/BaseFont /AdvP4C4E74 /Encoding << /Differences [1 /C0 /onequarter /C20] >>", "<010203>", "−=≤"),
         ("/Encoding << /Differences [1 /G48 /C105] >>", "<0102>", "Hi"),
         ("/Subtype /Type3 /Encoding << /Differences [12 /a12 110 /a110] >>", r"(\014n)", "fin"),
     ],

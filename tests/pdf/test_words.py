@@ -29,6 +29,8 @@ def test_a_run_has_the_edges_of_its_words_and_its_baseline_from_the_top():
         ("[(W) 80 (or) -40 (d)] TJ", ["Word"]),
         ("[(two) -170 (words)] TJ", ["two words"]),
         ("[(a b,) -100 (c) -100 (d 1,) -100 (000)] TJ", ["a b, cd 1,000"]),
+        ("[(A) -250 (title) -250" + " (.) -100" * 40 + "] TJ", ["A title " + "." * 40]),
+        ("0.5 Tc [(lightly) -170 (tracked) -170 (words)] TJ", ["lightly tracked words"]),
         ("(  two   words ) Tj", ["two words"]),
         ("[(left) -1000 (right)] TJ", ["left", "right"]),
         ("(left      right) Tj", ["left", "right"]),

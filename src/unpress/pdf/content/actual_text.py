@@ -34,7 +34,7 @@ def replace_text(page: Page, first: i64, replacement: str) -> None:
         )
         page.runs[first:] = [run]
     elif PLACEHOLDER in drawn:
-        if replacement.strip():
+        if not is_usable(replacement):
             page.undecodable_glyphs += drawn.count(PLACEHOLDER)
         del page.runs[first:]
         for run in runs:

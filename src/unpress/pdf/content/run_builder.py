@@ -9,6 +9,7 @@ from mypy_extensions import i32, i64
 from unpress.model.geometry import union
 from unpress.model.page import FAKE_BOLD, RIGHT_TO_LEFT, RUN_GAP, SPACE_AFTER, SPACE_BEFORE, Typeface
 from unpress.pdf.content.accents import combining_form, composed
+from unpress.pdf.content.actual_text import PLACEHOLDER
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.links import Links
 from unpress.pdf.content.plane import FAR
@@ -39,7 +40,7 @@ MOST_OVERPRINT_OFFSET: Final = 0.12
 SAME_LINE: Final = 0.5
 LONGEST_RUN: Final = 1 << 16  # characters
 MOST_WORDS: Final = 4096  # in one run
-PLACEHOLDER: Final = Glyph("\ufffd", LETTER, 0.0, 0)
+STAND_IN: Final = Glyph(PLACEHOLDER, LETTER, 0.0, 0)
 
 
 @final
@@ -59,7 +60,8 @@ class RunBuilder:
         self.notes = vec[i64]([0] * 32)
         self.all_notes: i64 = 0
         self.flags: i64 = 0
-        self.loose: i64 = 0
+        self.narrow_gaps: i64 = 0  # that are neither snug nor a space
+        self.narrow_total = 0.0
         self.has_marks = False
         self.order: i64 = 0
         self.operator: i64 = 0
@@ -119,10 +121,10 @@ class RunBuilder:
             self._add_accent(glyph, left, right)
         elif glyph.kind == PHRASE:
             self._add_phrase(glyph.text, left, right)
+        elif self.keeps_undecodable:
+            self._write(STAND_IN, left, right)
         elif glyph.kind == UNDECODABLE:
-            if self.keeps_undecodable:
-                self._write(PLACEHOLDER, left, right)
-            else:
+            if self.setting.is_in_view(left, right):
                 self.canvas.page.undecodable_glyphs += 1
         elif self.words and abs(left - self.pen) < self.snug:
             self.pen = right
@@ -169,9 +171,11 @@ class RunBuilder:
             if abs(gap) >= SNUG * em or self.space_width < WORD_GAP * em:
                 self._start_word(left, AFTER_SPACE_GLYPH)
         elif gap > SNUG * em:
-            self.loose += 1
             if is_word_gap(gap / em, self.character, glyph, self.all_notes & AFTER_SPACE_GLYPH != 0):
                 self._start_word(left, 0)
+            elif glyph.character != self.character:  # leaders tell nothing about the letters
+                self.narrow_gaps += 1
+                self.narrow_total += gap / em
         elif glyph.character and glyph.character == self.character:
             if abs(left - self.left) < min(MOST_OVERPRINT_OFFSET * em, 0.4 * (right - left)):
                 self.mark_overprinted(self.pen)
@@ -200,7 +204,8 @@ class RunBuilder:
         is_spaced = self.space_width >= 0.0 and abs(left - self.space_end) < RUN_GAP * self.setting.em
         self.flags = SPACE_BEFORE if is_spaced else 0
         self.edges[0] = left
-        self.notes[0] = self.all_notes = self.loose = 0
+        self.notes[0] = self.all_notes = self.narrow_gaps = 0
+        self.narrow_total = 0.0
         self.words = 1
         self.order = self.canvas.next_order()
         self.operator = self.canvas.operator
@@ -283,8 +288,9 @@ class RunBuilder:
             self._emit_by_weight(text, edges)
             return
         setting = self.setting
-        if 4 * self.loose > len(text) and self.loose > 1 and words > 1 and not setting.face.math:
-            text, edges = close_up(text, edges, self.notes, self.loose, setting.em, setting.tracking)
+        if words > 1 and 3 * (words + self.narrow_gaps) > len(text) > 3 and not setting.face.math:
+            narrow = (self.narrow_gaps, self.narrow_total)
+            text, edges = close_up(text, edges, self.notes, narrow, setting.em, setting.tracking)
         self._emit(text, edges, self.flags)
 
     def _emit_by_weight(self, text: str, edges: vec[float]) -> None:

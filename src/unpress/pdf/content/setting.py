@@ -78,16 +78,22 @@ class Setting:
             and self.hidden is other.hidden
         )
 
+    def is_in_view(self, left: float, right: float) -> bool:
+        return not self.mark.hidden and touches(self._page_box(left, right), self.clip)
+
+    def _page_box(self, left: float, right: float) -> Box:
+        box = (left, self.baseline - ASCENT * self.size, right, self.baseline + DESCENT * self.size)
+        return box if self.cos == 1.0 else bounds(box, (self.cos, self.sin, -self.sin, self.cos, 0.0, 0.0))
+
     def make_run(self, text: str, edges: vec[float], page: Page) -> Run | None:
         """None if it lies at no finite place. `edges` is changed to fit the run's frame."""
         left, right = edges[0], edges[len(edges) - 1]
         if not max(abs(left), abs(right)) + abs(self.baseline) + self.size < FARTHEST or not left <= right:
             return None
-        box = (left, self.baseline - ASCENT * self.size, right, self.baseline + DESCENT * self.size)
+        box = self._page_box(left, right)
         if self.cos == 1.0:
             run = Run(text, edges, self.baseline, self.size, self.face)
         else:
-            box = bounds(box, (self.cos, self.sin, -self.sin, self.cos, 0.0, 0.0))
             run = self._turned_run(text, edges, box, page)
         run.flags |= self.flags | self.mark.flags
         run.color = self.color

@@ -12,9 +12,10 @@ WORD_GAP: Final = 0.125  # above any kern, and below TeX's thin space and the ti
 WORD_GAP_AMONG_SPACES: Final = 0.15  # in a run that draws its spaces, a bare gap is less likely to be one
 WORD_GAP_AFTER_PAUSE: Final = 0.09  # a space after a comma or a closing quote is often kerned
 MOST_TRACKING: Final = 0.6
+MOST_LONE_TRACKING: Final = 0.42  # of a lone word, where nothing else shows that it is one
 SURE_TRACKING: Final = 0.2  # an even gap below this is too narrow for a line of one-letter words
 LEAST_LOOSE_SHARE: Final = 0.6
-FEWEST_TRACKED_LETTERS: Final = 5  # of a lone word, where nothing else shows that it is one
+FEWEST_TRACKED_LETTERS: Final = 5  # of a lone word
 
 # What is known about a word
 AFTER_SPACE_GLYPH: Final = 1
@@ -32,20 +33,21 @@ def is_word_gap(gap: float, before: i64, glyph: Glyph, draws_spaces: bool) -> bo
 
 
 def close_up(
-    text: str, edges: vec[float], notes: vec[i64], loose: i64, em: float, tracking: float
+    text: str, edges: vec[float], notes: vec[i64], narrow: tuple[i64, float], em: float, tracking: float
 ) -> tuple[str, vec[float]]:
     """Join the letters of a letter-spaced run, whose words are those gaps that stand out from the usual one.
 
-    `loose` counts the gaps between glyphs that are neither snug nor drawn spaces.
+    `narrow` has the number and the sum of the gaps within words that are not snug.
     """
-    words = text.split(" ")
-    bare = [index for index in range(1, len(words)) if not notes[index] & AFTER_SPACE_GLYPH]
-    pairs = len(text) + 1 - 2 * len(words) + len(bare)
-    if not bare or float(loose) < LEAST_LOOSE_SHARE * float(pairs):
+    bare = [index for index in range(1, len(edges) // 2) if not notes[index] & AFTER_SPACE_GLYPH]
+    loose = len(bare) + narrow[0]
+    pairs = len(text) + 1 - len(edges) + len(bare)
+    if not bare or loose < 2 or float(loose) < LEAST_LOOSE_SHARE * float(pairs):
         return text, edges
+    words = text.split(" ")
     gaps = sorted([(edges[2 * index] - edges[2 * index - 1]) / em for index in bare])
-    middle = (loose - 1) // 2 - (loose - len(gaps))
-    usual = gaps[min(middle, len(gaps) - 1)] if middle >= 0 else WORD_GAP
+    middle = (loose - 1) // 2 - narrow[0]
+    usual = gaps[middle] if middle >= 0 else narrow[1] / float(narrow[0])
     has_words = len(bare) < len(words) - 1 or gaps[-1] > usual + WORD_GAP
     if not _is_tracking(words, usual, has_words or abs(usual - tracking / em) < SNUG):
         return text, edges
@@ -64,10 +66,13 @@ def close_up(
 
 
 def _is_tracking(words: list[str], usual: float, is_attested: bool) -> bool:
+    letters = [character for character in "".join(words) if character.isalnum()]
+    if usual > MOST_TRACKING or 2 * len(letters) <= len(words):
+        return False
     if usual < SURE_TRACKING:
         return True
-    letters = [character for character in "".join(words) if character.isalpha()]
-    if usual > MOST_TRACKING or 2 * len(letters) <= len(words) or len(set(letters)) < 3:
-        return False
+    letters = [character for character in letters if character.isalpha()]
     in_order = [ord(after) - ord(before) == 1 for before, after in zip(letters, letters[1:])]
-    return not all(in_order) and (is_attested or len(letters) >= FEWEST_TRACKED_LETTERS)
+    if 2 * len(letters) <= len(words) or len(set(letters)) < 3 or all(in_order):
+        return False
+    return is_attested or (len(letters) >= FEWEST_TRACKED_LETTERS and usual <= MOST_LONE_TRACKING)

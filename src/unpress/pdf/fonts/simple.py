@@ -17,7 +17,13 @@ from unpress.pdf.fonts.glyph_names import code_in_name, index_in_name, names_its
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, SPACE_INDEX, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.programs import Program, is_embedded, read_program
 from unpress.pdf.fonts.standard import standard_width, standard_widths
-from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
+from unpress.pdf.fonts.symbols import (
+    is_publishers_math,
+    private_text,
+    publishers_math_text,
+    symbol_family,
+    symbol_text,
+)
 from unpress.pdf.fonts.tables import font_tables
 from unpress.pdf.syntax.objects import Dictionary, as_dictionary
 
@@ -53,6 +59,8 @@ class SimpleDecoder(Decoder):
         matrix = font.numbers("FontMatrix")
         self.unit = matrix[0] if self.is_type3 and len(matrix) == 6 else GLYPH_UNIT
         self.family = symbol_family(face.name)
+        self.is_publishers_math = is_publishers_math(face.name)
+        self.is_strokes = face.name.upper().startswith(STROKE_FONTS)
         stream = font.child("ToUnicode")
         self.to_unicode: CMap | None = embedded_cmap(stream) if stream.stream_start >= 0 else None
         self.differences: dict[int, str] | None = None
@@ -71,6 +79,8 @@ class SimpleDecoder(Decoder):
         return standard_width(self.face, self.standard_widths, text)
 
     def text(self, code: i64) -> str | None:
+        if self.is_publishers_math and (sign := publishers_math_text(self._differences().get(code, ""))):
+            return sign
         stated = self.to_unicode.text(code, self.font.source.store.budget) if self.to_unicode else None
         if stated and is_usable(stated):
             return stated
@@ -83,11 +93,9 @@ class SimpleDecoder(Decoder):
         )
 
     def _encoded_text(self, code: i64) -> str | None:
-        if self.face.name.upper().startswith(STROKE_FONTS):
+        if self.is_strokes:
             return ""
-        if self.differences is None:
-            self.differences = self._read_encoding()
-        name = self.differences.get(code)
+        name = self._differences().get(code)
         if name is not None:
             return self._named_text(name, code)
         if "dings" in self.family and not self._is_renumbered():
@@ -124,7 +132,7 @@ class SimpleDecoder(Decoder):
         return text or (None if self._is_renumbered() else self._usual_text(code))
 
     def _has_usual_order(self) -> bool:
-        names = self.differences or {}
+        names = self._differences()
         return widths_fit(
             {index_in_name(name): self.width(code, None) / GLYPH_UNIT for code, name in names.items()},
             ASCII_OFFSET,
@@ -135,8 +143,14 @@ class SimpleDecoder(Decoder):
             return None
         if self.family:
             return symbol_text(self.family, code)
+        if chr(code) in "\t\n\r":
+            return " "
         if code < SPACE:
-            return " " if chr(code) in "\t\n\r" else TEX_CODES.get(code) if self.font.is_empty() else None
+            if self.font.is_empty():
+                return TEX_CODES.get(code)
+            return (
+                None if self.is_type3 or is_embedded(self.descriptor) else ""
+            )  # a viewer's font draws nothing
         is_type1 = not self.is_type3 and not self.font.is_name("Subtype", "TrueType")
         return (_from_encoding("Standard", code) if is_type1 else None) or _from_encoding("WinAnsi", code)
 
@@ -157,6 +171,11 @@ class SimpleDecoder(Decoder):
         if self.program is None:
             self.program = read_program(self.descriptor)
         return self.program
+
+    def _differences(self) -> dict[int, str]:
+        if self.differences is None:
+            self.differences = self._read_encoding()
+        return self.differences
 
     def _read_encoding(self) -> dict[int, str]:
         encoding = self.font.get("Encoding")

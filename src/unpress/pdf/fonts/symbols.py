@@ -25,6 +25,15 @@ WINGDINGS: Final = {
     **dict(zip(b"\xfb\xfc\xfd\xfe", "✗✓☒☑")),
 }
 WINGDINGS_2: Final = {0x20: " ", **dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3\x2a", "✗✓☒☑☒☒☐☐"))}
+TEX_SYMBOLS: Final = "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻"  # the first codes of cmsy
+PUBLISHERS_SIGNS: Final = {
+    "onequarter": "=",
+    "thorn": "+",
+    "eth": "(",
+    "Thorn": ")",
+    "onehalf": "[",
+    "C138": "]",
+}
 USUAL_BULLETS: Final = (
     "\uf0b7\uf0a7\uf076\uf0d8\uf0fc"  # Word's, which keep their codes in a substituted font
 )
@@ -64,3 +73,15 @@ def private_text(text: str, font_name: str) -> str | None:
     if text in USUAL_BULLETS:
         return BULLET
     return chr(code) if 0x20 <= code < 0x7F else None
+
+
+def is_publishers_math(font_name: str) -> bool:
+    """TeX's symbol font as the 3B2 typesetter of many journals embeds it, with misleading glyph names."""
+    return font_name.startswith(("AdvP4C4E74", "TeXCMMathsSymbols", "TeX_CM_Maths_Symbols"))
+
+
+def publishers_math_text(glyph_name: str) -> str | None:
+    number = glyph_name.removeprefix("C")
+    if number.isdecimal() and len(number) <= 2 and int(number) < len(TEX_SYMBOLS):
+        return TEX_SYMBOLS[int(number)]
+    return PUBLISHERS_SIGNS.get(glyph_name)
