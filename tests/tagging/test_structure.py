@@ -134,3 +134,13 @@ def test_a_space_that_is_drawn_alone_stays_between_its_words():
     tagged = Tagged(Builder().page("BT /F 10 Tf 72 700 Td (Two) Tj ( ) Tj (words) Tj ( ) Tj ET"))
     assert tagged.texts("P") == ["Two words"]
     assert tagged.artifacts(0) == ""
+
+
+def test_an_accent_that_is_drawn_alone_is_content():
+    tagged = Tagged(Builder().page(show("A cafe in town", 72, 700) + show("`", 97, 700.5)))
+    assert (tagged.texts("P"), tagged.artifacts(0)) == (["A cafe in town `"], "")
+
+
+def test_text_that_is_printed_twice_to_look_bold_is_read_once():
+    tagged = Tagged(Builder().page(show("A cafe in town", 72, 700) + show("A cafe in town", 72.3, 700)))
+    assert tagged.texts("Document") == [tagged.artifacts(0)] == ["A cafe in town"]

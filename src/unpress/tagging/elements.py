@@ -105,6 +105,8 @@ class Source:
     first: int
     last: int
     words: list[Word]
+    slot: Slot
+    has_label: bool
 
 
 @dataclass(eq=False)
@@ -118,4 +120,4 @@ class PagePlan:
     drawings: list[Slot] = field(
         default_factory=list
     )  # figures and formulas, which take what is in their box
-    tables: list[Box] = field(default_factory=list)
+    continued_tables: list[Box] = field(default_factory=list)

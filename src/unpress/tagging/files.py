@@ -1,6 +1,7 @@
 """Opening the PDF that is to be tagged, refusing one that should not be, and saving it."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -59,14 +60,17 @@ def _is_signed(pdf: Pdf, budget: Budget) -> bool:
 def saved(pdf: Pdf, may_pack: bool, budget: Budget) -> bytes:
     """`may_pack` allows object streams, which PDF/A-1 does not. PDF/UA-1 knows no version after 1.7."""
     output = io.BytesIO()
-    pdf.save(
-        output,
-        force_version=("1.7", 8 if pdf.is_encrypted else 0) if pdf.pdf_version > "1.7" else "",
-        min_version="1.5" if may_pack else "1.4",
-        object_stream_mode=ObjectStreamMode.generate if may_pack else ObjectStreamMode.disable,
-        fix_metadata_version=False,
-        encryption=pdf.is_encrypted,
-        deterministic_id=not pdf.is_encrypted,
-        progress=lambda _percent: budget.check(),
-    )
+    with warnings.catch_warnings(
+        action="ignore", category=pikepdf.PageCopyWarning
+    ):  # of fields that were stray before
+        pdf.save(
+            output,
+            force_version=("1.7", 8 if pdf.is_encrypted else 0) if pdf.pdf_version > "1.7" else "",
+            min_version="1.5" if may_pack else "1.4",
+            object_stream_mode=ObjectStreamMode.generate if may_pack else ObjectStreamMode.disable,
+            fix_metadata_version=False,
+            encryption=pdf.is_encrypted,
+            deterministic_id=not pdf.is_encrypted,
+            progress=lambda _percent: budget.check(),
+        )
     return output.getvalue()

@@ -5,10 +5,10 @@ from typing import Final, Generic, TypeVar
 
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
-from unpress.pdf.fonts.glyph import BLANK, SILENT, UNDECODABLE
+from unpress.pdf.fonts.glyph import ACCENT, BLANK, MARK, SILENT
 from unpress.tagging.annotations import Link
 from unpress.tagging.boxes import distance, holds, padded
-from unpress.tagging.elements import DECORATION, Element, PagePlan, Slot, Word, add_slot
+from unpress.tagging.elements import DECORATION, Element, PagePlan, Slot, Source, Word, add_slot
 from unpress.tagging.labels import nearest_slot
 from unpress.tagging.shows import Show
 from unpress.tagging.tracing import Paint
@@ -47,25 +47,34 @@ class TextOwners:
         self.plan = plan
         self.visible = visible
         self.budget = budget
-        self.words: defaultdict[tuple[tuple[int, ...], int], list[Word]] = defaultdict(list)
+        self.sources: defaultdict[tuple[tuple[int, ...], int], list[Source]] = defaultdict(list)
         for source in plan.sources:
+            budget.hold_nodes(source.last - source.first)
             for ordinal in range(source.first, source.last + 1):
                 budget.tick()
-                self.words[source.path, ordinal] += source.words
+                self.sources[source.path, ordinal].append(source)
         self.links = Bands([(box, link) for link in links for box in link.boxes])
         self.lines = Bands([(padded(slot.box, LINE_REACH), slot) for slot in plan.lines])
         self.hidden = Bands([(box, None) for box in hidden])
         self.stray: Slot | None = None
 
     def assign(self, path: tuple[int, ...], paint: Paint, show: Show) -> None:
-        words = self.words.get((path, paint.first))
-        if not words:
+        sources = self.sources.get((path, paint.first))
+        if not sources:
             paint.owners = [(0, self._owner_without_words(paint, show))]
             return
         links = self.links.near(paint.box)
-        if not links and all(word.slot is words[0].slot and not word.label_length for word in words):
-            paint.owners = [(0, words[0].slot)]
-            return
+        slot = sources[0].slot
+        if links or any(source.slot is not slot or source.has_label for source in sources):
+            words = (
+                sources[0].words if len(sources) == 1 else [word for each in sources for word in each.words]
+            )
+            self._assign_glyphs(paint, show, words, links)
+        paint.owners = paint.owners or [(0, slot)]
+
+    def _assign_glyphs(
+        self, paint: Paint, show: Show, words: list[Word], links: list[tuple[Box, Link]]
+    ) -> None:
         index = 0
         for glyph, code in enumerate(show.codes):
             self.budget.tick()
@@ -84,7 +93,6 @@ class TextOwners:
                 slot = _through_link(link, slot, word, drawn.text)
             if not paint.owners or paint.owners[-1][1] is not slot:
                 paint.owners.append((glyph if paint.owners else 0, slot))
-        paint.owners = paint.owners or [(0, words[0].slot)]
 
     def _nearest_word(self, words: list[Word], latest: int, x: float, y: float) -> int:
         for index in range(latest, min(latest + 2, len(words))):
@@ -94,10 +102,10 @@ class TextOwners:
         return min(range(len(words)), key=lambda index: distance(words[index].box, (x, y, x, y)))
 
     def _owner_without_words(self, paint: Paint, show: Show) -> Slot:
-        """Spaces and unknown glyphs join the line that they are in, and a second print of a line is decoration."""
-        kinds = [show.font.glyph(code).kind for code in show.codes]
-        inked = [glyph for glyph, kind in enumerate(kinds) if kind not in (BLANK, SILENT)]
-        if not kinds:
+        """Spaces, accents and unknown glyphs join the line that they are in. A second print of it is decoration."""
+        glyphs = [show.font.glyph(code) for code in show.codes]
+        inked = [index for index, glyph in enumerate(glyphs) if glyph.kind not in (BLANK, SILENT)]
+        if not glyphs:
             return DECORATION
         x, y = show.centre(inked[0] if inked else 0)
         point = (x, y, x, y)
@@ -105,12 +113,14 @@ class TextOwners:
             return DECORATION
         lines = [slot for _, slot in self.lines.near(point)]
         line = min(lines, key=lambda slot: distance(slot.box, point), default=None)
-        is_readable = any(kinds[glyph] != UNDECODABLE for glyph in inked)
-        if line is not None and not is_readable:
+        letters = "".join([glyphs[index].text for index in inked if glyphs[index].kind not in (ACCENT, MARK)])
+        if line is not None and not letters:
             return line
-        if not inked or (line is not None and holds(line.box, x, y)):
-            return DECORATION
-        if any(holds(table, x, y) for table in self.plan.tables):  # a header row, repeated on a later page
+        if line is not None and holds(line.box, x, y):
+            return DECORATION if set(letters) <= set("".join([each.text for each in lines])) else line
+        if not inked or any(
+            holds(table, x, y) for table in self.plan.continued_tables
+        ):  # its header, repeated
             return DECORATION
         drawing = next((slot for slot in self.plan.drawings if holds(slot.box, x, y)), None)
         return drawing or self._stray_slot(paint.box)

@@ -108,9 +108,9 @@ class Structure:
         page.anchors.append(add_slot(parent, place.bbox))
 
     def _table(self, block: Block, grid: Grid, table: Element) -> None:
-        for place in block.locations:
+        for place in block.locations[1:]:
             if place.page and place.bbox:
-                self.pages[place.page - 1].tables.append(place.bbox)
+                self.pages[place.page - 1].continued_tables.append(place.bbox)
         caption, comes_first = self.captions.of_tables.get(block, (None, False))
         if caption is not None and comes_first:
             self._block(caption, table)
@@ -158,15 +158,15 @@ class Structure:
                 slot = page.lines[-1]
                 slot.box = union(slot.box, span.bbox)
                 slot.text = f"{slot.text} {span.text}".lstrip()
-                words = []
+                words, has_label = [], label_length > 0
                 for text, box in span.words:
-                    taken = min(label_length, len(text))
-                    label_length -= taken
-                    if label is not None and taken == len(text):
-                        words.append(Word(text, box, label))
-                    else:
-                        words.append(Word(text, box, slot, label, taken))
-                page.sources.append(Source(span.form_path, span.operator, span.last_operator, words))
+                    words.append(Word(text, box, slot, label, min(label_length, len(text))))
+                    label_length -= words[-1].label_length
+                    if label is not None and words[-1].label_length == len(text):
+                        words[-1].slot = label
+                page.sources.append(
+                    Source(span.form_path, span.operator, span.last_operator, words, slot, has_label)
+                )
                 previous = span
 
 
