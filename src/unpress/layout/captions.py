@@ -44,6 +44,10 @@ def is_caption_label(text: str) -> bool:
     return len(text) <= LONGEST_NAME + 8 and is_caption_start(text) and text.count(" ") <= 1
 
 
+def labels_subfigures(line: str) -> bool:
+    return line.startswith("(a) ") and " (b)" in line
+
+
 def _skip_number(text: str, start: i64) -> i64:
     """Past "3", "4.2b", "A-1" or "IV"."""
     end = start

@@ -5,13 +5,14 @@ from typing import Final
 from librt.strings import isdigit
 from mypy_extensions import i64
 
-from unpress.layout.captions import is_caption_start
+from unpress.layout.captions import is_caption_start, labels_subfigures
 from unpress.layout.characters import (
     HYPHEN,
     SPACE,
     code_at,
     ends_sentence,
     first_code,
+    is_upper,
     last_code,
     skip_digits,
 )
@@ -129,7 +130,12 @@ def _block(lines: list[Line], styles: i64, frame: Frame) -> Block:
     if len(lines) <= SHORT_PASSAGE and has_leader(lines[-1].text):
         for inline in inlines:
             inline.text = inline.text if inline.style & CODE else without_leaders(inline.text)
-    return Block(CAPTION if is_caption_start(lines[0].text) else PARAGRAPH, inlines)
+    return Block(
+        CAPTION
+        if is_caption_start(lines[0].text) or (len(lines) == 1 and labels_subfigures(lines[0].text))
+        else PARAGRAPH,
+        inlines,
+    )
 
 
 def _measure(passage: Passage, lines: list[Line]) -> None:
@@ -178,7 +184,7 @@ def _placement(column: Column, start: i64, end: i64) -> i64:
     margin = column.lines[start + 1].left if end - start > 1 else column.left
     if first.left - margin > INDENT * first.size:
         traits |= INDENTED
-    if column.centers(first):
+    if column.centers(start):
         traits |= CENTERED
     word = SHORT_WORD if ends_sentence(last.text) else LONG_WORD
     if last.words > 2 and not stops_short(column, start, end - 1, word * last.size):
@@ -196,7 +202,7 @@ def _note_label(line: Line) -> str:
         end = skip_digits(line.text, 0)
         following = code_at(line.text, end)
         stands_alone = following == SPACE or (following == 0x2E and code_at(line.text, end + 1) == SPACE)
-        return line.text[:end] if end <= 3 and stands_alone else ""
+        return line.text[:end] if end <= 3 and (stands_alone or is_upper(following)) else ""
     return line.text[0] if first_code(line.text) in (0x2A, 0x2217, 0x2020, 0x2021) else ""
 
 

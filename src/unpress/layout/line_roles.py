@@ -61,14 +61,15 @@ def is_typewritten(lines: list[Line]) -> bool:
 def assign_roles(column: Column, has_code: bool) -> None:
     previous: Line | None = None
     has_formula = False
-    for line in column.lines:
+    for index in range(i64(len(column.lines))):
+        line = column.lines[index]
         if _is_typed_rule(line.text) and not line.style & CODE:
             line.role = RULE_LINE
         elif column.tagged and _has_role(line, "Formula"):
             line.role = FORMULA_LINE
         elif _is_contents_entry(line):
             line.role = CONTENTS_LINE
-        elif has_code and _is_code(line, previous, column):
+        elif has_code and _is_code(column, index, previous):
             line.role = CODE_LINE
         elif len(line.runs) > 1 or line.math_share > 0.0:
             if is_displayed(line, column.left) and not _continues_prose(line, previous, column.right):
@@ -132,7 +133,8 @@ def _is_address(text: str) -> bool:
     )
 
 
-def _is_code(line: Line, previous: Line | None, column: Column) -> bool:
+def _is_code(column: Column, index: i64, previous: Line | None) -> bool:
+    line = column.lines[index]
     if line.drawn_bullet or line.size > DISPLAY_SIZE * column.body_size:
         return False
     if line.style & CODE:
@@ -146,7 +148,7 @@ def _is_code(line: Line, previous: Line | None, column: Column) -> bool:
             line.style & BOLD
             or marker_kind(line.text) == BULLET
             or _is_address(line.text)
-            or (line.left - column.left > 4.0 * line.size and column.centers(line))
+            or (line.left - column.left > 4.0 * line.size and column.centers(index))
         ):
             return False
         return not _continues_prose(line, previous, column.right)

@@ -83,11 +83,7 @@ class ListBuilder:
     def _add_item(self, passage: Passage) -> bool:
         label = _label(passage)
         form = _form(label, passage.marker)
-        if (
-            passage.traits & (CONTENTS_ENTRY | ASIDE)
-            or self._is_initial(label, form)
-            or _labels_subfigures(passage)
-        ):
+        if passage.traits & (CONTENTS_ENTRY | ASIDE) or self._is_initial(label, form):
             return False
         inlines = drop_start(passage.block.inlines, len(label))
         if not inlines:
@@ -158,10 +154,6 @@ class ListBuilder:
         for current in self.open:
             _cover(current.block, block.locations)
             _cover(current.block.children[-1], block.locations)
-
-
-def _labels_subfigures(passage: Passage) -> bool:
-    return passage.line_count == 1 and passage.text.startswith("(a) ") and " (b)" in passage.text
 
 
 def _lies_within(passage: Passage, item: Passage) -> bool:

@@ -79,9 +79,16 @@ class Column:
             self.left = min(self.left, line.left)
             self.right = max(self.right, line.right)
 
-    def centers(self, line: Line) -> bool:
-        inset = line.left - self.left
-        return inset > line.size and abs(self.right - line.right - inset) < CENTERING * line.size
+    def centers(self, index: i64) -> bool:
+        """Whether a line is centred between the margins, or over the prose below it."""
+        line = self.lines[index]
+        if line.left < self.left + line.size:
+            return False
+        below = self.lines[min(index + 2, i64(len(self.lines)) - 1)]
+        if below.words > 2 * WRAPPED_WORDS and line.left > below.left + 2.0 * line.size:
+            if abs(below.left + below.right - line.left - line.right) < 0.5 * CENTERING * line.size:
+                return True
+        return abs(self.left + self.right - line.left - line.right) < CENTERING * line.size
 
     def extra_space(self, above: Line, line: Line) -> float:
         """The space between two lines, beyond what their type needs."""
