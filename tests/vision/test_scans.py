@@ -189,9 +189,12 @@ def test_an_illegible_scan_is_a_warning_beside_text_and_a_failure_alone():
 
 
 def test_undecodable_text_is_read_from_pixels_and_is_then_no_loss():
-    with pikepdf.open(io.BytesIO(pdf_of(together(scanned(), writing(["aaaa"], top=200))))) as pdf:
+    with pikepdf.open(io.BytesIO(pdf_of(together(scanned(), writing(["aaaa"], top=200, size=2))))) as pdf:
         for font in pdf.pages[0].Resources.Font.values():
-            font.Encoding = pikepdf.Dictionary(Differences=[ord("a"), pikepdf.Name.nameless])
+            names = {"Subtype": "/CIDFontType2", "BaseFont": "/Unknown"}
+            glyphs = pikepdf.Dictionary(**{key: pikepdf.Name(name) for key, name in names.items()})
+            font.Subtype, font.Encoding = pikepdf.Name.Type0, pikepdf.Name("/Identity-H")
+            font.DescendantFonts = [glyphs]
         written = io.BytesIO()
         pdf.save(written)
     document = unpress.convert(written.getvalue(), strict=True)

@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import threading
 from typing import Any, Final, Self
 
 import pypdfium2
@@ -11,10 +10,10 @@ from pypdfium2 import raw
 
 from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
+from unpress.pdf.pdfium_lock import PDFIUM_LOCK
 from unpress.vision.pixels import Mode, Sizing, bounded_size
 from unpress.vision.scheduling import Deadline, PageFailure
 
-PDFIUM_LOCK: Final = threading.Lock()
 SCAN_COVER: Final = 0.5  # of the page, for an image to set its resolution
 WHITE: Final = (255, 255, 255, 255)
 

@@ -56,11 +56,10 @@ class Engines:
             return None
         script = self.first.detect_script(image, deadline) if SCRIPT_DETECTION in self.installed else ""
         candidates = SCRIPT_LANGUAGES.get(script, ())
-        if self.has_rapidocr and (not candidates or RAPIDOCR_LANGUAGES.issuperset(candidates)):
+        installed = [name for name in candidates if name in self.installed]
+        if self.has_rapidocr and RAPIDOCR_LANGUAGES.issuperset(installed):
             return RapidOcr(*self.models)
-        if not candidates:
-            return None
-        return self._engine_for([name for name in candidates if name in self.installed] or [candidates[0]])
+        return self._engine_for(installed or [candidates[0]]) if candidates else None
 
     def _engine_for(self, languages: list[str]) -> Engine:
         missing = [name for name in languages if name not in self.installed]

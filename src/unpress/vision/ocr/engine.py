@@ -1,5 +1,6 @@
 """What an OCR engine is, and what it gives."""
 
+import re
 from dataclasses import dataclass
 from typing import Final, Protocol
 
@@ -12,6 +13,9 @@ from unpress.vision.scheduling import Deadline
 # An engine scales its confidence so that these mean the same for all of them.
 SURE: Final = 0.75  # a clean page in the right language is above it
 NOISE: Final = 0.4  # specks, pictures and upside-down text are below it
+
+# Tesseract doubts whatever is not in its dictionary, so an address or a serial number is kept regardless.
+IDENTIFIER: Final = re.compile(r"\w{3}(?:@|://)\w{3}|\w{3}\.[a-z]{2,3}/|\d{6}|[A-Z\d]{10}|[a-z]{3}_[a-z]{3}")
 
 
 @dataclass
@@ -51,3 +55,9 @@ def evidence_in(lines: list[Line]) -> int:
     """How much was really read: the letters and digits of the words that the engine is sure of."""
     sure = (word.text for line in lines for word in line.words if word.confidence >= SURE)
     return sum(character.isalnum() for text in sure if len(text) > 1 for character in text)
+
+
+def is_legible(line: Line, least_evidence: int = 0) -> bool:
+    if confidence_of([line]) >= NOISE and evidence_in([line]) >= least_evidence:
+        return True
+    return any(IDENTIFIER.search(word.text) for word in line.words)

@@ -24,7 +24,7 @@ TELLING_WORDS: Final = {
 }
 SCRIPT_LANGUAGES: Final = {
     "Han": ("chi_sim", "chi_tra", "jpn"),
-    "Japanese": ("jpn",),
+    "Japanese": ("jpn", "chi_sim", "chi_tra"),
     "Katakana": ("jpn",),
     "Hiragana": ("jpn",),
     "Korean": ("kor",),

@@ -9,7 +9,7 @@ from typing import Final
 from PIL import Image, ImageDraw, ImageOps
 
 from unpress.model.geometry import Box, union
-from unpress.vision.ocr.engine import NOISE, SURE, Line, Word, confidence_of
+from unpress.vision.ocr.engine import SURE, Line, Word, is_legible
 from unpress.vision.ocr.ink import ground_of, strokes_of
 from unpress.vision.ocr.rules import PixelBox
 
@@ -70,7 +70,7 @@ class Leftovers:
 
 def _places_read(line: Line) -> Iterator[Box]:
     """The words and the spaces between them, since a word's box may be off by some letters."""
-    if confidence_of([line]) >= NOISE:
+    if is_legible(line):
         yield line.words[0].box
         for before, word in pairwise(line.words):
             both = union(before.box, word.box)

@@ -7,8 +7,9 @@ from librt.vecs import vec
 
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
-from unpress.model.page import DRAWING, LINE, OBLIQUE, RECOGNIZED, Page, Picture, Run, to_page
+from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RECOGNIZED, Page, Picture, Run, to_page
 from unpress.vision.boxes import holds_middle
+from unpress.vision.ocr.ordering import in_column_order
 from unpress.vision.ocr.reading import Reading
 from unpress.vision.ocr.tilting import as_displayed, straighten_run
 from unpress.vision.triage import FULL_PAGE, box_of
@@ -28,7 +29,13 @@ def merge(reading: Reading, drawn: Page, keep_text: bool, budget: Budget) -> Pag
     page.pictures = [picture for picture in drawn.pictures if _is_figure(picture, page, budget)]
     for run in real:
         straighten_run(run, reading.skew, page)
-    page.runs += real
+    turns = [
+        [run for run in page.runs + real if run.turn == turn and not run.flags & FIELD] for turn in range(4)
+    ]
+    page.runs = [run for runs in turns for run in in_column_order(runs)]
+    page.runs += [run for run in real if run.flags & FIELD]
+    for order, run in enumerate(page.runs):
+        run.order = order
     # A drawing may be a letter's outline, and drawn rules are more exact than those found in pixels.
     shapes = [shape for shape in drawn.shapes if shape.kind != DRAWING]
     is_ruled = not reading.skew and sum(shape.kind == LINE for shape in shapes) >= len(page.shapes) / 2
@@ -61,7 +68,7 @@ def _pieces_of(run: Run, reading: Reading, covers: list[tuple[Box, str, bool]], 
         if link is not None:
             edges = vec[float]([run.edges[2 * index + side] for _, index, _ in words for side in (0, 1)])
             piece = Run(" ".join(word for _, _, word in words), edges, run.baseline, run.size, run.face)
-            piece.turn, piece.flags, piece.order, piece.link = run.turn, run.flags, run.order, link
+            piece.turn, piece.flags, piece.link = run.turn, run.flags, link
             pieces.append(piece)
     return pieces
 

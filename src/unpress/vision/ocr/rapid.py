@@ -22,7 +22,6 @@ from unpress.model.page import DOWNWARD, UPRIGHT, UPWARD, to_frame, to_page
 from unpress.vision.boxes import holds_middle
 from unpress.vision.ocr.engine import SURE, Line, Word, confidence_of
 from unpress.vision.ocr.lettering import IDEOGRAPH
-from unpress.vision.ocr.ordering import in_column_order
 from unpress.vision.ocr.scan import turn_back
 from unpress.vision.scheduling import Deadline
 
@@ -57,7 +56,7 @@ class RapidOcr:
             raise OcrError(f"RapidOCR cannot be loaded ({error}); reinstall the ocr extra") from None
 
     def read(self, image: Image, deadline: Deadline) -> list[Line]:
-        found = {box: self._read_box(image, box, deadline) for box in in_column_order(self._detect(image))}
+        found = {box: self._read_box(image, box, deadline) for box in self._detect(image)}
         for box, line in list(found.items()):
             if box in found and line.turn == UPWARD and confidence_of([line]) >= SURE:
                 for whole, reading in self._read_strip(image, box, deadline):

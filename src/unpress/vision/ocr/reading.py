@@ -11,7 +11,16 @@ from unpress.model.geometry import Box
 from unpress.model.page import DOWNWARD, UPSIDE_DOWN, UPWARD, Page
 from unpress.vision.boxes import holds_middle
 from unpress.vision.ocr.choice import Engines
-from unpress.vision.ocr.engine import NOISE, SURE, Engine, Line, confidence_of, count_characters, evidence_in
+from unpress.vision.ocr.engine import (
+    NOISE,
+    SURE,
+    Engine,
+    Line,
+    confidence_of,
+    count_characters,
+    evidence_in,
+    is_legible,
+)
 from unpress.vision.ocr.ink import ink_of
 from unpress.vision.ocr.runs import page_of
 from unpress.vision.ocr.scan import Scan, prepare, turn_back
@@ -51,7 +60,7 @@ def read_image(
     try:
         second = engines.second(lines, scan.image, deadline)
     except OcrError as error:
-        second, doubt = None, f"the page seems to be in another language: {error}"
+        second, doubt = None, f"the page may be in another language: {error}"
     if second is not None:
         other_scan, other = _read_upright(second, scan, deadline)
         if evidence_in(other) >= SECOND_OPINION_SHARE * evidence_in(lines) and confidence_of(other) > NOISE:
@@ -108,7 +117,7 @@ def _densest_square(image: Image) -> tuple[int, int, int, int]:
 def _without_noise(lines: list[Line]) -> list[Line]:
     """On a page that reads badly as a whole, a line must have a whole word that is sure."""
     fewest = 0 if confidence_of(lines) >= MUDDLED else SHORTEST_WORD
-    return [line for line in lines if confidence_of([line]) >= NOISE and evidence_in([line]) >= fewest]
+    return [line for line in lines if is_legible(line, fewest)]
 
 
 def _without_repeats(lines: list[Line]) -> list[Line]:

@@ -82,8 +82,6 @@ def page_of(lines: list[Line], scan: Scan, number: int) -> Page:
         # Small type has sturdier strokes for its size, and blur adds as much to it as to large type.
         growth = max(phrase.size / usual_size, math.sqrt(phrase.size / usual_size))
         page.runs += _runs_of(phrase, _faces_of(phrase, growth * usual_stroke), scan)
-    for order, run in enumerate(page.runs):
-        run.order = order
     for rule in scan.rules:
         page.shapes.append(Shape(LINE, *to_page(scan.to_points(rule), scan.turn, scan.width, scan.height)))
     return page

@@ -21,7 +21,6 @@ ONE_BLOCK: Final = "6"
 
 WORD_LEVEL: Final = "5"
 TSV_COLUMNS: Final = 12
-LEAST_SCRIPT_CONFIDENCE: Final = 0.7
 SECONDS_TO_LIST: Final = 30
 
 
@@ -58,8 +57,8 @@ class Tesseract:
         except PageFailure:  # it exits with an error when there are too few characters
             deadline.check()
             return ""
-        script = re.search(r"Script: (\w+)\s+Script confidence: (\d+\.\d+)", report)
-        return script[1] if script and float(script[2]) >= LEAST_SCRIPT_CONFIDENCE else ""
+        script = re.search(r"Script: (\w+)", report)
+        return script[1] if script else ""
 
     def _read_as(self, mode: str, image: Image, deadline: Deadline) -> list[Line]:
         arguments = ["-l", self.language, "--psm", mode, "-c", "tessedit_create_tsv=1"]
