@@ -47,7 +47,8 @@ def is_unspaced(code: i32) -> bool:
         code <= 0x312F
         or 0x3190 <= code <= 0x9FFF
         or 0xF900 <= code <= 0xFAFF
-        or 0xFF00 <= code <= 0xFF9F
+        or 0xFF00 <= code <= 0xFF20
+        or 0xFF5B <= code <= 0xFF9F
         or 0x20000 <= code <= 0x323AF
     )
 

@@ -25,6 +25,7 @@ from unpress.model.inlines import CODE, NOTE, SUPERSCRIPT, Inline
 NOTE_SIZE: Final = 0.95  # times the body size
 MOST_SEARCHED: Final = 100  # passages of a page
 CLOSING_MARKS: Final = '.,;:?!)”’"'
+APART: Final = 1.0  # em above a note that is as large as the body
 HIGHEST_NOTE: Final = 0.3  # of the page's height
 
 
@@ -33,7 +34,7 @@ def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str]) -> N
     notes = _notes_at_foot(page, body)
     if not notes:
         return
-    marks = _raised_marks(page, notes)
+    marks = _raised_marks(page, notes, body)
     for note in notes:
         label = note.note_label
         mark = marks.pop(label, None) or _flat_mark(page, note)
@@ -123,9 +124,9 @@ def _notes_at_foot(page: PageLayout, body: BodyType) -> list[Passage]:
             and is_running_text(passage)
             and not passage.traits & CONTENTS_ENTRY
         ):
-            if passage.top > HIGHEST_NOTE * page.height and (
-                small or passage.block.inlines[0].style & SUPERSCRIPT
-            ):
+            set_apart = passage.space_above > APART * body.size and passage.bottom > 0.8 * page.height
+            is_raised = passage.block.inlines[0].style & SUPERSCRIPT != 0
+            if passage.top > HIGHEST_NOTE * page.height and (small or is_raised or set_apart):
                 notes.append(passage)
                 continue
         at_foot = at_foot and (small or passage.words <= 2)
@@ -133,11 +134,11 @@ def _notes_at_foot(page: PageLayout, body: BodyType) -> list[Passage]:
     return notes
 
 
-def _raised_marks(page: PageLayout, notes: list[Passage]) -> dict[str, Inline]:
-    """The superscripts of the page's text. One after a word wins over one that may be an exponent."""
+def _raised_marks(page: PageLayout, notes: list[Passage], body: BodyType) -> dict[str, Inline]:
+    """The superscripts of the page's text. One that may be an exponent cites only a note in small type."""
     marks: dict[str, Inline] = {}
     doubtful: dict[str, Inline] = {}
-    labels = {note.note_label for note in notes}
+    is_small = {note.note_label: note.size < NOTE_SIZE * body.size for note in notes}
     for passage in page.passages:
         if passage.traits & (FINISHED | ABSORBED) or passage.block.type in (
             PAGE_FOOTER,
@@ -148,10 +149,11 @@ def _raised_marks(page: PageLayout, notes: list[Passage]) -> dict[str, Inline]:
         inlines = passage.block.inlines
         for index in range(1, i64(len(inlines))):
             inline = inlines[index]
-            if inline.style & SUPERSCRIPT and inline.text in labels:
+            if inline.style & SUPERSCRIPT and inline.text in is_small:
                 ending = inlines[index - 1].text[-3:]
                 after_word = ending.isalpha() or not ending[-1:].isalnum()
-                (marks if after_word else doubtful).setdefault(inline.text, inline)
+                if after_word or is_small[inline.text]:
+                    (marks if after_word else doubtful).setdefault(inline.text, inline)
     doubtful.update(marks)
     return doubtful
 

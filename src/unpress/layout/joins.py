@@ -151,7 +151,7 @@ def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
         FINISHED | ASIDE | FIGURE_TEXT
     ):
         return False
-    if abs(tail.size - passage.size) > (0.25 if tail.traits & FROM_OCR else 0.05) * tail.size:
+    if abs(tail.size - passage.size) > (0.12 if tail.traits & FROM_OCR else 0.05) * tail.size:
         return False
     if tail.block.type == CODE_BLOCK:
         return passage.page != tail.page and abs(_indent(passage) - _indent(tail)) < passage.size

@@ -58,6 +58,13 @@ def _continues(line: Line, run: Run, runs: list[Run], index: i64) -> bool:
     if shift > OPERATOR_SHIFT * size:
         return False
     gap = run.left - line.right
+    if (
+        gap < -2.0 * size
+        and shift > 0.3 * size
+        and len(run.edges) > 2
+        and not (run.face.math or previous.face.math)
+    ):
+        return False  # words close under a larger line
     if shift > ROW_TOLERANCE * size:
         return gap < size and _is_stacked_part(line, previous, run, shift / size)
     if size > INITIAL_SIZE * min(line.size, run.size) and shift > min(line.size, run.size):

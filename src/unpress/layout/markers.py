@@ -92,7 +92,10 @@ def _enumerator_end(text: str) -> i64:
     if closer != CLOSING_BRACKET and (opened or closer != PERIOD):
         return 0
     following = code_at(text, end + 1)
-    return end + 1 if following == SPACE or following == 0 or is_unspaced(following) else 0
+    if following == SPACE or following == 0 or is_unspaced(following):
+        return end + 1
+    is_crowded = isdigit(first) and is_upper(following) and isalpha(code_at(text, end + 2))  # "1.Buy salt"
+    return end + 1 if is_crowded else 0
 
 
 def marker_kind(text: str) -> i64:

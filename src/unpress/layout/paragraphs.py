@@ -138,6 +138,8 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if line.left > above.right + line.size or line.right < above.left - line.size:
         return True
+    if above.words == 1 and is_equation_number(above.text) and above.left > line.left + line.size:
+        return True
     if column.tagged and is_one_heading(above.runs[-1].tag, line.runs[0].tag):
         return False
     mid_sentence = _is_mid_sentence(above, line)
