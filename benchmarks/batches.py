@@ -82,8 +82,8 @@ def folder(inputs, work, rounds):
 def long_pdf(inputs, work, rounds):
     import pikepdf
 
-    with pikepdf.open(inputs[0]) as source, pikepdf.new() as pdf:
-        pdf.pages.extend(islice(cycle(source.pages), PAGES))
+    with pikepdf.open(inputs[0]) as pdf:
+        pdf.pages.extend(list(islice(cycle(pdf.pages), len(pdf.pages), PAGES)))
         pdf.save(work / "long.pdf")
     one, two = speedup([work / "long.pdf"], "long.md", work, rounds)
     print(f"{PAGES} pages: one core {one:.2f} s, two cores {two:.2f} s: {one / two:.2f} times")
