@@ -204,6 +204,17 @@ def test_xls_packed_numbers_and_formula_results_are_read():
     assert content(xls([], extra=cells)) == [[["-5", "0.015", "text", "#DIV/0!"]]]
 
 
+def test_an_xls_sheet_is_found_even_if_its_position_is_wrong():
+    data = xls([HEAD, FIRST, SECOND])
+    position = data.index(biff_string("Sheet1", "B")) - 6
+    assert content(data[:position] + b"\1\0\0\0" + data[position + 4 :]) == [CLEAN]
+
+
+def test_pairs_right_above_a_wide_header_are_no_part_of_its_table():
+    tables = content(xlsx([["Exported:", "today"], HEAD * 2, FIRST * 2]))
+    assert tables == [[["Exported:", "today"]], [CLEAN[0] * 2, CLEAN[1] * 2]]
+
+
 def test_an_excel_4_file_is_bare_records_in_a_code_page():
     label = biff_record(0x204, struct.pack("<4H", 0, 0, 0, 3) + "мир".encode("cp1251"))
     data = (

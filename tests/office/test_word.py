@@ -191,6 +191,12 @@ def test_notes_come_once_each_even_if_they_cite_themselves():
     assert text == "Text[^1][^i]\n\n[^1]: Foot note[^1]\n\n[^i]: End note"
 
 
+def test_a_note_that_nothing_cites_is_hidden_text():
+    data = docx(paragraph("Text"), footnotes=f'<w:footnote w:id="5">{paragraph("Note")}</w:footnote>')
+    assert unpress.convert(data).markdown == "Text\n"
+    assert unpress.convert(data, keep_hidden=True).markdown == "Text\n\nNote\n"
+
+
 def test_a_comment_has_its_author_and_anchor_and_shows_only_on_request():
     marked = (
         f'<w:commentRangeStart w:id="1"/>{run("this")}<w:commentRangeEnd w:id="1"/><w:r>'

@@ -131,7 +131,7 @@ class BodyReader:
             add_paragraph(flow, inlines, style.role, left_indent(properties, style.indent))
         for one in floating:
             blocks = one.blocks or BodyReader(self.part, self.shared).blocks(one.box)
-            flow.add_aside(self._unless_hidden(blocks, one.hidden))
+            flow.add_aside(self.ledger.unless_hidden(blocks, one.hidden))
 
     def _joins_next(self, properties: Element, look: Look) -> bool:
         """A paragraph whose mark is deleted runs on into the next, and so does a drop cap."""
@@ -155,12 +155,6 @@ class BodyReader:
             by_style = own_id == UNSET and style.indent != UNSET
             marker.indent = left_indent(properties, style.indent if by_style else marker.indent)
         return marker
-
-    def _unless_hidden(self, blocks: list[Block], hidden: bool) -> list[Block]:
-        if hidden and not self.ledger.keep_hidden:
-            self.ledger.hide(blocks_text(blocks))
-            return []
-        return blocks
 
     def _table(self, table: Element) -> list[Block]:
         properties = table.child("w:tblPr")
@@ -193,7 +187,7 @@ class BodyReader:
             elif column in above and _continues(properties, "w:vMerge"):
                 last = placed[column] = above[column]
                 last.row_span += 1
-                last.blocks += self._unless_hidden(blocks, True)
+                last.blocks += self.ledger.unless_hidden(blocks, True)
             else:
                 last = placed[column] = builder.add(index, column, 1, span, blocks)
             column += span

@@ -60,6 +60,9 @@ def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> lis
                 shown[pages] = is_on(main.first("settings").xml(), "w:evenAndOddHeaders")
             if shown.get(pages, True) or main.ledger.keep_hidden:
                 blocks += flattened(content, MARGINS[reference.tag])
+    for name, tree in trees.items() if main.ledger.keep_hidden else []:  # those that no section uses
+        content = BodyReader(Part(main.parts, name), shared).blocks(tree)
+        blocks += flattened(content, PAGE_HEADER if tree.tag == "w:hdr" else PAGE_FOOTER)
     return unseen(blocks, set())
 
 
@@ -70,8 +73,11 @@ def _note_blocks(shared: Shared) -> list[Block]:
         for notes in kinds:
             for label, note in notes.take():
                 blocks.append(
-                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label)
-                )
+                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label))
+    for notes in kinds:
+        for note in notes.uncited():
+            reader = BodyReader(notes.part, shared)
+            blocks += notes.part.ledger.unless_hidden(reader.blocks(note), True)
     return blocks
 
 

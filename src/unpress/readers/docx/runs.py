@@ -168,7 +168,7 @@ class RunReader:
         elif tag == "w:footnoteReference" or tag == "w:endnoteReference":
             notes = self.notes.footnotes if tag == "w:footnoteReference" else self.notes.endnotes
             if hidden:
-                self.ledger.hide(notes.load().get(element.get("w:id"), MISSING).all_text())
+                self.ledger.hide("*")  # the mark
             elif label := notes.cite(element.get("w:id")):
                 self.inlines.append(Inline(label, NOTE))
         elif tag == "w:commentReference":

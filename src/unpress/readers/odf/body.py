@@ -16,7 +16,7 @@ from unpress.readers.office.paragraphs import comment_blocks, heading_blocks, pa
 from unpress.readers.office.parts import Parts
 from unpress.readers.office.positions import Frame, Placed, in_reading_order
 from unpress.readers.office.roles import TITLE, add_paragraph
-from unpress.readers.office.tables import TableBuilder
+from unpress.readers.office.tables import TableBuilder, expect_cells
 from unpress.sources.xml_element import MISSING, Element
 
 # Declarations and templates. Any other element is searched for paragraphs.
@@ -184,8 +184,7 @@ class BodyReader:
             cells = [(cell, self.blocks(cell)) for cell in row.children]
             repeats = _repeats(row, "rows")
             filled = sum([_repeats(cell, "columns") for cell, blocks in cells if blocks])
-            self.parts.budget.charge_cells(filled * int(repeats))  # to refuse before any of them is made
-            self.parts.budget.charge_cells(-filled * int(repeats))
+            expect_cells(self.parts.budget, filled * repeats)
             for offset in range(repeats if filled else 1):
                 self._row(cells, index + offset, builder)
             index += repeats
@@ -218,10 +217,7 @@ class BodyReader:
         self.list_style = self._shape_list_style(shape)
         blocks = self._shape_content(shape, link)
         self.list_style = outer
-        if shape.get("draw:display") == "none" and not self.ledger.keep_hidden:
-            self.ledger.hide(blocks_text(blocks))
-            return []
-        return blocks
+        return self.ledger.unless_hidden(blocks, shape.get("draw:display") == "none")
 
     def _shape_list_style(self, shape: Element) -> Element:
         style = self.styles.element("graphic", shape.get("draw:style-name"))

@@ -9,6 +9,7 @@ from unpress.model.inlines import BOLD, plain_text
 from unpress.readers.odf.body import BodyReader
 from unpress.readers.odf.objects import number_in
 from unpress.readers.odf.styles import HIDDEN
+from unpress.readers.office.tables import expect_cells
 from unpress.readers.sheets.number_format import raw_number
 from unpress.readers.sheets.numbers import general
 from unpress.readers.sheets.sheet import LAST_COLUMN, LAST_ROW, Area, Sheet, cell_reference
@@ -70,7 +71,7 @@ class SheetReader:
                 width += min(count, max(sheet.max_columns - column, 0))
             column += count
         if filled:
-            sheet.expect_cells(int(width) * int(min(repeats, sheet.max_rows)))
+            expect_cells(sheet.budget, int(width) * int(min(repeats, sheet.max_rows)))
             for number in range(self.row, self.row + min(repeats, sheet.max_rows + 1)):
                 for one in filled:
                     for position in range(one.column, one.column + min(one.repeats, sheet.max_columns + 1)):
@@ -101,6 +102,9 @@ class SheetReader:
                 text = general(float(value))
         elif cell.child("text:p") is MISSING or (value is not None and text.startswith("###")):
             text = cell.get("office:string-value") if value is None else str(value).upper()
+        if not text and value:  # its format shows nothing
+            text = str(value) if self.sheet.ledger.keep_hidden else ""
+            self.sheet.ledger.hide("" if text else str(value))
         if not text:
             return None
         if self.link:

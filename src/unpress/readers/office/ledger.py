@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from unpress.model.blocks import Block, blocks_text
 from unpress.model.context import Context
 
 MAX_KINDS: Final = 20
@@ -19,6 +20,12 @@ class Ledger:
 
     def hide(self, text: str) -> None:
         self.hidden_characters += len(text.strip())
+
+    def unless_hidden(self, blocks: list[Block], hidden: bool) -> list[Block]:
+        if hidden and not self.keep_hidden:
+            self.hide(blocks_text(blocks))
+            return []
+        return blocks
 
     def note(self, code: str, what: str) -> None:
         key = (code, what)

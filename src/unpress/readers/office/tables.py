@@ -36,10 +36,6 @@ class TableBuilder:
         self.cells.append(cell)
         return cell
 
-    def starts_bold(self) -> bool:
-        blocks = [block for cell in self.cells if cell.row == self.cells[0].row for block in cell.blocks]
-        return bool(blocks) and all(block.inlines and only(block.inlines, BOLD) for block in blocks)
-
     def finish(self, header_rows: i64) -> list[Block]:
         """The table, or nothing if all its cells are empty."""
         if not any(cell.blocks for cell in self.cells):
@@ -103,3 +99,9 @@ def _is_plain(blocks: list[Block]) -> bool:
     if len(blocks) > 1 or blocks[0].type != PARAGRAPH or len(blocks[0].inlines) != 1:
         return False
     return not blocks[0].inlines[0].style and not blocks[0].inlines[0].link
+
+
+def expect_cells(budget: Budget, count: int) -> None:
+    """Refuses a repeat that would pass the limit, before any of it is made."""
+    budget.charge_cells(count)
+    budget.charge_cells(-count)

@@ -64,18 +64,14 @@ class ShapeReader:
         self.part.budget.tick()
         properties = drawing_properties(shape)
         blocks = self._content(shape, properties, inherited)
-        return self.hidden(blocks) if properties.flag("hidden") else blocks
-
-    def hidden(self, blocks: list[Block]) -> list[Block]:
-        if self.ledger.keep_hidden:
-            return blocks
-        self.ledger.hide(blocks_text(blocks))
-        return []
+        # A form control's shape is marked hidden only because the control is drawn in its place.
+        is_hidden = properties.flag("hidden") and properties.find("a14:compatExt") is MISSING
+        return self.ledger.unless_hidden(blocks, is_hidden)
 
     def _content(self, shape: Element, properties: Element, inherited: list[Element]) -> list[Block]:
         kind = shape.local
         if kind == "grpSp":
-            return self.group(shape)
+            return self._described(description_of(properties)) + self.group(shape)
         if kind == "graphicFrame":
             return self.graphic(shape.child("a:graphic").child("a:graphicData"), description_of(properties))
         if kind == "contentPart":
@@ -90,7 +86,11 @@ class ShapeReader:
         blocks = self.text.body(body, inherited, link)
         if not blocks and own(shape, "spPr").child("a:blipFill") is not MISSING:
             return self.picture(own(shape, "spPr"), description_of(properties), link)
-        return blocks
+        return blocks or self._described(description_of(properties))
+
+    def _described(self, description: str) -> list[Block]:
+        """The alternative text of what is drawn, and has no picture to extract."""
+        return [Block(FIGURE, [self.part.image("", description)])] if description else []
 
     def picture(self, holder: Element, description: str, link: str) -> list[Block]:
         blip = holder.find("a:blip")
@@ -106,9 +106,9 @@ class ShapeReader:
             if tag == "a:tbl":
                 blocks += self.text.table(child)
             elif tag in ("c:chart", "cx:chart") and not self.in_chart:
-                blocks += self._chart(self.part.follow(child.get("r:id")))
+                blocks += self._described(description) + self._chart(self.part.follow(child.get("r:id")))
             elif tag == "dgm:relIds":
-                blocks += diagram_blocks(self.part.follow(child.get("r:dm")))
+                blocks += self._described(description) + diagram_blocks(self.part.follow(child.get("r:dm")))
             elif tag == "lc:lockedCanvas":
                 blocks += self.group(child)
             else:

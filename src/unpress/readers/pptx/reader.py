@@ -69,7 +69,7 @@ class SlideReader:
             elif role in MARGINS:
                 slide.margins += flattened(blocks, PAGE_HEADER if role == "hdr" else PAGE_FOOTER)
             elif frame is not None and self._is_outside(frame, shape):
-                placed.append(Placed(frame, shapes.hidden(blocks)))
+                placed.append(Placed(frame, part.ledger.unless_hidden(blocks, True)))
             elif blocks:
                 placed.append(Placed(layout.frame(placeholder) if frame is None and role else frame, blocks))
         slide.body = in_reading_order(placed)

@@ -64,7 +64,10 @@ class Splitter:
 
     def split(self, rows: list[Row], round: int = 1) -> None:
         for band in self._bands(rows):
-            band = self._without_titles(band)
+            preamble = self._preamble_length(band)
+            if preamble:
+                self.split(band[:preamble], MAX_ROUNDS)
+            band = self._without_titles(band[preamble:] if preamble else band)
             parts = self._side_by_side(band)
             if len(parts) == 1 or round == MAX_ROUNDS:
                 self.regions += parts
@@ -141,6 +144,17 @@ class Splitter:
             and not labels
             and (wide[0].bold or row.columns == wide[0].columns or bool(above))
         )
+
+    def _preamble_length(self, band: list[Row]) -> int:
+        """Pairs such as "Exported: | today" may stand right above a much wider header."""
+        for index, row in enumerate(band[:SAMPLE_ROWS]):
+            if len(row.columns) > 2:
+                is_header = len(row.columns) > 3 and heads_columns(row) and index + 1 < len(band)
+                has_pairs = any(len(above.columns) == 2 for above in band[:index])
+                return index if is_header and has_pairs and (row.bold or not is_all_text(band[index + 1])) else 0
+            if row.columns[-1] > band[0].columns[0] + 1 or self._area(row, len(row.columns) - 1) is not None:
+                break
+        return 0
 
     def _without_titles(self, band: list[Row]) -> list[Row]:
         count = 0

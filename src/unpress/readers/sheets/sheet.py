@@ -114,11 +114,6 @@ class Sheet:
         self.row.bold = self.row.bold and bold
         self.row.add(column, text, value)
 
-    def expect_cells(self, count: int) -> None:
-        """Refuses a repeat that would pass the limit, before any of it is made."""
-        self.budget.charge_cells(count)
-        self.budget.charge_cells(-count)
-
     def _move_to(self, number: i64) -> bool:
         row = self.rows_by_number.get(number)
         if row is not None or number < self.row.number:

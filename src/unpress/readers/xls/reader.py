@@ -29,11 +29,9 @@ def read(data: bytes, context: Context) -> Content:
     records = Records(stream, context.budget)
     book = _read_book(records)
     workbook = Workbook(Ledger(context))
-    read_from: set[int] = set()
-    for position, hidden, name in book.sheets:
-        if position in read_from or workbook.skips(name, hidden):
+    for (_, hidden, name), position in zip(book.sheets, _sheet_positions(records, book)):
+        if workbook.skips(name, hidden):
             continue
-        read_from.add(position)
         sheet = Sheet(name, workbook.ledger)
         records.end = position
         if not SheetReader(records, book, sheet).read():
@@ -42,6 +40,23 @@ def read(data: bytes, context: Context) -> Content:
     if context.wants_images:
         workbook.blocks += picture_blocks(b"".join(book.drawing_group), context)
     return workbook.content(read_properties(summary))
+
+
+def _sheet_positions(records: Records, book: Book) -> list[int]:
+    """Some libraries write wrong positions, and then the sheets are taken in the order that they come."""
+    positions = [position for position, _, _ in book.sheets]
+    starts = [int.from_bytes(records.data[position : position + 2], "little") for position in positions]
+    if len(set(positions)) == len(positions) and all(start in BEGINNINGS for start in starts):
+        return positions
+    found: list[int] = []
+    depth = 0
+    while len(found) < len(positions) and records.next():
+        if records.type in BEGINNINGS:
+            found += [] if depth else [records.position - 4]
+            depth += 1
+        elif records.type == END:
+            depth = max(depth - 1, 0)
+    return found + [len(records.data)] * (len(positions) - len(found))
 
 
 def _streams(data: bytes, context: Context) -> tuple[bytes, bytes]:
