@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.blocks import CODE_BLOCK, Block, blocks_text
+from unpress.model.blocks import CODE_BLOCK, Block
 from unpress.model.errors import FATAL, UnpressError
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.docx.notes import Notes

@@ -42,7 +42,11 @@ class Annotations:
     def uncited(self) -> list[Element]:
         """The notes that Word does not show. Separators have a type."""
         entries = self.load() if self.main.ledger.keep_hidden or self.labels else {}
-        return [one for id, one in entries.items() if id not in self.labels and one.get("w:type", "normal") == "normal"]
+        return [
+            one
+            for id, one in entries.items()
+            if id not in self.labels and one.get("w:type", "normal") == "normal"
+        ]
 
     def take(self) -> list[tuple[str, Element]]:
         waiting, self.waiting = self.waiting, []

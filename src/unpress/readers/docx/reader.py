@@ -73,7 +73,8 @@ def _note_blocks(shared: Shared) -> list[Block]:
         for notes in kinds:
             for label, note in notes.take():
                 blocks.append(
-                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label))
+                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label)
+                )
     for notes in kinds:
         for note in notes.uncited():
             reader = BodyReader(notes.part, shared)

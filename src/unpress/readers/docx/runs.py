@@ -13,7 +13,7 @@ from unpress.readers.office.anchors import Anchors
 from unpress.readers.office.symbols import UNKNOWN, from_symbol_font, is_symbol_font
 from unpress.readers.ooxml.package import Part, alternative
 from unpress.readers.ooxml.text import math_inline
-from unpress.sources.xml_element import MISSING, Element
+from unpress.sources.xml_element import Element
 
 CHARACTERS: Final = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
 DRAWINGS: Final = frozenset(["w:drawing", "w:pict", "w:object"])

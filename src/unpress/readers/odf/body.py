@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.blocks import FOOTNOTE, Block, blocks_text
+from unpress.model.blocks import FOOTNOTE, Block
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.odf.inlines import InlineReader, link_of
 from unpress.readers.odf.lists import LEVELS, Counter, Counters

@@ -7,8 +7,6 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, blocks_text
 from unpress.model.budget import Budget
-from unpress.model.inlines import BOLD
-from unpress.readers.office.paragraphs import only
 
 
 @final

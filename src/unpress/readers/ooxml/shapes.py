@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from unpress.model.blocks import FIGURE, Block, blocks_text
+from unpress.model.blocks import FIGURE, Block
 from unpress.readers.office.positions import Frame, Placed, in_reading_order
 from unpress.readers.ooxml.charts import chart_blocks
 from unpress.readers.ooxml.diagrams import diagram_blocks

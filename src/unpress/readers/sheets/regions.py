@@ -151,7 +151,9 @@ class Splitter:
             if len(row.columns) > 2:
                 is_header = len(row.columns) > 3 and heads_columns(row) and index + 1 < len(band)
                 has_pairs = any(len(above.columns) == 2 for above in band[:index])
-                return index if is_header and has_pairs and (row.bold or not is_all_text(band[index + 1])) else 0
+                return (
+                    index if is_header and has_pairs and (row.bold or not is_all_text(band[index + 1])) else 0
+                )
             if row.columns[-1] > band[0].columns[0] + 1 or self._area(row, len(row.columns) - 1) is not None:
                 break
         return 0
