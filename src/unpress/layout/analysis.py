@@ -64,9 +64,11 @@ def layout_of_blocks(number: int, width: float, height: float, blocks: list[Bloc
 
 def _runs_by_turn(runs: list[Run]) -> list[list[Run]]:
     """The runs of each quarter turn, and last those that are slanted across the page, as watermarks are."""
+    if all(run.turn == UPRIGHT and not run.flags & OBLIQUE and run.size > 0.0 for run in runs):
+        return [runs, [], [], [], []]
     turns: list[list[Run]] = [[], [], [], [], []]
     for run in runs:
-        if run.size > 0.0 and run.text:
+        if run.size > 0.0:
             turns[SLANTED if run.flags & OBLIQUE else run.turn].append(run)
     return turns
 

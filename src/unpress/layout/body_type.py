@@ -18,7 +18,7 @@ from unpress.layout.passages import (
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
 
-SAMPLE: Final = 2000  # passages, spread over the document
+SAMPLE: Final = 500  # passages, spread over the document
 LARGER_PROSE_SHARE: Final = 0.3  # notes and references may outweigh the body, but are smaller
 SMALLEST_BODY: Final = 9.0  # points
 PROSE_WORDS: Final = 25

@@ -2,10 +2,20 @@
 
 from typing import Final
 
-from librt.strings import isalnum, isalpha, isdigit
 from mypy_extensions import i64
 
-from unpress.layout.characters import HYPHEN, PERIOD, SPACE, code_at, is_lower, is_unspaced, is_upper
+from unpress.layout.characters import (
+    HYPHEN,
+    PERIOD,
+    SPACE,
+    code_at,
+    is_digit,
+    is_letter,
+    is_letter_or_digit,
+    is_lower,
+    is_unspaced,
+    is_upper,
+)
 from unpress.layout.markers import skip_roman
 
 NAMES: Final = frozenset(
@@ -21,7 +31,7 @@ LONGEST_NAME: Final = 12
 def is_caption_start(text: str) -> bool:
     """True of "Figure 3: Results" and "Table 2 Costs", but not of "Figure 3 shows"."""
     name_end: i64 = 0
-    while name_end <= LONGEST_NAME and isalpha(code_at(text, name_end)):
+    while name_end <= LONGEST_NAME and is_letter(code_at(text, name_end)):
         name_end += 1
     start = name_end + 1 if code_at(text, name_end) == PERIOD else name_end
     if code_at(text, start) == SPACE:
@@ -54,10 +64,10 @@ def _skip_number(text: str, start: i64) -> i64:
     has_digit = False
     while end < start + 10:
         code = code_at(text, end)
-        joins = (code == PERIOD or code == HYPHEN or code == 0x2013) and isdigit(code_at(text, end + 1))
-        if not (joins or (code < 0x80 and isalnum(code))):
+        joins = (code == PERIOD or code == HYPHEN or code == 0x2013) and is_digit(code_at(text, end + 1))
+        if not (joins or (code < 0x80 and is_letter_or_digit(code))):
             break
-        has_digit = has_digit or isdigit(code)
+        has_digit = has_digit or is_digit(code)
         end += 1
     if has_digit or (is_upper(code_at(text, start)) and (end == start + 1 or skip_roman(text, start) == end)):
         return end

@@ -27,16 +27,37 @@ def last_code(text: str) -> i32:
     return code_at(text, length - 1)
 
 
-def is_lower(code: i32) -> bool:
+# Each test below decides the common characters itself, which is many times faster than the Unicode tables.
+
+
+def is_digit(code: i32) -> bool:
+    return 0x30 <= code <= 0x39 or (code >= 0x660 and isdigit(code))
+
+
+def is_letter(code: i32) -> bool:
     if code < 0x80:
-        return 0x61 <= code <= 0x7A
-    return code == 0xDF or toupper(code) != code
+        return 0x61 <= code | 0x20 <= 0x7A
+    return isalpha(code)
+
+
+def is_letter_or_digit(code: i32) -> bool:
+    return is_letter(code) or is_digit(code)
+
+
+def _has_case_tables(code: i32) -> bool:
+    return 0x100 <= code < 0x590 or 0x1E00 <= code < 0x2000
+
+
+def is_lower(code: i32) -> bool:
+    if code < 0x100:
+        return 0x61 <= code <= 0x7A or (code >= 0xDF and code != 0xF7)
+    return 0x430 <= code < 0x460 or (_has_case_tables(code) and toupper(code) != code)
 
 
 def is_upper(code: i32) -> bool:
-    if code < 0x80:
-        return 0x41 <= code <= 0x5A
-    return tolower(code) != code
+    if code < 0x100:
+        return 0x41 <= code <= 0x5A or (0xC0 <= code < 0xDF and code != 0xD7)
+    return 0x400 <= code < 0x430 or (_has_case_tables(code) and tolower(code) != code)
 
 
 def is_unspaced(code: i32) -> bool:
@@ -81,7 +102,7 @@ def ends_sentence(text: str) -> bool:
 def count_letters(text: str) -> i64:
     count: i64 = 0
     for index in range(i64(len(text))):
-        if isalpha(code_at(text, index)):
+        if is_letter(code_at(text, index)):
             count += 1
     return count
 
@@ -99,7 +120,7 @@ def is_capitals(text: str) -> bool:
 
 def skip_digits(text: str, start: i64) -> i64:
     end = start
-    while isdigit(code_at(text, end)):
+    while is_digit(code_at(text, end)):
         end += 1
     return end
 

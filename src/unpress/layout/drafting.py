@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from librt.strings import isdigit
 from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start, labels_subfigures
@@ -12,6 +11,7 @@ from unpress.layout.characters import (
     code_at,
     ends_sentence,
     first_code,
+    is_digit,
     is_upper,
     last_code,
     skip_digits,
@@ -198,7 +198,7 @@ def _note_label(line: Line) -> str:
     first = line.runs[0]
     if len(first.text) <= 3 and script(first, line.main) == SUPERSCRIPT:
         return first.text
-    if isdigit(first_code(line.text)):
+    if is_digit(first_code(line.text)):
         end = skip_digits(line.text, 0)
         following = code_at(line.text, end)
         stands_alone = following == SPACE or (following == 0x2E and code_at(line.text, end + 1) == SPACE)

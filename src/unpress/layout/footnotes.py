@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from librt.strings import isdigit
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType, is_running_text
-from unpress.layout.characters import SPACE, code_at
+from unpress.layout.characters import SPACE, code_at, is_digit
 from unpress.layout.inline_text import drop_start
 from unpress.layout.passages import (
     ABSORBED,
@@ -184,7 +183,7 @@ def _flat_mark_start(text: str, label: str) -> i64:
     while start >= 0:
         following = code_at(text, start + len(label))
         if start >= 2 and following in (0, SPACE) and text[start - 1] in CLOSING_MARKS:
-            if not isdigit(code_at(text, start - 2)) and code_at(text, start - 2) != SPACE:
+            if not is_digit(code_at(text, start - 2)) and code_at(text, start - 2) != SPACE:
                 return start
         start = text.find(label, start + 1)
     return -1

@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from librt.strings import isalnum, isalpha
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.characters import SPACE, code_at, is_unspaced
+from unpress.layout.characters import SPACE, code_at, is_letter, is_letter_or_digit, is_unspaced
 from unpress.layout.frame import Frame
 from unpress.layout.inline_text import TextBuilder
 from unpress.layout.lines import (
@@ -44,7 +43,7 @@ def plain_words(line: Line) -> i64:
     start: i64 = 0
     while start < len(text) and words <= MOST_PLAIN_WORDS:
         end = start
-        while isalpha(code_at(text, end)) and code_at(text, end) < 0x10000:
+        while is_letter(code_at(text, end)) and code_at(text, end) < 0x10000:
             end += 1
         following = code_at(text, end)
         if end - start >= 3 and (
@@ -167,7 +166,7 @@ def _enclose(runs: list[Run], start: i64, end: i64, before: list[str], after: li
         if run.size < SCRIPT_SIZE * runs[start].size:
             continue
         for position in range(i64(len(run.text))):
-            if not isalnum(code_at(run.text, position)) and run.text[position] not in "∂|.":
+            if not is_letter_or_digit(code_at(run.text, position)) and run.text[position] not in "∂|.":
                 before[start] = "(" + before[start]
                 after[end - 1] += ")"
                 return

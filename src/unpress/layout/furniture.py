@@ -6,13 +6,19 @@ such as the title of a one-page section.
 
 from typing import Final, final
 
-from librt.strings import StringWriter, isalpha, isdigit
+from librt.strings import StringWriter
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType
-from unpress.layout.characters import code_at, last_word_start, skip_digits, word_end
-from unpress.layout.markers import is_page_number
+from unpress.layout.characters import (
+    code_at,
+    is_letter,
+    last_word_start,
+    skip_digits,
+    word_end,
+)
+from unpress.layout.markers import is_page_number, skip_roman
 from unpress.layout.passages import (
     ASIDE,
     CONTENTS_ENTRY,
@@ -30,6 +36,7 @@ from unpress.model.budget import Budget
 
 EDGE: Final = 0.25  # of the page's height
 MOST_PER_EDGE: Final = 6
+MOST_NUMBERS: Final = 12
 MOST_LINES: Final = 4
 NEARBY_PAGES: Final = 2
 SAME_PLACE: Final = 3.0  # points
@@ -62,7 +69,7 @@ def _wording(text: str) -> str:
     letters = StringWriter()
     for index in range(i64(len(text))):
         code = code_at(text, index)
-        if isalpha(code):
+        if is_letter(code):
             letters.append(code)
     return letters.getvalue()
 
@@ -70,15 +77,18 @@ def _wording(text: str) -> str:
 def _numbers(text: str) -> list[int]:
     numbers: list[int] = []
     index: i64 = 0
-    while index < len(text):
+    while index < len(text) and len(numbers) < MOST_NUMBERS:
         end = skip_digits(text, index)
         if 0 < end - index <= 7 and text[index:end].isdecimal():
             numbers.append(int(text[index:end]))
         index = end + 1
-    for word in (text[: word_end(text, 0)], text[last_word_start(text) :]):
-        if is_page_number(word, 0) and not isdigit(code_at(word, len(word) - 1)):
-            numbers.append(_roman_value(word.lower()))
-    return numbers[:12]
+    end = skip_roman(text, 0)
+    if end > 0 and end == word_end(text, 0):
+        numbers.append(_roman_value(text[:end].lower()))
+    start = last_word_start(text)
+    if 0 < start < len(text) == skip_roman(text, start):
+        numbers.append(_roman_value(text[start:].lower()))
+    return numbers
 
 
 def _roman_value(word: str) -> int:

@@ -5,10 +5,17 @@ The evidence is the document's own spelling elsewhere, the two halves, and wheth
 
 from typing import Final, final
 
-from librt.strings import isalpha
 from mypy_extensions import i64
 
-from unpress.layout.characters import HYPHEN, code_at, first_code, is_lower, is_upper, last_code
+from unpress.layout.characters import (
+    HYPHEN,
+    code_at,
+    first_code,
+    is_letter,
+    is_lower,
+    is_upper,
+    last_code,
+)
 from unpress.layout.inline_text import SOFT_HYPHEN
 from unpress.model.inlines import Inline
 
@@ -40,14 +47,14 @@ ENDINGS: Final = (
 
 def _word_before(text: str, end: i64) -> i64:
     start = end
-    while start > end - LONGEST_WORD and isalpha(code_at(text, start - 1)):
+    while start > end - LONGEST_WORD and is_letter(code_at(text, start - 1)):
         start -= 1
     return start
 
 
 def _word_after(text: str, start: i64) -> i64:
     end = start
-    while end < start + LONGEST_WORD and isalpha(code_at(text, end)):
+    while end < start + LONGEST_WORD and is_letter(code_at(text, end)):
         end += 1
     return end
 
@@ -65,7 +72,7 @@ class Spelling:
             text = inline.text
             index: i64 = text.find("-")
             while index >= 0:
-                if isalpha(code_at(text, index - 1)) and isalpha(code_at(text, index + 1)):
+                if is_letter(code_at(text, index - 1)) and is_letter(code_at(text, index + 1)):
                     self.compounds.add(text[_word_before(text, index) : _word_after(text, index + 1)].lower())
                 index = text.find("-", index + 1)
 

@@ -2,7 +2,6 @@
 
 from typing import Final, final
 
-from librt.strings import isalnum, isalpha
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
@@ -10,6 +9,8 @@ from unpress.layout.characters import (
     SPACE,
     code_at,
     first_code,
+    is_letter,
+    is_letter_or_digit,
     is_lower,
     is_unspaced,
     is_upper,
@@ -68,7 +69,7 @@ class TextBuilder:
                 self.space_due = True
             shifted = script(run, line.main)
             style = shifted if shifted else emphasis(run)
-            if len(run.text) == 1 and not isalnum(first_code(run.text)):
+            if len(run.text) == 1 and not is_letter_or_digit(first_code(run.text)):
                 style &= self.style | ~(BOLD | ITALIC)  # a lone mark opens no emphasis
             self.write(run.text, style, run.link)
             previous = run
@@ -93,16 +94,19 @@ def joint(before: str, after: str, literal: bool) -> str:
         return "\n"
     if is_unspaced(last) or is_unspaced(first):
         return (
-            "" if is_unspaced(last) == is_unspaced(first) or not (isalnum(last) and isalnum(first)) else " "
+            ""
+            if is_unspaced(last) == is_unspaced(first)
+            or not (is_letter_or_digit(last) and is_letter_or_digit(first))
+            else " "
         )
-    if isalnum(last) or last == 0x2C:
+    if is_letter_or_digit(last) or last == 0x2C:
         return " "
     length: i64 = len(before)
     inner = code_at(before, length - 2)
     if last == HYPHEN or last == 0x2010:
         if inner == SPACE or inner == 0:
             return " "
-        breakable = isalpha(inner) and (is_lower(first) or (is_upper(first) and is_upper(inner)))
+        breakable = is_letter(inner) and (is_lower(first) or (is_upper(first) and is_upper(inner)))
         return "\n" if breakable and not literal and not _ends_in_address(before) else ""
     if last == 0x2013 or last == 0x2014 or last == 0x2F:
         return " " if inner == SPACE else ""
@@ -120,7 +124,7 @@ def _is_open_address(before: str, after: str) -> bool:
     return (
         before.endswith((".", "_", "=", "?", "#", "&"))
         and _ends_in_address(before)
-        and isalnum(first_code(after))
+        and is_letter_or_digit(first_code(after))
     )
 
 

@@ -2,12 +2,19 @@
 
 from typing import Final
 
-from librt.strings import isalpha
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType
 from unpress.layout.captions import is_caption_label
-from unpress.layout.characters import HYPHEN, ends_sentence, first_code, is_lower, is_unspaced, last_code
+from unpress.layout.characters import (
+    HYPHEN,
+    ends_sentence,
+    first_code,
+    is_letter,
+    is_lower,
+    is_unspaced,
+    last_code,
+)
 from unpress.layout.inline_text import append_text
 from unpress.layout.markers import NO_MARKER
 from unpress.layout.passages import (
@@ -171,7 +178,7 @@ def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
         return False
     last = last_code(tail.last_line)
     is_prose = tail.words >= 2 * FEWEST_WORDS and (passage.line_count > 1 or ends_sentence(passage.last_line))
-    return is_prose and (isalpha(last) or last == 0x2C or last == HYPHEN or is_unspaced(last))
+    return is_prose and (is_letter(last) or last == 0x2C or last == HYPHEN or is_unspaced(last))
 
 
 def _indent(passage: Passage) -> float:

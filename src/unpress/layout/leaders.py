@@ -5,8 +5,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.characters import PERIOD, SPACE, code_at
-from unpress.layout.markers import is_page_number
+from unpress.layout.characters import PERIOD, SPACE, code_at, is_digit, last_code
+from unpress.layout.markers import is_page_number, skip_roman
 from unpress.model.inlines import Inline
 
 FEWEST_LEADER_DOTS: Final = 3
@@ -32,10 +32,12 @@ def leader_start(text: str, end: i64) -> i64:
 def page_reference_start(text: str) -> i64:
     """Where the page number that ends `text` begins, or -1."""
     end: i64 = len(text)
+    if not is_digit(last_code(text)) and skip_roman(text, end - 1) < end:
+        return -1
     start = end
     while start > 0 and end - start < 8:
         code = code_at(text, start - 1)
-        if code in (SPACE, PERIOD, 0x2026, 0xB7, 0x5F):
+        if code == SPACE or code == PERIOD or code == 0x2026 or code == 0xB7 or code == 0x5F:
             break
         start -= 1
     return start if start > 0 and is_page_number(text, start) else -1

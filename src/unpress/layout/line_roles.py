@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from librt.strings import isalnum
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
@@ -10,6 +9,7 @@ from unpress.layout.characters import (
     count_letters,
     ends_sentence,
     first_code,
+    is_letter_or_digit,
     is_unspaced,
     last_word_start,
 )
@@ -86,7 +86,7 @@ def _has_role(line: Line, role: str) -> bool:
 
 def _is_typed_rule(text: str) -> bool:
     first = first_code(text)
-    if len(text) < SHORTEST_RULE or isalnum(first) or code_at(text, 2) != first:
+    if len(text) < SHORTEST_RULE or is_letter_or_digit(first) or code_at(text, 2) != first:
         return False
     return text[0] in RULE_SIGNS and not text.strip(text[0] + " ")
 

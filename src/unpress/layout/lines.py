@@ -2,11 +2,16 @@
 
 from typing import Final, final
 
-from librt.strings import isalnum
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.characters import code_at, first_code, is_unspaced, last_code
+from unpress.layout.characters import (
+    code_at,
+    first_code,
+    is_letter_or_digit,
+    is_unspaced,
+    last_code,
+)
 from unpress.layout.right_to_left import logical_text
 from unpress.layout.sorting import sort_by
 from unpress.model.inlines import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT
@@ -137,7 +142,7 @@ def is_spaced(before: Run, after: Run) -> bool:
         return gap > DRAWN_SPACE_GAP * size or gap < -size
     if gap < -0.3 * size:  # stacked, as the parts of a fraction are
         return abs(after.baseline - before.baseline) > size
-    if (first == 0x2E or first == 0x2C or first == 0x29) and not isalnum(code_at(after.text, 1)):
+    if (first == 0x2E or first == 0x2C or first == 0x29) and not is_letter_or_digit(code_at(after.text, 1)):
         return gap > 2.0 * WORD_GAP * max(before.size, after.size)  # a slanted letter is given room
     return gap > WORD_GAP * (
         size if before.size == after.size else min(1.5 * size, max(before.size, after.size))

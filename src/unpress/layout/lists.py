@@ -2,10 +2,15 @@
 
 from typing import Final, final
 
-from librt.strings import isdigit
 from mypy_extensions import i64
 
-from unpress.layout.characters import code_at, first_code, is_upper, last_code
+from unpress.layout.characters import (
+    code_at,
+    first_code,
+    is_digit,
+    is_upper,
+    last_code,
+)
 from unpress.layout.inline_text import drop_start
 from unpress.layout.markers import CHECK_BOX, ENUMERATOR, NO_MARKER, marker_length
 from unpress.layout.passages import (
@@ -46,7 +51,7 @@ def _form(label: str, kind: i64) -> i64:
     if kind != ENUMERATOR:
         return CHECK_BOX if kind == CHECK_BOX else i64(first_code(label)) << 2
     counter = code_at(label, len(label) - 2)
-    alphabet: i64 = 0 if isdigit(counter) or counter == 0 else 1 if is_upper(counter) else 2
+    alphabet: i64 = 0 if is_digit(counter) or counter == 0 else 1 if is_upper(counter) else 2
     return -1 - alphabet - (i64(last_code(label)) << 2 if counter else 0)
 
 

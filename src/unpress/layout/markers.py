@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from librt.strings import isalpha, isdigit
 from mypy_extensions import i32, i64
 
 from unpress.layout.characters import (
@@ -11,6 +10,8 @@ from unpress.layout.characters import (
     SPACE,
     code_at,
     first_code,
+    is_digit,
+    is_letter,
     is_lower,
     is_unspaced,
     is_upper,
@@ -94,7 +95,7 @@ def _enumerator_end(text: str) -> i64:
     following = code_at(text, end + 1)
     if following == SPACE or following == 0 or is_unspaced(following):
         return end + 1
-    is_crowded = isdigit(first) and is_upper(following) and isalpha(code_at(text, end + 2))  # "1.Buy salt"
+    is_crowded = is_digit(first) and is_upper(following) and is_letter(code_at(text, end + 2))  # "1.Buy salt"
     return end + 1 if is_crowded else 0
 
 
@@ -169,8 +170,8 @@ def is_equation_number(text: str) -> bool:
     length: i64 = len(text)
     if length > 9 or first_code(text) != OPENING_BRACKET or last_code(text) != CLOSING_BRACKET:
         return False
-    return isdigit(code_at(text, length - 2)) or (
-        isdigit(code_at(text, 1)) and isalpha(code_at(text, length - 2))
+    return is_digit(code_at(text, length - 2)) or (
+        is_digit(code_at(text, 1)) and is_letter(code_at(text, length - 2))
     )
 
 
@@ -184,4 +185,4 @@ def is_label(text: str) -> bool:
         return True
     if first_code(text) == 0x5B and last_code(text) == 0x5D:
         return True
-    return section_number_end(text) == length or (length == 1 and isalpha(first_code(text)))
+    return section_number_end(text) == length or (length == 1 and is_letter(first_code(text)))

@@ -5,7 +5,6 @@ The evidence is the space between lines, a change of type, a list marker, a line
 
 from typing import Final, final
 
-from librt.strings import isalpha
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
@@ -16,6 +15,7 @@ from unpress.layout.characters import (
     final_mark,
     first_code,
     is_full_stop,
+    is_letter,
     is_lower,
     is_upper,
     last_code,
@@ -41,7 +41,7 @@ from unpress.layout.markers import (
     section_depth,
 )
 from unpress.layout.section_names import division_label_end
-from unpress.layout.sorting import sort_by
+from unpress.layout.sorting import median
 from unpress.layout.tags import block_element, is_one_heading
 from unpress.model.inlines import BOLD, ITALIC, SUPERSCRIPT
 from unpress.model.page import RECOGNIZED
@@ -110,10 +110,7 @@ def usual_leading(lines: list[Line], body_size: float) -> float:
             if 0.8 < leading < WIDEST_LEADING and (leading < 1.5 or _is_mid_sentence(above, line)):
                 if not ends_sentence(above.text):
                     leadings = append(leadings, leading)
-    count: i64 = len(leadings)
-    if count == 0:
-        return USUAL_LEADING
-    return leadings[sort_by(list(range(count)), leadings)[(count - 1) >> 1]]
+    return median(leadings) if len(leadings) else USUAL_LEADING
 
 
 def line_marker(line: Line) -> i64:
@@ -225,7 +222,7 @@ def _is_mid_sentence(above: Line, line: Line) -> bool:
     if is_lower(first):
         is_long = above.width() > min(0.6 * line.width(), SHORT_MEASURE * line.size)
         return (is_long or last_code(above.text) == HYPHEN) and not ends_sentence(above.text)
-    if first < FIRST_CASELESS or not isalpha(first) or is_upper(first) or ends_sentence(above.text):
+    if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or ends_sentence(above.text):
         return False
     return above.width() > max(0.93 * line.width(), SHORT_MEASURE * line.size) and above.style == line.style
 
@@ -353,4 +350,4 @@ def _is_indented(column: Column, start: i64, index: i64) -> bool:
         return shift < 8.0 * line.size and (ends_sentence(above.text) or above.right < line.right - line.size)
     hanging = column.lines[start].left < above.left - INDENT * line.size
     last = last_code(above.text)
-    return ends_sentence(above.text) or (hanging and not isalpha(last) and last != HYPHEN and last != 0x2C)
+    return ends_sentence(above.text) or (hanging and not is_letter(last) and last != HYPHEN and last != 0x2C)

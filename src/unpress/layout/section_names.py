@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.characters import code_at, first_code, is_upper, skip_digits, word_end
+from unpress.layout.characters import code_at, first_code, is_lower, is_upper, skip_digits, word_end
 from unpress.layout.markers import section_number_end, skip_roman
 
 USUAL_NAMES: Final = frozenset(
@@ -47,6 +47,8 @@ def is_usual_name(text: str) -> bool:
 def is_statement_label(text: str) -> bool:
     """True of "Theorem 3 (Euler)" and "Proof:", which label a paragraph rather than head a section."""
     end = word_end(text, 0)
+    if end > 12:
+        return False
     alone = end == len(text) or skip_digits(text, end + 1) > end + 1
     return alone and text[:end].rstrip(".:").lower() in STATEMENT_WORDS
 
@@ -67,7 +69,7 @@ def division_label_end(text: str) -> i64:
                 return index + 1
         return 0
     name_end = word_end(text, 0)
-    if not 4 <= name_end <= 8 or not is_upper(first_code(text)):
+    if not 4 <= name_end <= 8 or not is_upper(first_code(text)) or is_lower(code_at(text, name_end + 1)):
         return 0
     name = text[:name_end].lower()
     if name not in CHAPTER_WORDS and name not in PART_WORDS:

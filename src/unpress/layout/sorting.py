@@ -48,6 +48,11 @@ def _merge(keys: vec[float], source: vec[i64], target: vec[i64], start: i64, mid
             right += 1
 
 
+def median(values: vec[float]) -> float:
+    """The lower one, of at least one value."""
+    return values[_ranking(values)[(len(values) - 1) >> 1]]
+
+
 def first_at_least(keys: vec[float], value: float) -> i64:
     """The index of the first of the ascending `keys` that reaches `value`, or their number."""
     low: i64 = 0
