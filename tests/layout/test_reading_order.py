@@ -124,3 +124,10 @@ def test_a_field_stands_beside_its_label():
     first, second = blocks_of(sheet)
     assert first.text == "Family name Okafor"
     assert second.text == "☒ Send me the letter"
+
+
+def test_the_first_lines_of_columns_high_on_the_page_are_no_header():
+    sheet = Sheet()
+    for left, name in ((50, "A"), (310, "B")):
+        sheet.at(50).line(f"Start of {name}.", left=left).skip(12).paragraph(prose(name), left, 240)
+    assert texts_of(sheet) == ["Start of A.", prose("A"), "Start of B.", prose("B")]

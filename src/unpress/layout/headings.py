@@ -8,6 +8,7 @@ from unpress.layout.body_type import BodyType, font_family, is_running_text, siz
 from unpress.layout.characters import (
     COLON,
     count_letters,
+    ends_sentence,
     final_mark,
     first_code,
     is_capitals,
@@ -174,9 +175,11 @@ def _wording_points(passage: Passage) -> float:
     elif mark == COLON or mark == 0xFF1A:
         points -= 0.5 if passage.words <= 6 else 1.5
     if is_lower(first_code(text)) and not passage.style & CODE:
-        points -= 1.5
+        points -= 3.5 if is_full_stop(mark) else 1.5
     if passage.words > 14:
         points -= 2.0 if passage.words > 22 else 1.0
+    if passage.line_count > 1 and passage.words <= passage.line_count and passage.size < 10.0:
+        points -= 2.0  # a label, wrapped to fit a chart or a box
     if passage.line_count > 2:
         points -= 0.5 * float(passage.line_count - 2)
     if "@" in text or "=" in text or "://" in text or 2 * count_letters(text) + 8 < len(text):
@@ -197,8 +200,11 @@ def _setting_points(passages: list[Passage], index: i64, body: BodyType) -> floa
     if passage.traits & CENTERED:
         stands_free = passage.space_above > body.size and 0.3 * body.size < passage.space_below < NO_NEIGHBOUR
         points += 1.5 if stands_free and passage.line_count <= 2 else 0.25
-    if passage.traits & IN_MARGIN and not section_depth(passage.text):
-        is_plain = passage.size < (1.45 if passage.role == "P" else 1.14) * body.size
+    if passage.traits & IN_MARGIN:
+        is_plain = (
+            passage.size
+            < (1.45 if passage.role == "P" else 1.04 if section_depth(passage.text) else 1.14) * body.size
+        )
         points -= 4.0 if is_plain or passage.traits & MARKED_ARTIFACT else 0.0
     return points
 
@@ -220,12 +226,9 @@ def _sequel_points(passages: list[Passage], index: i64) -> float:
         and following.page == passage.page
         and following.top > passage.top
     ):
+        is_title = count_letters(following.text) > 3 and following.line_count <= 2
         return (
-            -3.0
-            if count_letters(following.text) > 3
-            and following.line_count <= 2
-            and not is_full_stop(final_mark(following.text))
-            else -1.0
+            -2.3 * following.size / passage.size if is_title and not ends_sentence(following.text) else -1.0
         )
     alike = (
         following.size > 0.97 * passage.size

@@ -20,6 +20,7 @@ MOST_GUTTERS: Final = 32
 MARGIN: Final = 0.1  # of the page's height
 # In em of the body text.
 MARGIN_GAP: Final = 1.0
+MARGIN_HEIGHT: Final = 3.0
 TITLE_GAP: Final = 3.0  # from a row of column titles to their columns
 SECTION_GAP: Final = 3.0  # across all columns, where drawing order says nothing
 INSET_WIDTH: Final = 4.0
@@ -77,15 +78,18 @@ class ReadingOrder:
     def _is_margin(self, bands: list[Band], edge: i64, gap: float) -> bool:
         """Whether the first or last band is a header or footer, and not the ends of columns."""
         band = bands[edge]
-        if gap < MARGIN_GAP * self.em or band.bottom - band.top > 3.0 * self.em:
+        if gap < MARGIN_GAP * self.em or band.bottom - band.top > MARGIN_HEIGHT * self.em:
             return False
         if gap > SECTION_GAP * self.em:
             return True
         first: i64 = NEVER
         last: i64 = -NEVER
-        for index in range(1, i64(len(bands)) - 1):
-            first = min(first, bands[index].first)
-            last = max(last, bands[index].last)
+        for other in bands:
+            if other.bottom - other.top > MARGIN_HEIGHT * self.em or (
+                other is not bands[0] and other is not bands[-1]
+            ):
+                first = min(first, other.first)
+                last = max(last, other.last)
         for region in band.regions:
             if first < region.first < last or region.size > 1.15 * self.em:
                 return False
