@@ -76,6 +76,14 @@ def test_a_cut_off_tiff_gives_the_pages_that_survive():
     assert (len(document.blocks), codes(document)) == (2, [("truncated_file", None)])
 
 
+def test_damage_is_one_error_and_nothing_on_stderr(capfd):
+    data = bytearray(file_of(IMAGE, "TIFF", compression="tiff_lzw"))
+    data[20:200] = b"\xff" * 180
+    with pytest.raises(unpress.DamagedFileError, match="cannot be decoded"):
+        unpress.convert(bytes(data))
+    assert capfd.readouterr().err == ""
+
+
 def test_an_image_with_ocr_off_is_no_empty_success():
     with pytest.raises(unpress.UnpressError, match="OCR is off"):
         unpress.convert(file_of(IMAGE), ocr="off")

@@ -1,19 +1,22 @@
 """The pages of a PNG, JPEG or TIFF file as pixels. A frame's size is checked before it is decoded."""
 
+import ctypes
 import io
+import logging
 import struct
 import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Final
 
-from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin, _imaging
 
 from unpress.model.budget import Budget
 from unpress.model.errors import DamagedFileError, LimitError
 from unpress.vision.pixels import Mode, Sizing, bounded_size
-from unpress.vision.scheduling import Deadline, PageFailure
+from unpress.vision.scheduling import DamagedPage, Deadline
 
 DECODERS: Final[dict[str, Callable[[io.BytesIO], Image.Image]]] = {
     "png": PngImagePlugin.PngImageFile,
@@ -42,6 +45,8 @@ TURNS: Final = {
     8: Image.Transpose.ROTATE_90,
 }
 FIRST_SIDEWAYS: Final = 5  # of Exif's orientations
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # or its errors reach stderr beside ours
 
 
 class ImagePixels:
@@ -79,7 +84,7 @@ class ImagePixels:
                 turn = TURNS.get(_orientation(image))
                 flat = _flatten(image, mode)
             except DAMAGE as error:
-                raise PageFailure(f"the image cannot be decoded ({error})") from None
+                raise DamagedPage(f"the image cannot be decoded ({error})") from None
         upright = flat if turn is None else flat.transpose(turn)
         return upright.resize(size, Image.Resampling.BICUBIC)
 
@@ -110,10 +115,25 @@ class ImagePixels:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Pillow warns of large images and of odd metadata, and neither is the caller's concern."""
+    """Pillow warns of large images and odd metadata, and libtiff prints a line for each bad row of a fax."""
     with PILLOW_LOCK, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"PIL\.")
-        yield
+        set_handler = _libtiff_error_hook()
+        previous = set_handler(None)
+        try:
+            yield
+        finally:
+            set_handler(previous)
+
+
+@cache
+def _libtiff_error_hook() -> Callable[[int | None], int | None]:
+    """Pillow has no switch for it, and on Windows it does not export the function."""
+    try:
+        library = ctypes.CDLL(_imaging.__file__)
+        return ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)(("TIFFSetErrorHandler", library))
+    except (AttributeError, OSError):
+        return lambda handler: None
 
 
 def _orientation(image: Image.Image) -> int:

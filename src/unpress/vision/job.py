@@ -17,7 +17,8 @@ class Job:
     layouts: list[PageLayout]
     infos: list[PageInfo]
     context: Context
-    losses: dict[int, str] = field(default_factory=dict)  # why each page that needed reading gave nothing
+    # The warning code and the cause, for each page that needed reading and gave nothing.
+    losses: dict[int, tuple[str, str]] = field(default_factory=dict)
     done: int = 0
     total: int = 0
 
@@ -32,5 +33,5 @@ class Job:
         info = self.infos[index]
         if info.reason:
             info.method = "none"
-            self.losses[index] = cause
+            self.losses[index] = code, cause
         self.context.warn(code, f"{info.reason or 'its own text was used'}: {cause}", page=info.number)

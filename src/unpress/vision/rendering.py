@@ -12,7 +12,7 @@ from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
 from unpress.pdf.pdfium_lock import PDFIUM_LOCK
 from unpress.vision.pixels import Mode, Sizing, bounded_size
-from unpress.vision.scheduling import Deadline, PageFailure
+from unpress.vision.scheduling import DamagedPage, Deadline
 
 SCAN_COVER: Final = 0.5  # of the page, for an image to set its resolution
 WHITE: Final = (255, 255, 255, 255)
@@ -46,13 +46,13 @@ class PdfPixels:
                 try:
                     width, height = page.get_size()
                     if not width * height > 0:
-                        raise PageFailure("the page has no area")
+                        raise DamagedPage("the page has no area")
                     size = bounded_size(width, height, sizing(width, height, self._scan_scale(page)))
                     return _draw(page, size, mode, deadline or Deadline(self.budget))
                 finally:
                     page.close()
             except pypdfium2.PdfiumError as error:
-                raise PageFailure(f"the page cannot be rendered ({error})") from None
+                raise DamagedPage(f"the page cannot be rendered ({error})") from None
 
     def _scan_scale(self, page: Any) -> float:
         """The resolution of the sharpest image that fills the page. Refuses a giant one before it is decoded."""
@@ -86,7 +86,7 @@ def _draw(page: Any, size: tuple[int, int], mode: Mode, deadline: Deadline) -> I
             deadline.check()
             status = raw.FPDF_RenderPage_Continue(page, ctypes.byref(pause))
         if status != raw.FPDF_RENDER_DONE:
-            raise PageFailure("the page cannot be rendered")
+            raise DamagedPage("the page cannot be rendered")
         return Image.frombytes(mode, size, bitmap.buffer, "raw", "L" if mode == "L" else "BGR", bitmap.stride)
     finally:
         raw.FPDF_RenderPage_Close(page)

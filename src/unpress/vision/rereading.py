@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 from unpress.layout.passages import PageLayout
 from unpress.model.content import PageInfo
 from unpress.model.context import Context
-from unpress.model.errors import LimitError, OcrError
+from unpress.model.errors import DamagedFileError, LimitError, OcrError
 from unpress.model.page import Page
 from unpress.vision.job import Job
 from unpress.vision.triage import is_furniture
@@ -93,4 +93,9 @@ def _refuse_empty_result(job: Job) -> None:
         runs = [run for run in page.runs if index not in job.losses or not is_furniture(run, page)]
         if any(run.text.strip("\ufffd ") for run in runs):
             return
-    raise OcrError(f"no page has usable text, and {next(iter(job.losses.values()))}")
+    code, cause = next(iter(job.losses.values()))
+    raise (
+        DamagedFileError(cause)
+        if code == "unreadable_page"
+        else OcrError(f"no page has usable text, and {cause}")
+    )

@@ -20,6 +20,10 @@ class PageFailure(Exception):
     """One page could not be rendered or read. The others go on."""
 
 
+class DamagedPage(PageFailure):
+    """A page whose pixels cannot be had at all."""
+
+
 class Deadline:
     """The time that one page has left."""
 
@@ -80,7 +84,7 @@ def in_parallel(
             deadline.check()
             return task(item, deadline)
         except PageFailure as failure:
-            return PageFailure(str(failure))  # without the traceback, which holds the page's pixels
+            return type(failure)(str(failure))  # without the traceback, which holds the page's pixels
 
     def outcomes(futures: list[Future[Result | PageFailure]]) -> Iterator[Result | PageFailure]:
         for future in futures:

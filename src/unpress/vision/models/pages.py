@@ -20,6 +20,8 @@ from unpress.vision.triage import has_text_layer
 
 EVERY_PAGE: Final = "every page was asked for"
 TEXT_LAYER: Final = "a scan with a text layer"
+SOME_UNDECODABLE: Final = "some undecodable characters"
+FEWEST_UNDECODABLE: Final = 10
 
 
 def choose_pages(job: Job) -> dict[int, str]:
@@ -84,7 +86,10 @@ def _reason_for(job: Job, index: int) -> str:
         return EVERY_PAGE
     if job.layouts[index].doubt:
         return job.layouts[index].doubt
-    return TEXT_LAYER if has_text_layer(job.read_page(job.infos[index].number)) else ""
+    page = job.read_page(job.infos[index].number)
+    if has_text_layer(page):
+        return TEXT_LAYER
+    return SOME_UNDECODABLE if page.undecodable_glyphs >= FEWEST_UNDECODABLE else ""
 
 
 def _blocks_of(elements: list[Element], page: Page, lacks_text: bool, job: Job) -> list[Block]:

@@ -10,7 +10,7 @@ from unpress.vision.ocr.reading import Reading, read_image
 from unpress.vision.ocr.scan import is_blank, scale_for_ocr
 from unpress.vision.ocr.tilting import tilt_boxes
 from unpress.vision.pixels import Pixels
-from unpress.vision.scheduling import Deadline, PageFailure, in_parallel, off_the_clock
+from unpress.vision.scheduling import DamagedPage, Deadline, PageFailure, in_parallel, off_the_clock
 from unpress.vision.triage import OUTLINES
 
 FORCED: Final = "OCR was forced"
@@ -41,7 +41,9 @@ def recognize_pages(job: Job, indexes: list[int], pixels: Pixels) -> None:
 
     with in_parallel(read, indexes, options.workers or 1, budget) as outcomes:
         for index, outcome in zip(indexes, outcomes):
-            if isinstance(outcome, PageFailure):
+            if isinstance(outcome, DamagedPage):
+                job.give_up(index, "unreadable_page", str(outcome))
+            elif isinstance(outcome, PageFailure):
                 job.give_up(index, "needs_ocr" if missing else "ocr_failed", missing or str(outcome))
             else:
                 _take(job, index, outcome)
