@@ -1,7 +1,6 @@
 """One conversion from end to end: source, detection, reader, tidying, Document."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,6 +11,8 @@ from unpress.model.characters import visible
 from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import InternalError, LimitError, OptionError, StrictError, UnpressError
+from unpress.model.interpreter import allow_recursion, rare_collections
+from unpress.model.limits import Limits
 from unpress.model.options import Options, PathName
 from unpress.model.tidying import tidy
 from unpress.model.warnings import ConversionWarning
@@ -20,8 +21,6 @@ from unpress.sources.detect import charset_of, detect
 from unpress.sources.files import Source, read_source, source_name
 from unpress.writers.presentation import Presentation
 
-CALLER_FRAMES = 1000
-FRAMES_PER_LEVEL = 8
 DEEPEST_ATTACHMENT = 16  # each level costs many Python frames, so it counts for more than a level of markup
 
 
@@ -64,23 +63,30 @@ def naming_errors(name: str | None) -> Iterator[None]:
         raise
 
 
-def convert_bytes(
-    data: bytes, name: str | None, options: Options, budget: Budget, known_format: str = ""
-) -> Document:
-    context = Context(options, budget, _convert_attachment)
-    _allow_recursion(options.limits.max_nesting_depth)
+@contextmanager
+def translating_errors(limits: Limits) -> Iterator[None]:
+    """Whatever goes wrong inside comes out as an UnpressError."""
     try:
-        content = _read(data, name, options.content_type, context, known_format)
-        tidy(content, context)
-        document = Document(content, _presentation(options), budget)
+        yield
     except (UnpressError, OptionError):
         raise
     except RecursionError:
-        raise LimitError("max_nesting_depth", options.limits.max_nesting_depth) from None
+        raise LimitError("max_nesting_depth", limits.max_nesting_depth) from None
     except MemoryError:
         raise UnpressError("ran out of memory; lower the limits or give the process more") from None
     except Exception as error:
         raise InternalError(f"internal error, please report it: {error!r:.200}") from error
+
+
+def convert_bytes(
+    data: bytes, name: str | None, options: Options, budget: Budget, known_format: str = ""
+) -> Document:
+    context = Context(options, budget, _convert_attachment)
+    allow_recursion(options.limits.max_nesting_depth)
+    with translating_errors(options.limits), rare_collections():
+        content = _read(data, name, options.content_type, context, known_format)
+        tidy(content, context)
+        document = Document(content, _presentation(options), budget)
     if not document.markdown and not any(warning.lost for warning in context.warnings):
         context.warn("no_text", "the document holds no text")
     document.warnings = [_printable(warning) for warning in context.warnings]
@@ -90,13 +96,6 @@ def convert_bytes(
             if warning.lost:
                 raise StrictError(f"{warning} [{warning.code}]")
     return document
-
-
-def _allow_recursion(depth: int) -> None:
-    """Interpreted walks must reach the depth that compiled ones do. Python's own frames use no C stack."""
-    frames = CALLER_FRAMES + FRAMES_PER_LEVEL * depth
-    if sys.getrecursionlimit() < frames:
-        sys.setrecursionlimit(frames)
 
 
 def _read(

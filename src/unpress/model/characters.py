@@ -3,7 +3,7 @@
 from typing import Final
 
 from librt.strings import StringWriter
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 NEWLINE: Final = 0x0A
 SPACE: Final = 0x20
@@ -39,7 +39,7 @@ def _rewrite(text: str) -> str:
         # One variation selector picks a glyph; a string of them carries bytes.
         repeated = (_is_selector(code) and _is_selector(previous)) or (code == NEWLINE and previous == 0x0D)
         if not repeated:
-            writer.append(substitute)
+            writer.append(i32(substitute))
         previous = code
     return writer.getvalue()
 

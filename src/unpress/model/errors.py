@@ -76,7 +76,7 @@ class VisionError(UnpressError):
 
 
 class TaggingError(UnpressError):
-    """A PDF was not tagged, because it already has tags or is signed."""
+    """A PDF was not tagged, because it already has tags, is signed, or is a scan with no text."""
 
     code = "tagging_refused"
 

@@ -1,9 +1,10 @@
 """The work that is local to each page of a PDF, spread over processes where that pays. The result is the same."""
 
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from unpress.layout.analysis import PageLayout, analyze_page
+from unpress.layout.packing import Packed, pack_layouts, unpack_layouts
 from unpress.model.budget import Budget
 from unpress.model.content import Image, Omission, PageInfo
 from unpress.model.context import Context
@@ -60,6 +61,13 @@ class RangeResult(NamedTuple):
     images: dict[str, Image]
     decoded_size: int
     cells: int
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpacked, (pack_layouts(self.pages[0]), self.pages[1], *self[1:])
+
+
+def _unpacked(layouts: Packed, infos: list[PageInfo], *rest: Any) -> RangeResult:
+    return RangeResult((unpack_layouts(layouts), infos), *rest)
 
 
 class RangeReader:

@@ -51,7 +51,7 @@ def _escape_from(text: str, index: i64, place: i64) -> str:
                 writer.write(text[written:index])
                 for _ in range(end - index):
                     writer.append(0x5C)
-                    writer.append(code)
+                    writer.append(i32(code))
                 written = end
         index = end
     if not written:
