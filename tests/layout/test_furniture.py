@@ -1,3 +1,5 @@
+import textwrap
+
 from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 
 
@@ -50,3 +52,22 @@ def test_a_sentence_goes_on_past_the_furniture():
     sheets[0].line(full).line(full)
     sheets[1].line("traders wait.")
     assert texts_of(*sheets, type="paragraph") == [f"{full} {full} traders wait."]
+
+
+def numbered_lines(rows):
+    sheet = Sheet()
+    for number, row in enumerate(rows, 1):
+        sheet.put(str(number), 20, sheet.y)
+        sheet.line(row)
+    return sheet
+
+
+def test_line_numbers_in_the_margin_stay_out_of_the_sentences():
+    rows = textwrap.wrap(prose("A", 300), 90)
+    blocks = blocks_of(numbered_lines(rows))
+    assert [block.type for block in blocks] == ["paragraph", "page_footer"]
+    assert blocks[0].text == prose("A", 300)
+
+
+def test_the_numbers_of_a_long_list_are_no_line_numbers():
+    assert texts_of(numbered_lines([prose("A", row % 9) for row in range(20)]), type="page_footer") == []

@@ -98,3 +98,15 @@ def test_a_slightly_taller_line_from_ocr_is_no_heading():
     sheet.heading("Signed at Leith", 11.5, ROMAN, flags=RECOGNIZED).paragraph(prose("B"), flags=RECOGNIZED)
     sheet.heading("Cargo", 16, ROMAN, flags=RECOGNIZED).paragraph(prose("C"), flags=RECOGNIZED)
     assert [text for _, text in outline(sheet)] == ["Cargo"]
+
+
+def test_a_list_of_contents_without_page_numbers_has_no_headings():
+    sheet = Sheet().line("4.1 Boats and their sails").line("4.1.1 Ropes").line("4.2 Trade in salt and timber")
+    assert outline(sheet.skip(12).paragraph(prose("A"))) == []
+
+
+def test_the_titles_of_slides_share_a_level_whatever_their_size():
+    slides = [Sheet(number, 800, 600).at(60) for number in (2, 3, 4)]
+    for slide, name, size in zip(slides, ["Boats", "Sails and ropes", "Trade"], [30, 20, 26]):
+        slide.heading(name, size).paragraph(prose(name))
+    assert [level for level, _ in outline(*slides)] == [1, 1, 1]

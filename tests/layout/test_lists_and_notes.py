@@ -1,4 +1,4 @@
-from support.pages import Sheet, blocks_of, prose
+from support.pages import MONO, Sheet, blocks_of, prose, texts_of
 
 from unpress.model.inlines import NOTE
 from unpress.model.page import DRAWING
@@ -76,3 +76,14 @@ def test_notes_that_count_from_one_again_get_labels_of_their_own():
     blocks = blocks_of(page_with_note(1), page_with_note(2))
     marks = [inline.text for block in blocks for inline in block.inlines if inline.style & NOTE]
     assert marks == [block.label for block in blocks if block.type == "footnote"] == ["1", "p2-1"]
+
+
+def test_an_o_in_another_font_is_a_bullet():
+    sheet = Sheet().line("• Cargo").line(("o", MONO), " Salt", left=70).line(("o", MONO), " Timber", left=70)
+    assert tree(blocks_of(sheet)[0]) == [["", "Cargo", [["", "Salt"], ["", "Timber"]]]]
+
+
+def test_a_mark_on_the_baseline_cites_its_note():
+    sheet = Sheet().paragraph(prose("A", 90)).line("Salt is dear.41 So is rope.")
+    sheet.put("41 See the harbour books.", 50, 700, 8)
+    assert texts_of(sheet)[1:] == ["Salt is dear.[41] So is rope.", "41 See the harbour books."]

@@ -3,7 +3,7 @@ from support.pages import BOLD, ITALIC, MATH, MONO, Sheet, blocks_of, make_run, 
 
 from unpress.layout.cell_text import cell_content
 from unpress.model import inlines as styles
-from unpress.model.page import RECOGNIZED, RIGHT_TO_LEFT, SPACE_AFTER
+from unpress.model.page import LINE, RECOGNIZED, RIGHT_TO_LEFT, SPACE_AFTER
 
 FULL = "the boats carry salt and timber toward the old harbour where the"
 
@@ -194,3 +194,22 @@ def test_a_cell_is_read_by_rows_whatever_the_order_of_its_runs():
     inlines, lines = cell_content(runs, Sheet().page, True)
     assert styles.plain_text(inlines) == "Late shipment"
     assert len(lines) == 2
+
+
+def test_a_listing_goes_on_over_a_page_with_its_indent():
+    first = Sheet(1).paragraph(prose("A")).line("if salt:", face=MONO)
+    second = Sheet(2).line("sell()", left=74, face=MONO).skip(20).paragraph(prose("B"))
+    assert texts_of(first, second, type="code") == ["if salt:\n    sell()"]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (0, 3, 2, 1)])
+def test_a_fraction_reads_from_numerator_to_denominator_however_it_is_drawn(order):
+    sheet = Sheet().paragraph(prose("A")).shape(LINE, 270, 167, 295, 167.4)
+    parts = [("y =", 250, 170), ("a + b", 270, 163), ("2", 280, 177), ("+ c", 300, 170)]
+    for index in order:
+        sheet.put(*parts[index], face=MATH)
+    assert texts_of(sheet.at(200).paragraph(prose("B")), type="formula") == ["y = (a + b)/2 + c"]
+
+
+def test_a_typed_row_of_dots_is_a_rule():
+    assert [block.type for block in blocks_of(Sheet().line("." * 40).line("Salt"))] == ["rule", "paragraph"]

@@ -9,7 +9,8 @@ from unpress.layout.drafting import count_hyphenated, draft, draft_column
 from unpress.layout.fields import place_fields
 from unpress.layout.figures import add_figures
 from unpress.layout.frame import Frame
-from unpress.layout.line_building import build_lines, close_rivers, is_drawn_by_rows, merge_rows
+from unpress.layout.line_building import build_lines, cell_lines, close_rivers, is_drawn_by_rows, merge_rows
+from unpress.layout.line_numbers import split_line_numbers
 from unpress.layout.line_roles import assign_roles, is_typewritten
 from unpress.layout.lines import ALL_STYLES, Line, measure
 from unpress.layout.ornaments import attach_drop_capitals, mark_drawn_bullets
@@ -20,7 +21,7 @@ from unpress.layout.regions import Region, stack_lines
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
 from unpress.layout.tags import alt_text, has_sound_tags, in_tag_order
-from unpress.model.blocks import PARAGRAPH, TABLE, Block
+from unpress.model.blocks import PAGE_FOOTER, PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import CODE
@@ -39,16 +40,17 @@ def analyze_page(page: Page, budget: Budget, keep_lines: bool) -> PageLayout:
     main = _main_turn(turns)
     frame = Frame(page, main, keep_lines)
     layout = PageLayout(page.number, frame.width, frame.height)
-    layout.passages = _analyze_frame(turns[main], turns[:main] + turns[main + 1 :], frame, layout, budget)
+    numbers, runs = split_line_numbers(turns[main], frame.width)
+    layout.passages = _analyze_frame(runs, turns[:main] + turns[main + 1 :], frame, layout, budget)
+    if numbers:
+        layout.passages.append(_line_numbers(numbers, Frame(page, main, keep_lines)))
     for turn in range(i64(4)):
         if turn != main and turns[turn]:
             _add_asides(
                 _analyze_frame(turns[turn], [], Frame(page, turn, keep_lines), layout, budget), layout
             )
     for run in turns[SLANTED]:
-        line = Line(run, 0)
-        measure(line)
-        _add_asides([draft([line], ALL_STYLES, Frame(page, run.turn, keep_lines))], layout)
+        _add_asides([draft(cell_lines([run]), ALL_STYLES, Frame(page, run.turn, keep_lines))], layout)
     return layout
 
 
@@ -83,6 +85,13 @@ def _main_turn(turns: list[list[Run]]) -> i64:
                 main = turn
                 most = length
     return main
+
+
+def _line_numbers(numbers: list[Run], frame: Frame) -> Passage:
+    passage = draft(cell_lines(numbers), 0, frame)
+    passage.block.type = PAGE_FOOTER
+    passage.traits |= ASIDE
+    return passage
 
 
 def _add_asides(passages: list[Passage], layout: PageLayout) -> None:

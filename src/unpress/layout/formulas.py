@@ -115,7 +115,7 @@ def formula_text(lines: list[Line], frame: Frame) -> list[Inline]:
         for index in range(1, i64(len(runs))):
             if runs[index - 1].baseline < bar.top < runs[index].baseline:
                 _mark_fraction(runs, index, bar, before, after)
-    return _write(runs, before, after)
+    return _write(runs, before, after, lines[0].main)
 
 
 def _is_drawn_in_order(runs: list[Run]) -> bool:
@@ -123,7 +123,9 @@ def _is_drawn_in_order(runs: list[Run]) -> bool:
     for index in range(1, i64(len(runs))):
         previous = runs[index - 1]
         run = runs[index]
-        if run.right < previous.left + 0.1 * run.size and run.baseline < previous.baseline + 0.3 * run.size:
+        rise = (previous.baseline - run.baseline) / run.size
+        start = previous.left + 0.1 * run.size
+        if (run.right < start and rise > -0.3) or (run.left < start and rise > 0.2):
             if not is_equation_number(previous.text):
                 return False
     return True
@@ -134,7 +136,7 @@ def _place(run: Run, bars: list[Shape]) -> float:
     for bar in bars:
         if _is_over(run, bar):
             return bar.left + 0.001 * (run.left - bar.left) + (0.5 if run.baseline > bar.top else 0.0)
-    return run.left
+    return run.left + 0.05 * run.size  # the index of a root comes before its sign
 
 
 def _mark_fraction(runs: list[Run], index: i64, bar: Shape, before: list[str], after: list[str]) -> None:
@@ -172,9 +174,8 @@ def _enclose(runs: list[Run], start: i64, end: i64, before: list[str], after: li
                 return
 
 
-def _write(runs: list[Run], before: list[str], after: list[str]) -> list[Inline]:
+def _write(runs: list[Run], before: list[str], after: list[str], base: Run) -> list[Inline]:
     builder = TextBuilder(SUPERSCRIPT | SUBSCRIPT)
-    base = runs[0]
     for index in range(i64(len(runs))):
         run = runs[index]
         opening = before[index]

@@ -151,7 +151,14 @@ def _vote_by_nesting(headings: list[Passage], members: list[Kind], kinds: list[K
             level = min(open_levels[-1] + 1 if open_levels else top, DEEPEST)
             kind.votes[level] += 1
         # A lone line of large type, as on a cover, does not push all that follows down a level.
-        if kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level or is_usual_name(heading.text):
+        on_cover = heading.page == headings[0].page < headings[-1].page - 1
+        if (
+            not on_cover
+            or kind.count > 1
+            or kind.depth != UNNUMBERED
+            or heading.block.level
+            or is_usual_name(heading.text)
+        ):
             open_headings.append(heading)
             open_kinds.append(kind)
             open_levels.append(level)

@@ -148,12 +148,21 @@ def _naming_points(passages: list[Passage], index: i64) -> float:
     if is_statement_label(text):
         return -1.5
     depth = section_depth(text)
-    if depth == 0:
+    if depth == 0 or (index > 0 and _is_next_entry(passages[index - 1], passage)):
+        return 0.0
+    if not passage.style and index + 1 < len(passages) and _is_next_entry(passage, passages[index + 1]):
         return 0.0
     end = section_number_end(text)
     if is_lower(first_code(text[end + 1 : end + 2])):
         return 0.0
     return 2.5 if depth > 1 or _has_subsection(passages, index, text[:end].rstrip(".") + ".1") else 0.5
+
+
+def _is_next_entry(previous: Passage, passage: Passage) -> bool:
+    """Whether it follows a numbered line like itself with no space between, as in a list of contents."""
+    is_close = passage.space_above < 0.3 * passage.size and previous.font == passage.font
+    is_numbered = section_depth(previous.first_line) > 0 and section_depth(passage.first_line) > 0
+    return is_close and is_numbered and previous.block.type != HEADING
 
 
 def _has_subsection(passages: list[Passage], index: i64, number: str) -> bool:

@@ -16,6 +16,7 @@ from unpress.layout.characters import (
     last_code,
 )
 from unpress.layout.inline_text import append_text
+from unpress.layout.listings import USUAL_PITCH
 from unpress.layout.markers import NO_MARKER
 from unpress.layout.passages import (
     ABSORBED,
@@ -38,19 +39,30 @@ from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, Inline
 
 MOST_BETWEEN: Final = 12  # passages of floats and notes that a paragraph may run past
+DEEPEST_INDENT: Final = 40.0  # characters
 FEWEST_WORDS: Final = 5
 
 
 def merge_into(passage: Passage, following: Passage) -> None:
     block = passage.block
     if block.type == CODE_BLOCK:
-        block.inlines.append(Inline("\n" + following.block.inlines[0].text))
+        block.inlines.append(Inline("\n" + _indented_listing(following, passage)))
     else:
         append_text(block.inlines, following.block.inlines)
     block.locations.extend(following.block.locations)
     if block.lines is not None and following.block.lines is not None:
         block.lines.extend(following.block.lines)
     following.traits |= ABSORBED
+
+
+def _indented_listing(piece: Passage, first: Passage) -> str:
+    """Each piece of a listing was measured from its own left, and the pages' margins may differ."""
+    text = piece.block.inlines[0].text
+    shift = min(piece.left - first.left, _indent(piece) - _indent(first))
+    cells = shift / (USUAL_PITCH * piece.size) + 0.5
+    if not 1.0 <= cells < DEEPEST_INDENT:
+        return text
+    return "\n".join([" " * int(cells) + line if line else line for line in text.split("\n")])
 
 
 def join_passages(passages: list[Passage], body: BodyType, across_pages: bool, budget: Budget) -> None:
@@ -161,7 +173,7 @@ def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
     if abs(tail.size - passage.size) > (0.12 if tail.traits & FROM_OCR else 0.05) * tail.size:
         return False
     if tail.block.type == CODE_BLOCK:
-        return passage.page != tail.page and abs(_indent(passage) - _indent(tail)) < passage.size
+        return passage.page != tail.page
     if passage.marker != NO_MARKER or (tail.traits | passage.traits) & CONTENTS_ENTRY:
         return False
     if ends_sentence(tail.last_line):

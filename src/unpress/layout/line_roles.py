@@ -26,8 +26,8 @@ from unpress.layout.lines import (
     last_word_gap,
     script,
 )
-from unpress.layout.markers import BULLET, marker_kind
-from unpress.layout.paragraphs import DISPLAY_SIZE, Column
+from unpress.layout.markers import BULLET
+from unpress.layout.paragraphs import DISPLAY_SIZE, Column, line_marker
 from unpress.layout.tags import inner_role
 from unpress.model.inlines import BOLD, CODE
 from unpress.model.page import SPACE_AFTER
@@ -146,7 +146,7 @@ def _is_code(column: Column, index: i64, previous: Line | None) -> bool:
             return True
         if (
             line.style & BOLD
-            or marker_kind(line.text) == BULLET
+            or line_marker(line) == BULLET
             or _is_address(line.text)
             or (line.left - column.left > 4.0 * line.size and column.centers(index))
         ):

@@ -107,7 +107,9 @@ def marker_kind(text: str) -> i64:
     if _is_bullet(first):
         return NO_MARKER if _is_bullet(code_at(text, 1)) else BULLET
     if _is_dash(first):
-        return DASH if len(text) == 1 or code_at(text, 1) == SPACE else NO_MARKER
+        return (
+            DASH if len(text) == 1 or (code_at(text, 1) == SPACE and code_at(text, 2) != first) else NO_MARKER
+        )
     return ENUMERATOR if _enumerator_end(text) else NO_MARKER
 
 

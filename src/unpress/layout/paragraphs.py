@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from unpress.layout.captions import is_caption_start
 from unpress.layout.characters import (
     HYPHEN,
+    code_at,
     ends_sentence,
     final_mark,
     first_code,
@@ -32,6 +33,7 @@ from unpress.layout.lines import (
     second_word_offset,
 )
 from unpress.layout.markers import (
+    BULLET,
     DASH,
     ENUMERATOR,
     NO_MARKER,
@@ -39,6 +41,7 @@ from unpress.layout.markers import (
     is_label,
     marker_kind,
     section_depth,
+    section_number_end,
 )
 from unpress.layout.section_names import division_label_end
 from unpress.layout.sorting import median
@@ -114,6 +117,8 @@ def usual_leading(lines: list[Line], body_size: float) -> float:
 
 
 def line_marker(line: Line) -> i64:
+    if len(line.runs) > 1 and line.runs[0].text == "o" and line.runs[0].face is not line.runs[1].face:
+        return BULLET if line.words > 1 and not line.runs[0].face.italic else NO_MARKER  # Word's second level
     return marker_kind(line.text) if line.words > 1 or len(line.text) > 2 else NO_MARKER
 
 
@@ -260,11 +265,13 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     if kind != NO_MARKER and kind != ENUMERATOR and kind != DASH:
         return True
     raised = len(line.runs) > 1 and script(line.runs[0], line.main) == SUPERSCRIPT
+    first = column.lines[start]
     if kind == NO_MARKER and not raised:
+        if section_depth(line.text) > 1 and section_depth(first.text) and index - start <= 2:
+            return not is_lower(code_at(line.text, section_number_end(line.text) + 1))
         return ends_sentence(above.text) and (section_depth(line.text) > 1 or is_caption_start(line.text))
     if ends_sentence(above.text) or final_mark(above.text) == 0x3B:
         return True
-    first = column.lines[start]
     if raised:
         return script(first.runs[0], first.main) == SUPERSCRIPT
     if line_marker(first) == kind and line.left < first.left + max(
