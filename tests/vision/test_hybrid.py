@@ -21,10 +21,16 @@ from support.vision import (
 )
 
 import unpress
+from unpress.layout.analysis import layout_of_blocks
+from unpress.model.blocks import FORMULA, text_block
 from unpress.model.budget import Budget
+from unpress.model.content import PageInfo
 from unpress.model.context import Context
 from unpress.model.options import Options
+from unpress.model.page import Page
 from unpress.vision.descriptions import describe_figures
+from unpress.vision.job import Job
+from unpress.vision.models.pages import choose_pages
 
 
 class Failing:
@@ -43,6 +49,14 @@ def test_auto_sends_scans_with_or_without_a_text_layer_and_no_other_page():
     document = unpress.convert(source, hybrid="auto", backend=backend)
     assert sorted(request.page for request in backend.requests) == [2, 3]
     assert methods(document) == ["text", "vision", "vision", "none"]
+
+
+def test_auto_sends_a_page_that_layout_doubts_or_that_is_full_of_formulas():
+    layouts = [layout_of_blocks(1, 9.0, 9.0, [text_block(FORMULA, "x")] * count) for count in (0, 2, 3)]
+    layouts[0].doubt = "blocks of text overlap"
+    context = Context(Options(hybrid="auto", backend="mock"), Budget(unpress.Limits()))
+    job = Job(lambda number: Page(number, 9.0, 9.0), layouts, [PageInfo(1, 9.0, 9.0)] * 3, context)
+    assert choose_pages(job) == {0: "blocks of text overlap", 2: "several displayed formulas"}
 
 
 def test_the_mock_answers_every_page_offline():

@@ -53,7 +53,7 @@ def check_agreement(blocks: list[Block], page: Page) -> None:
     known = _tokens(own) | _tokens(LINE_END_HYPHEN.sub("", own))
     said = _tokens(_all_text(blocks))
     body = [run for run in page.runs if not is_furniture(run, page)] or page.runs
-    expected = _tokens(" ".join(_logical(run) for run in body))
+    expected = _tokens(" ".join(_logical(run) for run in body if not run.face.math))
     least = LEAST_RECALL_OF_LAYER if has_text_layer(page) else LEAST_RECALL
     if (expected & said).total() < least * expected.total():
         raise PageFailure("the answer lacks much of the page's own text")
@@ -96,7 +96,7 @@ def _is_missed(run: Run, said: str) -> bool:
     """Words are sought within the answer's words, because a line's end or a change of style may cut them."""
     tokens = _tokens(_logical(run))
     found = sum((f" {token} " if token.isdecimal() else token) in said for token in tokens)
-    return "\ufffd" not in run.text and found < FEWEST_SHARED * len(tokens)
+    return not run.face.math and "\ufffd" not in run.text and found < FEWEST_SHARED * len(tokens)
 
 
 def _kind_of(run: Run, page: Page) -> str:

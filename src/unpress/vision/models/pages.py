@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import Final
 
 from unpress.layout.analysis import layout_of_blocks
-from unpress.model.blocks import FIGURE, Block
+from unpress.model.blocks import FIGURE, FORMULA, Block
 from unpress.model.errors import LimitError
 from unpress.model.page import Page
 from unpress.vision.job import Job
@@ -20,6 +20,8 @@ from unpress.vision.triage import has_text_layer
 
 EVERY_PAGE: Final = "every page was asked for"
 TEXT_LAYER: Final = "a scan with a text layer"
+FORMULAS: Final = "several displayed formulas"
+FEWEST_FORMULAS: Final = 3
 SOME_UNDECODABLE: Final = "some undecodable characters"
 FEWEST_UNDECODABLE: Final = 10
 
@@ -86,6 +88,8 @@ def _reason_for(job: Job, index: int) -> str:
         return EVERY_PAGE
     if job.layouts[index].doubt:
         return job.layouts[index].doubt
+    if sum(passage.block.type == FORMULA for passage in job.layouts[index].passages) >= FEWEST_FORMULAS:
+        return FORMULAS
     page = job.read_page(job.infos[index].number)
     if has_text_layer(page):
         return TEXT_LAYER
