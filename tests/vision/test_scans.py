@@ -131,8 +131,19 @@ def test_a_skewed_scan_reads_and_its_box_is_where_the_text_is_displayed(degrees)
     )
 
 
-def test_light_text_on_a_dark_screen_reads():
-    assert text_of(file_of(ImageOps.invert(IMAGE))) == PARAGRAPH
+@pytest.mark.parametrize("ground", [0, 140])
+def test_light_text_on_a_darker_ground_reads(ground):
+    assert text_of(file_of(ImageOps.invert(IMAGE).point(lambda tone: max(tone, ground)))) == PARAGRAPH
+
+
+def test_a_page_that_the_pdf_turns_is_rendered_as_it_is_displayed():
+    with pikepdf.open(io.BytesIO(pdf_of(scanned()))) as pdf:
+        pdf.pages[0].Rotate = 270
+        written = io.BytesIO()
+        pdf.save(written)
+    (block,) = unpress.convert(written.getvalue()).blocks
+    assert block.text == PARAGRAPH
+    assert block.locations[0].bbox == pytest.approx((61, 57, 100, 258), abs=4)
 
 
 def test_text_in_a_shadow_reads():

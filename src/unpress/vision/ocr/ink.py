@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from PIL import ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
+from PIL import ImageChops, ImageFilter, ImageMath, ImageOps
 from PIL.Image import Image, Resampling
 
 INK_CONTRAST: Final = 40  # grey levels below the paper; print that shows through from the back has less
-DARK: Final = 100  # paper darker than this is a panel or a screen, with light text on it
+DARK: Final = 100  # paper darker than this is a panel, with light text on it
 SHADOW: Final = 40  # grey levels by which the paper may vary before it is evened out
+LIGHT_GAIN: Final = 1.5
 EDGE: Final = 0.03  # of each side, where a scan shows the sheet's edge
 
 # The sides, in pixels, of the squares whose mean is taken when the paper's tone is estimated.
@@ -18,7 +19,7 @@ CLOSING_STEPS: Final = (1, 2, 4, 8)  # they add up to the widest stroke
 
 def dark_on_light(image: Image) -> Image:
     """The image with dark text on evenly lit paper, since Tesseract applies one threshold to a whole page."""
-    if ImageStat.Stat(image).median[0] < DARK:
+    if _is_light_on_dark(image):
         image = ImageOps.invert(image)
     paper = _paper_of(image, COARSE_CELL)
     tones = [tone for tone, count in enumerate(paper.histogram()) if count and tone >= DARK]
@@ -52,6 +53,17 @@ def ink_share(ink: Image) -> float:
     across, down = int(EDGE * ink.width), int(EDGE * ink.height)
     inner = ink.crop((across, down, ink.width - across, ink.height - down))
     return inner.histogram()[255] / (inner.width * inner.height)
+
+
+def _is_light_on_dark(image: Image) -> bool:
+    """Print is the few pixels that differ most from their surroundings, whatever lies around the page."""
+    small = image.reduce(2)
+    around = small.filter(ImageFilter.BoxBlur(FINE_CELL))
+    lighter, darker = (
+        sum(count * depth**3 for depth, count in enumerate(ImageChops.subtract(*pair).histogram()))
+        for pair in ((small, around), (around, small))
+    )
+    return lighter > LIGHT_GAIN * darker
 
 
 def _paper_of(image: Image, cell: int) -> Image:

@@ -17,6 +17,7 @@ TOUCH: Final = 8
 CLEARANCE: Final = 3
 MOST_INK_BESIDE: Final = 0.35  # letters whose serifs touch, and the grain of a picture, have more
 DOUBLE_RULE: Final = 0.9
+MOST_STROKES: Final = 20_000
 MOST_RULES: Final = 1000  # each way; more is a pattern
 
 
@@ -56,6 +57,8 @@ def _level_strokes(ink: Image, shortest: int) -> list[PixelBox]:
         if stroke is None:
             stroke = [left, row, right, row]
             strokes.append(stroke)
+            if len(strokes) > MOST_STROKES:
+                return []
         stroke[:] = min(stroke[0], left), stroke[1], max(stroke[2], right), row + 1
         current.update(dict.fromkeys(places, stroke))
     boxes = [(left, top, right, bottom) for left, top, right, bottom in strokes if bottom - top <= THICKEST]
