@@ -99,7 +99,8 @@ def _cell(position: float) -> i64:
 
 
 def _slot(run: Run, column: i64, row: i64) -> i64:
-    return (column * 7919 + row * 104729 + ord(run.text[0]) * 1299709) * 2654435 >> 12
+    first: i64 = ord(run.text[0])
+    return (column * 7919 + row * 104729 + first * 1299709) * 2654435 >> 12
 
 
 def _find_original(run: Run, kept: list[Run], table: vec[i32], mask: i64) -> Run | None:

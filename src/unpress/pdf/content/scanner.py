@@ -139,7 +139,8 @@ class Scanner:
 
     def _add_shift(self, amount: float) -> None:
         count = self.shift_count
-        if count and self.shift_places[count - 1] == len(self.codes):
+        place: i64 = len(self.codes)
+        if count and self.shift_places[count - 1] == place:
             self.shifts[count - 1] += amount
             return
         if count == len(self.shifts):
@@ -147,7 +148,7 @@ class Scanner:
             self.budget.release_nodes(count)
             self.shift_places = extend(self.shift_places, vec[i64]([0] * count))
             self.shifts = extend(self.shifts, vec[float]([0.0] * count))
-        self.shift_places[count] = len(self.codes)
+        self.shift_places[count] = place
         self.shifts[count] = amount
         self.shift_count = count + 1
 

@@ -31,7 +31,6 @@ STRAIGHT: Final = 1e-4  # the sine of an angle that is only rounding
 MOST_MARK_LIFT: Final = 0.9  # em
 SHIFT_UNIT: Final = 0.001
 SPACE: Final = 32
-HASH_MASK: Final = (1 << 48) - 1
 CODES_PER_CHECK: Final = 4096
 
 
@@ -101,6 +100,7 @@ class Typesetter:
     ) -> float:
         builder, codes = self.builder, scanner.codes
         count: i64 = len(codes)
+        code_length = font.code_length
         shift_unit = _shift_unit(font, scale)
         shift: i64 = 0
         shift_place = scanner.shift_places[0] if scanner.shift_count else count + 1
@@ -118,7 +118,10 @@ class Typesetter:
                 builder.check_growth()
             code = i64(codes[index])
             end = index + 1
-            if font.code_length != 1:
+            if code_length == 2 and end < count:
+                code = code << 8 | i64(codes[end])
+                end += 1
+            elif code_length != 1:
                 code, end = _read_code(font, codes, index)
             glyph = font.glyph(code)
             right = pen + glyph.width * scale
@@ -149,7 +152,8 @@ class Typesetter:
             return False
         last = self.builder.setting
         return (
-            font.glyph(_read_code(font, codes, 0)[0]).kind == MARK
+            setting.baseline != last.baseline
+            and font.glyph(_read_code(font, codes, 0)[0]).kind == MARK
             and setting.face is last.face
             and setting.is_on_line_of(last, MOST_MARK_LIFT)
         )
@@ -163,12 +167,12 @@ def _read_code(font: Font, codes: BytesWriter, index: i64) -> tuple[i64, i64]:
     length = font.code_length
     if length == 0 and font.cmap is not None:
         length = font.cmap.code_length(codes, index)
-    end = min(index + length, len(codes))
+    end = index + length
     code: i64 = 0
-    while index < end:
+    while index < end and index < len(codes):
         code = code << 8 | i64(codes[index])
         index += 1
-    return code, end
+    return code, index
 
 
 def _is_binary(codes: BytesWriter) -> bool:
@@ -183,10 +187,10 @@ def _is_binary(codes: BytesWriter) -> bool:
 def _fingerprint(codes: BytesWriter) -> i64:
     """Of the length and both ends, which with the same place and font is enough."""
     count: i64 = len(codes)
-    value = count
-    for index in range(min(count, 2)):
-        value = (value << 16 | i64(codes[index]) << 8 | i64(codes[count - 1 - index])) & HASH_MASK
-    return value ^ i64(codes[count >> 1]) << 48
+    value = (count & 255) << 24 | i64(codes[0]) << 16 | i64(codes[count >> 1]) << 8 | i64(codes[count - 1])
+    if count > 2:
+        value = value << 16 | i64(codes[1]) << 8 | i64(codes[count - 2])
+    return value
 
 
 def _set_direction(setting: Setting, x: float, y: float) -> float:

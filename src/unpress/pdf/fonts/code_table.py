@@ -27,7 +27,9 @@ class CodeTable:
         if code >= PAGED_CODES:
             return self.long_codes.get(code, MISSING)
         start = i64(self.pages[code >> 8])
-        return i64(self.values[start - 1 + (code & 255)]) if start else MISSING
+        if start == 0:
+            return MISSING
+        return i64(self.values[start - 1 + (code & 255)])
 
     def put(self, code: i64, value: i64) -> None:
         if code >= PAGED_CODES:

@@ -44,14 +44,16 @@ class Font:
         self.slots: Final = CodeTable()
 
     def glyph(self, code: i64) -> Glyph:
-        slot = code if code < LOW_CODES else self.slots.get(code)
-        if slot != MISSING:
-            glyph = self.glyphs[slot]
+        if code < LOW_CODES:
+            glyph = self.glyphs[code]
             if glyph.kind != UNRESOLVED:
                 return glyph
         return self._resolve(code)
 
     def _resolve(self, code: i64) -> Glyph:
+        slot = self.slots.get(code)
+        if slot != MISSING:
+            return self.glyphs[slot]
         text = self.decoder.text(code)
         glyph = make_glyph(text, self.decoder.width(code, text) * self.direction)
         if code < LOW_CODES:

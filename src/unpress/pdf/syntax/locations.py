@@ -45,7 +45,7 @@ class Locations:
         self.sparse: dict[int, int] = {}
 
     def get(self, number: i64) -> i64:
-        if 0 <= number < len(self.dense):
+        if number >= 0 and number < len(self.dense):
             return self.dense[number]
         return self.sparse.get(number, UNKNOWN) if number >= DENSE_NUMBERS else UNKNOWN
 

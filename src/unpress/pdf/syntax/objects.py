@@ -96,14 +96,17 @@ class Dictionary:
         """The position of the key's value, or -1."""
         slot: i64 = len(self.slots) - 2
         if slot > LONGEST_LINEAR_SEARCH:
-            if self.index is None:
-                self.index = {self.slots[at]: self.slots[at + 1] for at in range(0, slot + 1, 2)}
-            return self.index.get(key, -1)
+            return self._find_by_index(key)
         while slot >= 0:
             if self.slots[slot] == key:
                 return self.slots[slot + 1]
             slot -= 2
         return -1
+
+    def _find_by_index(self, key: i64) -> i64:
+        if self.index is None:
+            self.index = {self.slots[at]: self.slots[at + 1] for at in range(0, len(self.slots), 2)}
+        return self.index.get(key, -1)
 
     def has(self, key: str) -> bool:
         return self.find(key_of(key)) >= 0

@@ -56,9 +56,10 @@ def starts_number(byte: i64) -> bool:
 
 def byte_at(data: bytes, position: i64) -> i64:
     """Zero, which is a blank, outside the data."""
-    if 0 <= position < len(data):
-        return data[position]
-    return 0
+    if position < 0 or position >= len(data):  # mypyc would box a chained comparison with len()
+        return 0
+    byte: i64 = data[position]
+    return byte
 
 
 def has_word(data: bytes, position: i64, word: bytes) -> bool:
@@ -72,9 +73,9 @@ def has_word(data: bytes, position: i64, word: bytes) -> bool:
 
 def hex_value(byte: i64) -> i64:
     """-1 for what is no digit. Digits and letters take one path, because no processor predicts which comes."""
-    if ZERO <= byte <= LAST_HEX_DIGIT and HEX_DIGITS >> (byte - ZERO) & 1:
-        return (byte & 15) + 9 * (byte >> 6)
-    return -1
+    if byte < ZERO or byte > LAST_HEX_DIGIT or (HEX_DIGITS >> (byte - ZERO)) & 1 == 0:
+        return -1
+    return (byte & 15) + (byte >> 6) * 9
 
 
 def skip_line(data: bytes, position: i64) -> i64:
@@ -113,7 +114,9 @@ def read_unsigned(data: bytes, position: i64) -> tuple[i64, i64]:
         if value < LARGEST_MANTISSA:
             value = value * 10 + byte - ZERO
         position += 1
-    return (value if position > start else -1), position
+    if position == start:
+        value = -1
+    return value, position
 
 
 def read_number(data: bytes, position: i64) -> tuple[float, i64]:
@@ -127,7 +130,8 @@ def read_number(data: bytes, position: i64) -> tuple[float, i64]:
         byte = byte_at(data, position)
     mantissa: i64 = 0
     while is_digit(byte):
-        mantissa = min(mantissa, LARGEST_MANTISSA) * 10 + byte - ZERO
+        if mantissa < LARGEST_MANTISSA:
+            mantissa = mantissa * 10 + byte - ZERO
         position += 1
         byte = byte_at(data, position)
     if byte != POINT:
