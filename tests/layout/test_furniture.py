@@ -71,3 +71,11 @@ def test_line_numbers_in_the_margin_stay_out_of_the_sentences():
 
 def test_the_numbers_of_a_long_list_are_no_line_numbers():
     assert texts_of(numbered_lines([prose("A", row % 9) for row in range(20)]), type="page_footer") == []
+
+
+def test_labels_that_every_page_of_a_form_repeats_below_its_header_are_kept():
+    sheets = pages(lambda _: "Harbour Office")
+    for sheet in sheets:
+        del sheet.page.runs[1:]
+        sheet.at(130).line("Bill to:").skip(20).line(prose("ABCDE"[sheet.page.number], 3))
+    assert texts_of(*sheets, type="page_header") == ["Harbour Office"] * 4

@@ -1,7 +1,7 @@
 import pytest
 from support.pages import BOLD, ITALIC, ROMAN, Sheet, blocks_of, lay_out, prose
 
-from unpress.model.page import RECOGNIZED, Bookmark, Tag
+from unpress.model.page import LINE, RECOGNIZED, Bookmark, Tag
 
 
 def outline(*sheets, **options):
@@ -110,3 +110,9 @@ def test_the_titles_of_slides_share_a_level_whatever_their_size():
     for slide, name, size in zip(slides, ["Boats", "Sails and ropes", "Trade"], [30, 20, 26]):
         slide.heading(name, size).paragraph(prose(name))
     assert [level for level, _ in outline(*slides)] == [1, 1, 1]
+
+
+def test_an_underlined_line_in_the_body_font_is_a_heading():
+    sheet = Sheet().paragraph(prose("A")).heading("Salt routes", 10, ROMAN)
+    sheet.shape(LINE, 50, sheet.y - 13, 105, sheet.y - 12.5).paragraph(prose("B"))
+    assert outline(sheet) == [(1, "Salt routes")]

@@ -14,13 +14,13 @@ from unpress.layout.line_numbers import split_line_numbers
 from unpress.layout.line_roles import assign_roles, is_typewritten
 from unpress.layout.lines import ALL_STYLES, Line, measure
 from unpress.layout.ornaments import attach_drop_capitals, mark_drawn_bullets
-from unpress.layout.paragraphs import Column, usual_leading
 from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, PageLayout, Passage
 from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
 from unpress.layout.tags import alt_text, has_sound_tags, in_tag_order
+from unpress.layout.typesetting import Column, usual_leading
 from unpress.model.blocks import PAGE_FOOTER, PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location

@@ -36,7 +36,7 @@ from unpress.layout.lines import (
 )
 from unpress.layout.listings import listing_text
 from unpress.layout.markers import BULLET, NO_MARKER
-from unpress.layout.paragraphs import INDENT, Column, line_marker, paragraph_end, stops_short
+from unpress.layout.paragraphs import line_marker, paragraph_end
 from unpress.layout.passages import (
     CENTERED,
     CONTENTS_ENTRY,
@@ -52,14 +52,19 @@ from unpress.layout.passages import (
     OPENS_COLUMN,
     SHORT_PASSAGE,
     STYLED_START,
+    UNDERLINED,
     Passage,
 )
 from unpress.layout.tags import block_role
+from unpress.layout.typesetting import INDENT, Column, stops_short
 from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, RULE, Block
 from unpress.model.geometry import Location
 from unpress.model.inlines import CODE, SUPERSCRIPT, Inline
 from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED
 
+UNDERLINED_WORDS: Final = 12
+MOST_RULES_IN_ROW: Final = 8
+LINK_BLUE: Final = 0x0000FF
 MARGIN: Final = 0.075  # of the page's height
 # In em: what might have followed a last line.
 SHORT_WORD: Final = 1.0
@@ -103,6 +108,8 @@ def draft(lines: list[Line], styles: i64, frame: Frame) -> Passage:
     passage.last_line = lines[-1].text
     if len(lines) <= SHORT_PASSAGE:
         passage.text = first.text if len(lines) == 1 else " ".join([line.text for line in lines])
+    if len(lines) == 1 and first.words <= UNDERLINED_WORDS and frame.shapes and _is_underlined(first, frame):
+        passage.traits |= UNDERLINED
     passage.start = passage.text_start = first.left
     if passage.block.type == PARAGRAPH:
         passage.note_label = _note_label(first)
@@ -175,6 +182,16 @@ def _measure(passage: Passage, lines: list[Line]) -> None:
         | (FROM_FIELD if flags & FIELD else 0)
         | (CONTENTS_ENTRY if lines[-1].role == CONTENTS_LINE else 0)
     )
+
+
+def _is_underlined(line: Line, frame: Frame) -> bool:
+    if line.main.link or line.main.color == LINK_BLUE:
+        return False
+    left, _, right, _ = frame.mirror((line.left, line.top, line.right, line.bottom))
+    for rule in frame.level_rules(line.baseline, line.baseline + 0.25 * line.size)[:MOST_RULES_IN_ROW]:
+        if abs(rule.right - right) < 0.5 * line.size and left - line.size < rule.left < 0.5 * (left + right):
+            return rule.left < left + second_word_offset(line) + 0.5 * line.size
+    return False
 
 
 def _placement(column: Column, start: i64, end: i64) -> i64:

@@ -35,6 +35,8 @@ from unpress.model.blocks import CAPTION, FIGURE, PAGE_FOOTER, PAGE_HEADER, TABL
 from unpress.model.budget import Budget
 
 EDGE: Final = 0.25  # of the page's height
+INNER_EDGE: Final = 0.13  # the same, for any but the outermost row
+MOST_INNER_WORDS: Final = 20
 MOST_PER_EDGE: Final = 6
 MOST_NUMBERS: Final = 12
 MOST_LINES: Final = 4
@@ -144,7 +146,10 @@ def _candidates(page: PageLayout, at_top: bool) -> list[Candidate]:
     candidates: list[Candidate] = []
     for passage in near[:MOST_PER_EDGE]:
         depth = _depth(passage, page, at_top)
-        if depth < limit and (not candidates or passage.words < 20):
+        is_inner = len(candidates) > 0 and depth > candidates[0].depth + passage.size
+        if depth < limit and not (
+            is_inner and (depth > INNER_EDGE * page.height or passage.words > MOST_INNER_WORDS)
+        ):
             candidates.append(Candidate(passage, at_top, depth))
     return candidates
 
@@ -166,8 +171,10 @@ def _compare(firsts: list[Candidate], seconds: list[Candidate]) -> None:
                 counts = counts or number + other.page - one.page in second.numbers
             if counts and (first.wording == second.wording or _is_outermost(first, firsts)):
                 first.counts_pages = second.counts_pages = True
-            if first.wording == second.wording and (counts or first.numbers == second.numbers):
-                first.repeats = second.repeats = len(first.wording) > 1 or counts
+            if first.wording == second.wording and (
+                counts or (len(first.wording) > 1 and first.numbers == second.numbers)
+            ):
+                first.repeats = second.repeats = True
 
 
 def _is_outermost(candidate: Candidate, edge: list[Candidate]) -> bool:

@@ -27,8 +27,10 @@ from unpress.layout.lines import (
     script,
 )
 from unpress.layout.markers import BULLET
-from unpress.layout.paragraphs import DISPLAY_SIZE, Column, line_marker
+from unpress.layout.paragraphs import line_marker
 from unpress.layout.tags import inner_role
+from unpress.layout.type_changes import DISPLAY_SIZE
+from unpress.layout.typesetting import Column
 from unpress.model.inlines import BOLD, CODE
 from unpress.model.page import SPACE_AFTER
 

@@ -12,6 +12,7 @@ from unpress.layout.characters import (
     is_unspaced,
     last_code,
 )
+from unpress.layout.markers import is_label
 from unpress.layout.right_to_left import logical_text
 from unpress.layout.sorting import sort_by
 from unpress.model.inlines import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT
@@ -185,6 +186,9 @@ def _measure_text(line: Line) -> None:
 def _measure_styles(line: Line) -> None:
     main_style = emphasis(line.main)
     link = line.main.link
+    number = (
+        line.runs[0] if main_style and is_label(line.runs[0].text) else None
+    )  # it may keep the body's type
     total = bold = italic = code = math = 0.0
     uniform = True
     for run in line.runs:
@@ -195,7 +199,7 @@ def _measure_styles(line: Line) -> None:
         width = run.right - run.left
         if run.face.math:
             math += width
-        if shifted:
+        if shifted or (run is number and style != main_style):
             continue
         total += width
         if style & BOLD or (main_style & BOLD and (style & CODE or run.face.math)):

@@ -7,25 +7,26 @@ from mypy_extensions import i64
 from unpress.model.blocks import Block
 
 # Passage.traits
-OPENS_COLUMN: Final = 1  # nothing but a float or the top of the column lies above it
-INDENTED: Final = 2  # its first line starts further in than its second, or than the text around it
-ENDS_FULL: Final = 4  # its last line reaches the margin
-CENTERED: Final = 8
-ONE_STYLE: Final = 16  # its words share one weight, slant and colour
-FIGURE_TEXT: Final = 32  # the labels of a chart or diagram
-ASIDE: Final = 64  # turned against the page's text, as a margin stamp is
-CONTENTS_ENTRY: Final = 128
-MARKED_ARTIFACT: Final = 256
-FROM_OCR: Final = 512
-FROM_FIELD: Final = 1024
-DRAWN_BULLET: Final = 2048  # `marker` is a shape, and no part of the text
-FINISHED: Final = 4096  # a table, a figure, or a vision model's block
-IN_MARGIN: Final = 16384  # at the very top or bottom of the page
-IN_FOOTNOTE: Final = 32768  # a later paragraph of the footnote before it
-STYLED_START: Final = 65536  # it opens in bold or italic
-CITED: Final = 131072  # a footnote whose mark has been found
-MONOSPACE: Final = 262144  # most of it
-ABSORBED: Final = 8192  # it has been joined to an earlier passage
+OPENS_COLUMN: Final = 1 << 0  # nothing but a float or the top of the column lies above it
+INDENTED: Final = 1 << 1  # its first line starts further in than its second, or than the text around it
+ENDS_FULL: Final = 1 << 2  # its last line reaches the margin
+CENTERED: Final = 1 << 3
+ONE_STYLE: Final = 1 << 4  # its words share one weight, slant and colour
+FIGURE_TEXT: Final = 1 << 5  # the labels of a chart or diagram
+ASIDE: Final = 1 << 6  # turned against the page's text, as a margin stamp is
+CONTENTS_ENTRY: Final = 1 << 7
+MARKED_ARTIFACT: Final = 1 << 8
+FROM_OCR: Final = 1 << 9
+FROM_FIELD: Final = 1 << 10
+DRAWN_BULLET: Final = 1 << 11  # `marker` is a shape, and no part of the text
+FINISHED: Final = 1 << 12  # a table, a figure, or a vision model's block
+IN_MARGIN: Final = 1 << 13  # at the very top or bottom of the page
+IN_FOOTNOTE: Final = 1 << 14  # a later paragraph of the footnote before it
+STYLED_START: Final = 1 << 15  # it opens in bold or italic
+CITED: Final = 1 << 16  # a footnote whose mark has been found
+MONOSPACE: Final = 1 << 17  # most of it
+UNDERLINED: Final = 1 << 18  # a short line, and no link
+ABSORBED: Final = 1 << 19  # it has been joined to an earlier passage
 
 NO_NEIGHBOUR: Final = 1000.0
 SHORT_PASSAGE: Final = 4  # lines
