@@ -87,3 +87,7 @@ def test_a_mark_on_the_baseline_cites_its_note():
     sheet = Sheet().paragraph(prose("A", 90)).line("Salt is dear.41 So is rope.")
     sheet.put("41 See the harbour books.", 50, 700, 8)
     assert texts_of(sheet)[1:] == ["Salt is dear.[41] So is rope.", "41 See the harbour books."]
+
+
+def test_a_row_of_choices_keeps_every_mark():
+    assert texts_of(Sheet().line("○ yes ● no").skip(10).line("□ Paid")) == ["○ yes ● no", "□ Paid"]

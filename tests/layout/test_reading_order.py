@@ -3,7 +3,7 @@ import random
 import pytest
 from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 
-from unpress.model.page import DRAWING, FIELD, OBLIQUE, RIGHT_TO_LEFT, UPWARD
+from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD
 
 
 def columns(count, top=100):
@@ -131,3 +131,10 @@ def test_the_first_lines_of_columns_high_on_the_page_are_no_header():
     for left, name in ((50, "A"), (310, "B")):
         sheet.at(50).line(f"Start of {name}.", left=left).skip(12).paragraph(prose(name), left, 240)
     assert texts_of(sheet) == ["Start of A.", prose("A"), "Start of B.", prose("B")]
+
+
+def test_a_rule_across_the_page_parts_a_masthead_from_the_columns():
+    sheet = Sheet().shape(LINE, 50, 130, 550, 130.5)
+    for left, name in ((50, "A"), (310, "B")):
+        sheet.at(100).line(f"Masthead {name}.", left=left).at(160).paragraph(prose(name), left, 240)
+    assert texts_of(sheet) == ["Masthead A. Masthead B.", prose("A"), prose("B")]

@@ -172,10 +172,10 @@ def _analyze_frame(
     stacks = stack_lines(lines, budget)
     regions = add_figures(stacks, tables, body_size, frame, budget) if is_main else stacks + tables
     tagged = has_sound_tags(lines)
-    order = ReadingOrder(body_size, by_rows, budget)
+    order = ReadingOrder(frame, body_size, by_rows, budget)
     sequence = in_tag_order(regions, frame.height) if tagged else None
     if sequence is None:
-        order.read_page(regions, frame.height)
+        order.read_page(regions)
     else:
         order.read_in_sequence(sequence)
     if order.tangled >= TANGLED_LINES and 3 * order.tangled > len(lines) and not layout.doubt:

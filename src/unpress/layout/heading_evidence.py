@@ -136,7 +136,9 @@ def wording_points(passage: Passage) -> float:
     text = passage.text
     mark = final_mark(text)
     points = 0.0
-    if is_full_stop(mark):
+    if mark == 0x3002:  # unlike a period, it never ends a heading
+        points -= 4.0
+    elif is_full_stop(mark):
         points -= 1.0 if passage.words <= FEW_WORDS else 2.0
     elif mark == 0x2C or mark == 0x3B or mark == 0x3001 or mark == 0xFF0C or mark == 0xFF1B:
         points -= 3.0

@@ -12,7 +12,7 @@ from unpress.layout.characters import (
     last_code,
 )
 from unpress.layout.inline_text import drop_start
-from unpress.layout.markers import CHECK_BOX, ENUMERATOR, NO_MARKER, marker_length
+from unpress.layout.markers import CHECK_BOX, ENUMERATOR, NO_MARKER, marker_length, offers_choices
 from unpress.layout.passages import (
     ASIDE,
     CONTENTS_ENTRY,
@@ -88,7 +88,11 @@ class ListBuilder:
     def _add_item(self, passage: Passage) -> bool:
         label = _label(passage)
         form = _form(label, passage.marker)
-        if passage.traits & (CONTENTS_ENTRY | ASIDE) or self._is_initial(label, form):
+        if (
+            passage.traits & (CONTENTS_ENTRY | ASIDE)
+            or self._is_initial(label, form)
+            or offers_choices(passage.first_line)
+        ):
             return False
         inlines = drop_start(passage.block.inlines, len(label))
         if not inlines:

@@ -23,7 +23,7 @@ from unpress.layout.characters import (
 NO_MARKER: Final = 0
 BULLET: Final = 1
 DASH: Final = 2  # a bullet that may also be punctuation
-CHECK_BOX: Final = 3
+CHECK_BOX: Final = 3  # or a tick or cross, which means more than a bullet does
 ENUMERATOR: Final = 4
 
 LONGEST_NUMBER: Final = 3  # digits of an enumerator or of a part of a section number; years are longer
@@ -43,7 +43,7 @@ def _is_bullet(code: i32) -> bool:
         or 0x25A0 <= code <= 0x25FF  # geometric shapes
         or 0x2605 <= code <= 0x2606
         or 0x2660 <= code <= 0x2667
-        or 0x2713 <= code <= 0x2767  # dingbats
+        or 0x2719 <= code <= 0x2767  # dingbats
         or 0x2794 <= code <= 0x27BF
         or 0x2B1B <= code <= 0x2B2A
         or code == 0x30FB
@@ -102,7 +102,7 @@ def _enumerator_end(text: str) -> i64:
 def marker_kind(text: str) -> i64:
     """The kind of list marker that `text` is, or begins with."""
     first = first_code(text)
-    if 0x2610 <= first <= 0x2612:
+    if 0x2610 <= first <= 0x2612 or 0x2713 <= first <= 0x2718 or first == 0x25A1 or first == 0x25FB:
         return CHECK_BOX
     if _is_bullet(first):
         return NO_MARKER if _is_bullet(code_at(text, 1)) else BULLET
@@ -134,6 +134,17 @@ def _skip_section_number(text: str) -> i64:
             return 0
         end = part_end
     return end
+
+
+def offers_choices(text: str) -> bool:
+    """Whether a line has a second mark like its first, as "○ yes ● no" has, so that neither is a bullet."""
+    if first_code(text) < 0x25A0:
+        return False
+    for index in range(2, i64(len(text))):
+        code = code_at(text, index)
+        if 0x25A0 <= code <= 0x25CF or 0x2610 <= code <= 0x2612 or code == 0x221A or code == 0x2713:
+            return True
+    return False
 
 
 def section_number_end(text: str) -> i64:

@@ -10,6 +10,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.columns import covered_spans, split_columns
+from unpress.layout.frame import Frame
 from unpress.layout.line_building import merge_rows
 from unpress.layout.lines import Line
 from unpress.layout.regions import NEVER, Band, Region, banded_regions, has_float, split_bands, stacked_lines
@@ -18,6 +19,7 @@ from unpress.model.budget import Budget
 DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
 MOST_GUTTERS: Final = 32
 MARGIN: Final = 0.1  # of the page's height
+RULE_ACROSS: Final = 0.7  # of its width
 # In em of the body text.
 MARGIN_GAP: Final = 1.0
 MARGIN_HEIGHT: Final = 3.0
@@ -40,7 +42,8 @@ class Flow:
 class ReadingOrder:
     """`tangled` counts the lines of regions that overlap, whose order is a guess."""
 
-    def __init__(self, body_size: float, drawn_by_rows: bool, budget: Budget) -> None:
+    def __init__(self, frame: Frame, body_size: float, drawn_by_rows: bool, budget: Budget) -> None:
+        self.frame = frame
         self.em = body_size
         self.drawn_by_rows = drawn_by_rows
         self.budget = budget
@@ -48,7 +51,8 @@ class ReadingOrder:
         self.column: i64 = 0
         self.tangled: i64 = 0
 
-    def read_page(self, regions: list[Region], height: float) -> None:
+    def read_page(self, regions: list[Region]) -> None:
+        height = self.frame.height
         bands = split_bands(regions)
         start: i64 = 0
         end: i64 = len(bands)
@@ -117,19 +121,30 @@ class ReadingOrder:
             first = min(first, bands[end - 1].first)
             last = max(last, bands[end - 1].last)
             apart = last < first_below[end] or first > last_below[end]
-            if end == count or (apart and self._may_cut(bands[end - 1], bands[end])):
+            if end == count or self._may_cut(bands[end - 1], bands[end], apart):
                 self._read_section(bands, start, end, depth)
                 start = end
                 first = NEVER
                 last = -NEVER
 
-    def _may_cut(self, above: Band, below: Band) -> bool:
+    def _may_cut(self, above: Band, below: Band, drawn_apart: bool) -> bool:
         gap = below.top - above.bottom
+        if not drawn_apart:
+            return gap > self.em and self._is_ruled_off(above, below)
         if self.drawn_by_rows:
             return gap > SECTION_GAP * self.em
         return gap > TITLE_GAP * self.em or not (
             _is_row_of_titles(above) or _are_figures_with_text(above, below)
         )
+
+    def _is_ruled_off(self, above: Band, below: Band) -> bool:
+        """Whether a rule runs across the page's columns between two bands."""
+        if len(above.regions) < 2 or len(below.regions) < 2:
+            return False
+        length = 0.0
+        for rule in self.frame.level_rules(above.bottom, below.top):
+            length = max(length, rule.right - rule.left)
+        return length > RULE_ACROSS * self.frame.width
 
     def _read_section(self, bands: list[Band], start: i64, end: i64, depth: i64) -> None:
         """Bands that share a gutter are read together, and one that spans it comes between."""

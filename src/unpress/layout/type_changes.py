@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
+    count_letters,
     ends_sentence,
     is_full_stop,
     last_code,
@@ -59,7 +60,7 @@ def changes_style(column: Column, start: i64, index: i64) -> bool:
     after = line.runs[0]
     emphasized = BOLD if index - start > 1 else BOLD | ITALIC
     if above.style & emphasized & ~emphasis(after) & ~line.style and column.lines[start].style & emphasized:
-        return True
+        return before.face is not after.face or count_letters(before.text) < 2
     if above.style & BOLD and above.style != line.style and above.uniform and line.uniform:
         return True
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
