@@ -14,6 +14,7 @@ from PIL import Image
 from support.pdfs import PdfBuilder, Reading, pdf, raw, text
 
 from unpress.model.errors import DamagedFileError, PasswordError
+from unpress.pdf.document import open_pdf
 
 CONTENT = raw(text("Hello"))
 THREE_PAGES = pdf(text("one"), text("two"), text("three"))
@@ -109,6 +110,26 @@ def test_a_cut_off_file_gives_its_surviving_pages_and_a_warning():
     reading = Reading(THREE_PAGES[: THREE_PAGES.index(b"(three)")])
     assert reading.page_texts == ["one", "two", ""]
     assert reading.warnings == [("truncated_file", None), ("unreadable_page", 3)]
+
+
+def test_content_whose_page_object_is_cut_off_is_still_read():
+    reading = Reading(THREE_PAGES[: THREE_PAGES.rindex(b"<< /Type /Page ")].replace(b"/Pages", b"/Lost "))
+    assert (reading.page_texts, reading.warnings) == (["one", "two", "three"], [("truncated_file", None)])
+
+
+def test_a_cut_within_an_update_gives_a_warning():
+    assert Reading(THREE_PAGES + b"20 0 obj << /Length 99 >> stream").warnings == [("truncated_file", None)]
+
+
+def test_a_page_reads_the_same_whatever_was_read_before():
+    data = pdf(
+        "1 g 3 Tr 5 Tc /Artifact BMC BT /F2 30 Tf 9 9 Td (open) Tj q 9 9 m", "BT 72 700 Td /F1 9 Tf (a b) Tj"
+    )
+    alone = open_pdf(data, Reading(data).context).read_page(2).runs
+    for runs in (alone, Reading(data).pages[1].runs):
+        assert [(run.text, run.color, run.flags, run.order, run.right) for run in runs] == [
+            ("a b", 0, 0, 1, pytest.approx(84.51))
+        ]
 
 
 def test_a_stream_that_breaks_off_gives_what_comes_before_and_a_warning():

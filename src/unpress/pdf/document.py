@@ -10,12 +10,12 @@ from unpress.model.page import Bookmark, Page
 from unpress.pdf.metadata import read_metadata
 from unpress.pdf.outline import read_outline
 from unpress.pdf.page_reader import PageReader
-from unpress.pdf.page_tree import PageNode, read_page_tree, stray_page
+from unpress.pdf.page_tree import PageNode, are_whole, read_page_tree
 from unpress.pdf.syntax.file import PdfFile
-from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
+from unpress.pdf.syntax.objects import EMPTY, Dictionary
 
 LONGEST_PREFIX: Final = 1 << 20  # of junk before the header
-LONGEST_TAIL: Final = 2048  # after the end-of-file marker
+SHORTEST_OBJECT: Final = 16
 
 
 @final
@@ -56,16 +56,19 @@ def open_pdf(data: bytes, context: Context) -> PdfDocument:
 
 def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
     file = PdfFile(data, context.budget)
-    trailers = file.read_trailers()
+    is_cut_off = _is_cut_off(data)
+    trailers = [] if is_cut_off else file.read_trailers()
     pages: list[PageNode] = []
     catalog: Dictionary = EMPTY
     is_encrypted = not _entry(trailers[:1], "Encrypt").is_empty()
     if trailers and not is_encrypted:
         catalog = _entry(trailers, "Root")
         pages = read_page_tree(catalog)
-    if not is_encrypted and not _are_whole(pages):
+    if not is_encrypted and not are_whole(pages):
+        from unpress.pdf.salvage import find_pages
+
         trailers = file.rebuild()
-        catalog, pages = _find_pages(file, trailers)
+        catalog, pages = find_pages(file, _entry(trailers, "Root"))
         is_encrypted = bool(file.surveyed().encryption) or not _entry(trailers[:1], "Encrypt").is_empty()
     if may_be_encrypted and is_encrypted:
         from unpress.pdf.decryption import decrypt
@@ -75,8 +78,8 @@ def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
         return _open(decrypt(data, context), context, False)
     if not pages:
         cause = (
-            "is cut off before its first page"
-            if _is_cut_off(data)
+            "is cut off, and none of its pages survives"
+            if is_cut_off
             else "has no page, or is too damaged to find one"
         )
         raise DamagedFileError(f"the PDF {cause}")
@@ -94,30 +97,13 @@ def _entry(trailers: list[Dictionary], key: str) -> Dictionary:
     return EMPTY
 
 
-def _are_whole(pages: list[PageNode]) -> bool:
-    return bool(pages) and not any(page.dictionary.is_empty() for page in pages)
-
-
-def _find_pages(file: PdfFile, trailers: list[Dictionary]) -> tuple[Dictionary, list[PageNode]]:
-    """By the page tree if that reaches as many pages as the file holds, and else in the order of the file."""
-    survey = file.surveyed()
-    catalog = _entry(trailers, "Root")
-    if catalog.child("Pages").is_empty() and survey.catalogs:
-        catalog = as_dictionary(file.load(survey.catalogs[-1]))
-    pages = read_page_tree(catalog)
-    if _are_whole(pages):
-        return catalog, pages
-    strays = [as_dictionary(file.load(number)) for number in dict.fromkeys(survey.pages)]
-    strays = [page for page in strays if page.is_name("Type", "Page")]
-    reached = [page for page in pages if not page.dictionary.is_empty()]
-    if reached and len(reached) >= len(strays):
-        return catalog, pages
-    return catalog, [stray_page(page) for page in strays]
-
-
 def _is_cut_off(data: bytes) -> bool:
-    tail = data.rstrip(b"\0 \t\r\n")[-LONGEST_TAIL:]
-    return b"%%EOF" not in tail and b"trailer" not in tail and b"startxref" not in tail
+    """Whether objects go on after the last trailer, if there is one. Other junk at the end is no loss."""
+    end = data.rfind(b"%%EOF")
+    if len(data) - end < SHORTEST_OBJECT and end >= 0:
+        return False
+    end = max(end, data.rfind(b"startxref", max(end, 0)), data.rfind(b"trailer", max(end, 0)))
+    return end < 0 or data.find(b" obj", end) >= 0
 
 
 def _warn_of_damage(file: PdfFile, context: Context) -> None:

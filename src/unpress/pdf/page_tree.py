@@ -77,6 +77,10 @@ def read_page_tree(catalog: Dictionary) -> list[PageNode]:
     return pages
 
 
+def are_whole(pages: list[PageNode]) -> bool:
+    return bool(pages) and not any(page.dictionary.is_empty() for page in pages)
+
+
 def stray_page(page: Dictionary) -> PageNode:
     """A page that was found without its tree, with what it can still inherit."""
     chain = [page]

@@ -42,9 +42,7 @@ def decode_bilevel(data: bytes, codec: str, parameters: Dictionary, width: int, 
     with PDFIUM_LOCK:
         try:
             with pypdfium2.PdfDocument(file) as document:
-                bitmap = next(document[0].get_objects()).get_bitmap()
-                pixels: bytes = bitmap.to_pil().convert("1").tobytes()
-                bitmap.close()
+                pixels: bytes = next(document[0].get_objects()).get_bitmap().to_pil().convert("1").tobytes()
         except (pypdfium2.PdfiumError, StopIteration):
             return b""
     return pixels

@@ -98,6 +98,8 @@ def _read_alpha(image: Dictionary, bands: list[Image.Image]) -> Image.Image | No
     mask = image.child("Mask") if soft_mask.is_empty() else soft_mask
     if mask.is_empty():
         return _keyed_alpha(list(image.numbers("Mask")), bands)
+    if mask.integer("Width") * mask.integer("Height") > mask.source.store.budget.limits.max_pdf_stream_size:
+        return None  # it would only be scaled down to the image's size
     data, codec, parameters = decode_until_image(mask)
     samples = _read_bands(mask, data, codec, parameters, 1)
     if not samples:

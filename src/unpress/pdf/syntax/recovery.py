@@ -10,6 +10,7 @@ from unpress.pdf.syntax.objects import Dictionary, Source, as_dictionary, parse
 from unpress.pdf.syntax.tokens import SPACE, byte_at, has_word, is_digit, read_unsigned, skip_blanks
 
 LANDMARK: Final = re.compile(rb"obj|trailer")
+KIND_KEYS: Final = ("Type", "Subtype", "Length1", "N")
 LONGEST_HEADER: Final = 48
 
 
@@ -23,6 +24,7 @@ class Survey:
         self.catalogs: list[int] = []
         self.pages: list[int] = []
         self.encryption: list[int] = []
+        self.plain_streams: list[int] = []  # of no stated kind, as content streams are
 
     def note(self, number: i64, dictionary: Dictionary) -> None:
         if dictionary.is_name("Type", "Catalog"):
@@ -31,6 +33,8 @@ class Survey:
             self.pages.append(number)
         elif dictionary.is_name("Filter", "Standard") and dictionary.has("O"):
             self.encryption.append(number)
+        elif dictionary.stream_start >= 0 and not any(dictionary.has(key) for key in KIND_KEYS):
+            self.plain_streams.append(number)
 
 
 def survey_file(source: Source, survey: Survey) -> None:
