@@ -1,5 +1,6 @@
 import textwrap
 
+import pytest
 from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 
 
@@ -44,11 +45,12 @@ def test_a_title_that_two_slides_share_stays_a_heading():
     assert len(texts_of(*sheets, type="heading")) == 4
 
 
-def test_a_sentence_goes_on_past_the_furniture():
+@pytest.mark.parametrize("baseline", [40, 82])
+def test_a_sentence_goes_on_past_the_furniture(baseline):
     sheets = [Sheet(1), Sheet(2)]
     full = "the boats carry salt and timber toward the old harbour where the"
     for sheet in sheets:
-        sheet.put("Salt Routes", 50, 40, 9, BOLD)
+        sheet.put("Salt Routes", 50, baseline, 9, BOLD)
     sheets[0].line(full).line(full)
     sheets[1].line("traders wait.")
     assert texts_of(*sheets, type="paragraph") == [f"{full} {full} traders wait."]

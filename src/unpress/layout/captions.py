@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
+    COMMA,
     HYPHEN,
     PERIOD,
     SPACE,
@@ -45,7 +46,7 @@ def is_caption_start(text: str) -> bool:
     elif is_unspaced(following):
         return following == 0xFF1A
     return not (
-        is_lower(following) or following == 0x2C or following == 0x29 or 0x3041 <= following <= 0x309F
+        is_lower(following) or following == COMMA or following == 0x29 or 0x3041 <= following <= 0x309F
     )
 
 

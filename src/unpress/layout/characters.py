@@ -6,6 +6,7 @@ from librt.strings import isalpha, isdigit, tolower, toupper
 from mypy_extensions import i32, i64
 
 SPACE: Final = 0x20
+COMMA: Final = 0x2C
 HYPHEN: Final = 0x2D
 PERIOD: Final = 0x2E
 COLON: Final = 0x3A

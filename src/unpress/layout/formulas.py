@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.characters import SPACE, code_at, is_letter, is_letter_or_digit, is_unspaced
+from unpress.layout.characters import COMMA, SPACE, code_at, is_letter, is_letter_or_digit, is_unspaced
 from unpress.layout.frame import Frame
 from unpress.layout.inline_text import TextBuilder
 from unpress.layout.lines import (
@@ -47,7 +47,7 @@ def plain_words(line: Line) -> i64:
             end += 1
         following = code_at(text, end)
         if end - start >= 3 and (
-            following in (SPACE, 0, 0x2C, 0x2E, 0x3A) or is_unspaced(code_at(text, start))
+            following in (SPACE, 0, COMMA, 0x2E, 0x3A) or is_unspaced(code_at(text, start))
         ):
             if end - start > 3 or text[start:end] not in OPERATORS:
                 words += 3 if is_unspaced(code_at(text, start)) else 1

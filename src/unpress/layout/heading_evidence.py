@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from unpress.layout.body_type import BodyType, font_family
 from unpress.layout.characters import (
     COLON,
+    COMMA,
     count_letters,
     ends_sentence,
     final_mark,
@@ -140,7 +141,7 @@ def wording_points(passage: Passage) -> float:
         points -= 4.0
     elif is_full_stop(mark):
         points -= 1.0 if passage.words <= FEW_WORDS else 2.0
-    elif mark == 0x2C or mark == 0x3B or mark == 0x3001 or mark == 0xFF0C or mark == 0xFF1B:
+    elif mark == COMMA or mark == 0x3B or mark == 0x3001 or mark == 0xFF0C or mark == 0xFF1B:
         points -= 3.0
     elif mark == COLON or mark == 0xFF1A:
         points -= 0.5 if passage.words <= FEW_WORDS else 1.5

@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
+    COMMA,
     HYPHEN,
     SPACE,
     code_at,
@@ -99,7 +100,7 @@ def joint(before: str, after: str, literal: bool) -> str:
             or not (is_letter_or_digit(last) and is_letter_or_digit(first))
             else " "
         )
-    if is_letter_or_digit(last) or last == 0x2C:
+    if is_letter_or_digit(last) or last == COMMA:
         return " "
     length: i64 = len(before)
     inner = code_at(before, length - 2)

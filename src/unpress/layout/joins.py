@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from unpress.layout.body_type import BodyType
 from unpress.layout.captions import is_caption_label
 from unpress.layout.characters import (
+    COMMA,
     HYPHEN,
     ends_sentence,
     first_code,
@@ -77,7 +78,7 @@ def join_passages(passages: list[Passage], body: BodyType, across_pages: bool, b
         if tail is not None and passage.page - tail.page > (1 if across_pages else 0):
             head = tail = None
         if head is not None and tail is not None:
-            interrupted = between > 0 or passage.traits & OPENS_COLUMN != 0
+            interrupted = between > 0 or passage.traits & OPENS_COLUMN != 0 or passage.page != tail.page
             if interrupted and _continues(tail, passage, body.indents):
                 merge_into(head, passage)
                 tail = passage
@@ -190,7 +191,7 @@ def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
         return False
     last = last_code(tail.last_line)
     is_prose = tail.words >= 2 * FEWEST_WORDS and (passage.line_count > 1 or ends_sentence(passage.last_line))
-    return is_prose and (is_letter(last) or last == 0x2C or last == HYPHEN or is_unspaced(last))
+    return is_prose and (is_letter(last) or last == COMMA or last == HYPHEN or is_unspaced(last))
 
 
 def _indent(passage: Passage) -> float:

@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.characters import PERIOD, SPACE, code_at, is_digit, last_code
+from unpress.layout.characters import COMMA, PERIOD, SPACE, code_at, is_digit, last_code
 from unpress.layout.markers import is_page_number, skip_roman
 from unpress.model.inlines import Inline
 
@@ -40,7 +40,13 @@ def page_reference_start(text: str) -> i64:
         if code == SPACE or code == PERIOD or code == 0x2026 or code == 0xB7 or code == 0x5F:
             break
         start -= 1
-    return start if start > 0 and is_page_number(text, start) else -1
+    if start == 0 or not is_page_number(text, start):
+        return -1
+    while code_at(text, start - 2) == COMMA and is_digit(code_at(text, start - 3)):  # an index gives several
+        start -= 3
+        while is_digit(code_at(text, start - 1)):
+            start -= 1
+    return start
 
 
 def without_page_leader(inlines: list[Inline]) -> list[Inline]:

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
+    COMMA,
     code_at,
     first_code,
     is_letter_or_digit,
@@ -143,7 +144,7 @@ def is_spaced(before: Run, after: Run) -> bool:
         return gap > DRAWN_SPACE_GAP * size or gap < -size
     if gap < -0.3 * size:  # stacked, as the parts of a fraction are
         return abs(after.baseline - before.baseline) > size
-    if (first == 0x2E or first == 0x2C or first == 0x29) and not is_letter_or_digit(code_at(after.text, 1)):
+    if (first == 0x2E or first == COMMA or first == 0x29) and not is_letter_or_digit(code_at(after.text, 1)):
         return gap > 2.0 * WORD_GAP * max(before.size, after.size)  # a slanted letter is given room
     return gap > WORD_GAP * (
         size if before.size == after.size else min(1.5 * size, max(before.size, after.size))

@@ -65,9 +65,12 @@ class ReadingOrder:
         if end - start > 1 and bands[-1].top > (1.0 - MARGIN) * height:
             if self._is_margin(bands, end - 1, bands[-1].top - bands[-2].bottom):
                 end -= 1
-        for part in (bands[:start], bands[start:end], bands[end:]):
-            self._read_bands(part, 0)
+        self._read_bands(bands[:start], 0)
+        if start and len(bands[0].regions) > 1:  # a lone line may as well be the first of the text
             self.column += 1
+        self._read_bands(bands[start:end], 0)
+        self.column += 1
+        self._read_bands(bands[end:], 0)
 
     def read_in_sequence(self, regions: list[Region]) -> None:
         """Take the regions as they come, and start a column wherever the next is not below."""
@@ -138,13 +141,17 @@ class ReadingOrder:
         )
 
     def _is_ruled_off(self, above: Band, below: Band) -> bool:
-        """Whether a rule runs across the page's columns between two bands."""
+        """Whether a rule, whole or in pieces, runs across the page's columns between two bands."""
         if len(above.regions) < 2 or len(below.regions) < 2:
             return False
         length = 0.0
+        level = above.bottom
         for rule in self.frame.level_rules(above.bottom, below.top):
-            length = max(length, rule.right - rule.left)
-        return length > RULE_ACROSS * self.frame.width
+            length = rule.right - rule.left + (length if rule.top < level + 0.3 else 0.0)
+            level = rule.top
+            if length > RULE_ACROSS * self.frame.width:
+                return True
+        return False
 
     def _read_section(self, bands: list[Band], start: i64, end: i64, depth: i64) -> None:
         """Bands that share a gutter are read together, and one that spans it comes between."""

@@ -6,6 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.layout.characters import (
+    COMMA,
     HYPHEN,
     ends_sentence,
     first_code,
@@ -129,4 +130,4 @@ def is_indented(column: Column, start: i64, index: i64) -> bool:
         )
     hanging = column.lines[start].left < above.left - INDENT * line.size
     last = last_code(above.text)
-    return ends_sentence(above.text) or (hanging and not is_letter(last) and last != HYPHEN and last != 0x2C)
+    return ends_sentence(above.text) or (hanging and not is_letter(last) and last != HYPHEN and last != COMMA)
