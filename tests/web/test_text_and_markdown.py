@@ -41,6 +41,12 @@ def test_a_placeholder_in_angle_brackets_stays_text():
     )
 
 
+@pytest.mark.parametrize("tag", ["<title>", "<path>", "<template>", "<input>", "<script src=a>"])
+def test_a_tag_that_is_never_closed_does_not_swallow_the_file(tag):
+    blocks = unpress.convert(f"Give {tag} here\n\nMore".encode(), file_name="a.md").blocks
+    assert [block.text for block in blocks] == [f"Give {tag} here", "More"]
+
+
 def test_a_footnote_is_kept_if_it_comes_first_or_is_never_cited():
     assert markdown("[^a]: Too early\n\n[^b]: Spare\n\nText[^a]") == "Text[^1]\n\n[^1]: Too early\n\nSpare"
 

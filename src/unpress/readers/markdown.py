@@ -36,11 +36,11 @@ FRONT_MATTER: Final = re.compile(
 FRONT_FIELD: Final = re.compile(r"^(title|author|description|date|lang):[ \t]*([^\s>|\[{].*)", re.MULTILINE)
 NODES_PER_TOKEN: Final = 4  # by the memory that each takes
 FRONT_KEYS: Final = {"date": "published", "lang": "language"}
-TAG_NAME: Final = re.compile(r"</?([A-Za-z][\w-]*)")
-MATHML_TAG: Final = re.compile(
-    r"m(?:[ions]|row|frac|sqrt|root|su[bp]\w*|over|under\w*|t\w+|space|style|fenced)"
-)
-OTHER_TAGS: Final = ("option", "optgroup", "path", "g", "rect", "circle", "semantics", "annotation")
+TAG: Final = re.compile(r"\s*</?([A-Za-z][\w-]*)(\s+[\w:-]+\s*=|\s*/>)?")
+END_TAG: Final = re.compile(r"</([A-Za-z][\w-]*)\s*>")
+NEEDS_NO_END: Final = ("br", "hr", "wbr", "p", "li", "dd", "dt", "tr", "td", "th")
+SWALLOWING: Final = ("script", "style", "title", "textarea", "iframe", "template", "select", "video", "audio")
+HOLD_OTHER_TAGS: Final = ("svg", "math", "select")
 
 
 def read(data: bytes, context: Context) -> Content:
@@ -80,6 +80,7 @@ def _parser() -> MarkdownIt:
     parser.block.ruler.before("table", "budget", _charge_block)
     parser.inline.ruler.before("text", "budget", _charge_inline)
     parser.core.ruler.after("block", "notes_last", _move_notes_to_end)
+    parser.core.ruler.push("placeholders", _mark_placeholders)
     parser.core.ruler.push("budget", _charge_links)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # links are vetted after reading
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
@@ -125,12 +126,20 @@ def _move_notes_to_end(state: StateCore) -> None:
     state.tokens[:] = text + notes
 
 
-def _raw_html(token: Token) -> str:
-    """Placeholders and generic types, such as <name> and List<String>, are text and not tags."""
-    tag = TAG_NAME.match(token.content)
-    name = tag[1].lower() if tag else ""
-    is_markup = not name or name in KINDS or name in OTHER_TAGS or MATHML_TAG.fullmatch(name)
-    return token.content if is_markup else escape(token.content)
+def _mark_placeholders(state: StateCore) -> None:
+    """In `cd <dir>` and `List<String>` there is no tag, and an unclosed <title> would swallow the file."""
+    closed = {name.lower() for name in END_TAG.findall(state.src)}
+    for block in state.tokens:
+        for token in block.children or [block]:
+            tag = TAG.match(token.content) if token.type in ("html_inline", "html_block") else None
+            if tag and not _is_markup(tag[1].lower(), bool(tag[2]), closed):
+                token.content = escape(token.content)
+
+
+def _is_markup(name: str, has_attributes: bool, closed: set[str]) -> bool:
+    if name not in KINDS:
+        return not closed.isdisjoint(HOLD_OTHER_TAGS) and (name in closed or has_attributes)
+    return name in closed or name in NEEDS_NO_END or (has_attributes and name not in SWALLOWING)
 
 
 def _display_math(token: Token) -> str:
@@ -142,8 +151,6 @@ def _note_id(token: Token) -> str:
 
 
 RULES: Final = {
-    "html_inline": _raw_html,
-    "html_block": _raw_html,
     "math_inline": lambda token: f'<span class="math">\\({escape(token.content)}\\)</span>',
     "math_inline_double": _display_math,
     "math_block": _display_math,

@@ -35,8 +35,11 @@ class RuleText:
     def declarations(self) -> str:
         return self.css[self.opening + 1 : self.end].partition("{")[0]
 
-    def mentions(self, word: str) -> bool:
-        return self.may_hide or self.css.find(word, self.opening, self.end) >= 0
+    def mentions(self, words: tuple[str, ...]) -> bool:
+        for word in words:
+            if self.css.find(word, self.opening, self.end) >= 0:
+                return True
+        return False
 
 
 def applies_to_screen(media: str) -> bool:

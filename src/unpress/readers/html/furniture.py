@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from selectolax.lexbor import LexborNode
+
 from unpress.readers.html.element import Element
 
 FOOTER_NAMES: Final = ("footer", "site-footer", "page-footer")
@@ -12,6 +14,13 @@ MOST_PROSE: Final = 2000  # characters outside links; with more, an end tag is m
 
 def is_section(element: Element) -> bool:
     return element.name in SECTIONS or element.get("role") == "main"
+
+
+def is_plain_menu(element: Element, node: LexborNode) -> bool:
+    """Whether it is navigation for certain, which can be told before its tree is built."""
+    return (
+        element.name == "nav" and len(node.text(strip=True)) < MOST_PROSE and node.css_first("main") is None
+    )
 
 
 def is_navigation(element: Element) -> bool:

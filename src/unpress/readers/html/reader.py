@@ -56,7 +56,11 @@ def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Se
         _matches(parser, context.options.exclude if origin.is_page else ()),
         _matches(parser, context.options.include if origin.is_page else ()),
     )
-    root = builder.build(parser.root)
+    options = context.options
+    skips_menus = origin.is_page and not (options.keep_headers or options.include or options.main_content)
+    root = builder.build(parser.root, skips_menus)
+    if skips_menus and not root.length:  # a page of nothing but navigation keeps it
+        root = builder.build(parser.root, False)
     metadata = head.metadata()
     blocks = _page_blocks(root, builder, head) if origin.is_page else Walker(origin, False).blocks_in(root)
     context.budget.release_nodes(markup.nodes // 2)  # lexbor's tree and ours go, and the blocks stay

@@ -127,7 +127,7 @@ class Stylesheet:
             index = self.rivals[way] = RuleIndex(self.budget, self.classes_seen)
             for order, text in enumerate(self.texts):
                 self.budget.tick()
-                if any(text.mentions(name) for name in UNDOING_PROPERTIES[way]):
+                if text.may_hide or text.mentions(UNDOING_PROPERTIES[way]):
                     index.add(text, order)
         return index
 

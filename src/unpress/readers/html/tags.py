@@ -35,7 +35,8 @@ BLOCKS: Final = """address article aside body center dd details dialog div field
     hgroup html legend main nav search section summary tbody tfoot thead textarea"""
 # Machinery, controls, and fallbacks for media that a browser plays.
 UNSHOWN: Final = """area audio base canvas col colgroup datalist desc embed frame frameset head iframe link map
-    meta metadata noembed noframes param rp select source style symbol template title track video defs"""
+    meta metadata noembed noframes param rp select source style symbol template title track video defs
+    path polygon"""
 KINDS: Final = {
     name: kind
     for kind, names in {

@@ -11,6 +11,7 @@ from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSC
 from unpress.readers.html import tags
 from unpress.readers.html.declarations import CLEAR_INK, INHERITED, NOT_DISPLAYED, TINY, WHITES, Declarations
 from unpress.readers.html.element import NO_ATTRIBUTES, NO_CHILDREN, Element, text_element
+from unpress.readers.html.furniture import is_plain_menu
 from unpress.readers.html.languages import code_language
 from unpress.readers.html.markup import PLAIN_SUFFIX
 from unpress.readers.html.notes import is_note
@@ -78,6 +79,7 @@ class TreeBuilder:
         self.budget = context.budget
         self.keep_hidden = context.options.keep_hidden
         self.sheet = sheet
+        self.skips_menus = False
         self.excluded = excluded
         self.included = included
         self.selected: list[Element] = []
@@ -92,7 +94,9 @@ class TreeBuilder:
         self.hidden_count: i64 = 0
         self.flattened = False
 
-    def build(self, node: LexborNode | None) -> Element:
+    def build(self, node: LexborNode | None, skips_menus: bool) -> Element:
+        self.skips_menus = skips_menus
+        self.hidden_count = 0
         root = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
         self._descend(root, 0, node)
         while self.levels:
@@ -128,7 +132,8 @@ class TreeBuilder:
         elif kind.kind != tags.SKIPPED and not (self.excluded and node.mem_id in self.excluded):
             element = Element(kind.kind, kind.name, node.attributes, [], "")
             element.style = kind.style
-            self._open(node, element, parent)
+            if not (self.skips_menus and kind.kind == tags.BLOCK and is_plain_menu(element, node)):
+                self._open(node, element, parent)
 
     def _text(self, text: str) -> Element:
         """Half of a page's texts are the same few indents, which share an Element each."""
