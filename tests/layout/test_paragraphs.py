@@ -79,6 +79,7 @@ def test_nothing_is_joined_across_page_breaks():
         ("COVID-", "19", "COVID-19"),
         ("self-", "evident", "self-evident"),
         ("state-of-the-", "art", "state-of-the-art"),
+        ("PDF-Do-", "kumente", "PDF-Dokumente"),
         ("pre-", "and post-war", "pre- and post-war"),
         ("https://example.org/a-", "page", "https://example.org/a-page"),
         ("https://example.", "org/page", "https://example.org/page"),
@@ -213,3 +214,9 @@ def test_a_fraction_reads_from_numerator_to_denominator_however_it_is_drawn(orde
 
 def test_a_typed_row_of_dots_is_a_rule():
     assert [block.type for block in blocks_of(Sheet().line("." * 40).line("Salt"))] == ["rule", "paragraph"]
+
+
+def test_a_document_that_breaks_lines_only_at_real_hyphens_keeps_them_all():
+    sheet = Sheet().line("Some are sea-going, and some are flat-bottomed.").skip(10)
+    sheet.line(f"{FULL} sea-").line(f"going {FULL} flat-").line(f"bottomed {FULL} salt-").line("laden ships.")
+    assert texts_of(sheet)[1].endswith("salt-laden ships.")

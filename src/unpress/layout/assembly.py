@@ -23,7 +23,7 @@ from unpress.model.geometry import Location
 from unpress.model.inlines import NOTE
 from unpress.model.page import Bookmark
 
-HYPHENATED_SHARE: Final = 0.02  # of wrapped lines; with fewer, the document is set without hyphenation
+HYPHENATED_SHARE: Final = 0.02  # of wrapped lines; fewer suggest that the document is set without hyphenation
 FEWEST_WRAPPED_LINES: Final = 20
 
 
@@ -70,9 +70,7 @@ def _mend_hyphens(pages: list[PageLayout], passages: list[Passage], budget: Budg
         hyphenated += page.hyphenated_lines
     if hyphenated == 0:
         return
-    spelling = Spelling(
-        wrapped < FEWEST_WRAPPED_LINES or float(hyphenated) > HYPHENATED_SHARE * float(wrapped)
-    )
+    spelling = Spelling()
     texts = [
         passage.block.inlines
         for passage in passages
@@ -81,6 +79,7 @@ def _mend_hyphens(pages: list[PageLayout], passages: list[Passage], budget: Budg
     for inlines in texts:
         budget.tick()
         spelling.learn(inlines)
+    spelling.judge(wrapped >= FEWEST_WRAPPED_LINES and float(hyphenated) < HYPHENATED_SHARE * float(wrapped))
     for inlines in texts:
         budget.tick()
         spelling.mend(inlines)

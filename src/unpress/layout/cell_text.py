@@ -19,5 +19,5 @@ def cell_content(
     lines = cell_lines(runs)
     inlines = styled_text(lines, ALL_STYLES)
     if len(lines) > 1:
-        Spelling(True).mend(inlines)
+        Spelling().mend(inlines)
     return inlines, Frame(page, runs[0].turn, True).source_lines(lines) if keep_lines else None

@@ -20,11 +20,26 @@ from unpress.layout.inline_text import SOFT_HYPHEN
 from unpress.model.inlines import Inline
 
 LONGEST_WORD: Final = 40
+BREAKS_JUDGED: Final = 100
+NEWLINE: Final = 0x0A
 # "pre- and post-war"
 CONJUNCTIONS: Final = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og"])
+# "state-of-the-art"
+LINKING_WORDS: Final = frozenset(["a", "and", "as", "by", "for", "in", "of", "on", "the", "to"])
 FIRST_HALVES: Final = frozenset(["self", "well", "half", "ill", "cross", "quasi", "high", "low", "non"])
 SECOND_HALVES: Final = frozenset(
-    ["based", "specific", "related", "oriented", "driven", "dependent", "friendly", "defined"]
+    [
+        "based",
+        "specific",
+        "related",
+        "oriented",
+        "driven",
+        "dependent",
+        "friendly",
+        "defined",
+        "independent",
+        "dimensional",
+    ]
 )
 # Endings that are no words, so a hyphen before them is always a break.
 ENDINGS: Final = (
@@ -59,22 +74,46 @@ def _word_after(text: str, start: i64) -> i64:
     return end
 
 
+def _is_fragment(second: str) -> bool:
+    return len(second) <= 3 or second.startswith(ENDINGS)
+
+
 @final
 class Spelling:
     """`breaks_words` is false for a document that is set without hyphenation."""
 
-    def __init__(self, breaks_words: bool) -> None:
-        self.breaks_words = breaks_words
+    def __init__(self) -> None:
+        self.breaks_words = True
         self.compounds: set[str] = set()
+        self.breaks: list[tuple[str, str]] = []
 
     def learn(self, inlines: list[Inline]) -> None:
         for inline in inlines:
             text = inline.text
             index: i64 = text.find("-")
             while index >= 0:
-                if is_letter(code_at(text, index - 1)) and is_letter(code_at(text, index + 1)):
-                    self.compounds.add(text[_word_before(text, index) : _word_after(text, index + 1)].lower())
+                if is_letter(code_at(text, index - 1)):
+                    self._note(text, index)
                 index = text.find("-", index + 1)
+
+    def _note(self, text: str, hyphen: i64) -> None:
+        following = code_at(text, hyphen + 1)
+        if is_letter(following):
+            self.compounds.add(text[_word_before(text, hyphen) : _word_after(text, hyphen + 1)].lower())
+        elif following == NEWLINE and len(self.breaks) < BREAKS_JUDGED:
+            second = text[hyphen + 2 : _word_after(text, hyphen + 2)]
+            self.breaks.append((text[_word_before(text, hyphen) : hyphen].lower(), second.lower()))
+
+    def judge(self, breaks_are_rare: bool) -> None:
+        """Once all is learnt: a document that hyphenates soon leaves a fragment that is no word."""
+        compounds: i64 = 0
+        fragments: i64 = 0
+        for first, second in self.breaks:
+            if f"{first}-{second}" in self.compounds:
+                compounds += 1
+            elif second and _is_fragment(second) and second not in LINKING_WORDS:
+                fragments += 1
+        self.breaks_words = 8 * fragments > compounds or (compounds < 2 and not breaks_are_rare)
 
     def mend(self, inlines: list[Inline]) -> None:
         """Replace each break with a hyphen or with nothing."""
@@ -106,12 +145,13 @@ class Spelling:
             return before + " "
         if is_upper(first_code(after)) and is_lower(code_at(after, 1)):
             return before
-        in_chain = code_at(before, start - 1) == HYPHEN or code_at(after, second_end) == HYPHEN
-        return before if self._is_compound(first, second, in_chain) else before[:end]
+        if first in LINKING_WORDS and code_at(before, start - 1) == HYPHEN:
+            return before
+        if second in LINKING_WORDS and code_at(after, second_end) == HYPHEN:
+            return before
+        return before if self._is_compound(first, second) else before[:end]
 
-    def _is_compound(self, first: str, second: str, in_chain: bool) -> bool:
+    def _is_compound(self, first: str, second: str) -> bool:
         if len(first) == 1 or second in SECOND_HALVES:
             return True
-        if second.startswith(ENDINGS) or (len(second) <= 3 and not in_chain):
-            return False
-        return in_chain or first in FIRST_HALVES or not self.breaks_words
+        return not _is_fragment(second) and (first in FIRST_HALVES or not self.breaks_words)

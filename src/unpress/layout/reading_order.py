@@ -142,8 +142,6 @@ class ReadingOrder:
 
     def _is_ruled_off(self, above: Band, below: Band) -> bool:
         """Whether a rule, whole or in pieces, runs across the page's columns between two bands."""
-        if len(above.regions) < 2 or len(below.regions) < 2:
-            return False
         length = 0.0
         level = above.bottom
         for rule in self.frame.level_rules(above.bottom, below.top):
