@@ -105,8 +105,31 @@ def test_deep_arrays_are_refused_only_where_they_must_be_read():
     assert refusal(pdf("", entries=f"/Annots {deep}")) == "max_nesting_depth"
 
 
+def test_an_array_may_hold_as_many_items_as_the_limit_on_nodes():
+    def with_items(count):
+        return pdf(text("read"), entries=f"/CropBox [{'0 ' * count}]")
+
+    assert Reading(with_items(16_383), limits=Limits(max_nodes=16_383)).texts == ["read"]
+    assert refusal(with_items(16_384), max_nodes=16_383) == "max_nodes"
+
+
+def test_tags_nested_past_the_limit_are_flattened():
+    builder = PdfBuilder()
+    elements = ["null"]
+    for _ in range(100):
+        elements.append(builder.add(f"<< /S /Div /P {elements[-1]} >>"))
+    content = "".join(f"/P << /MCID {mcid} >> BDC {text('a', y=7 * mcid)} EMC " for mcid in range(1, 101))
+    builder.page(content, entries="/StructParents 0")
+    data = builder.build(f"/StructTreeRoot << /ParentTree << /Nums [0 [{' '.join(elements)}]] >> >>")
+
+    def depth(tag):
+        return 1 + depth(tag.parent) if tag else 0
+
+    assert max(depth(run.tag) for run in Reading(data, limits=Limits(max_nesting_depth=10)).runs) == 10
+
+
 def test_endless_saves_and_marks_cost_no_text():
-    assert Reading(pdf("q /P BMC " * 70_000 + text("read"))).texts == ["read"]
+    assert Reading(pdf("q /P BMC " * 10_000 + text("read"))).texts == ["read"]
 
 
 def test_cycles_of_pages_references_lengths_and_cmaps_end():

@@ -20,7 +20,7 @@ from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.content.typesetter import Typesetter
 from unpress.pdf.syntax.objects import EMPTY, Source, Store, as_dictionary
 
-MOST_SAVED_STATES: Final = 1 << 16
+MOST_SAVED_STATES: Final = 2048
 LAST_RENDER_MODE: Final = 7.0
 
 
@@ -183,8 +183,9 @@ class Interpreter:
         if operator == op.BEGIN_TEXT:
             self.stage.typesetter.set_matrix(identity())
         elif operator == op.SAVE:
-            if len(self.saved) < MOST_SAVED_STATES:
-                self.saved.append(state.copy())
+            if len(self.saved) == MOST_SAVED_STATES:  # some producers never restore
+                self.saved = self.saved[MOST_SAVED_STATES // 2 :]
+            self.saved.append(state.copy())
         elif operator == op.RESTORE:
             if self.saved:
                 self.state = self.saved.pop()

@@ -137,6 +137,9 @@ class Library:
         position = fonts.find(key)
         if position < 0:
             return self.missing_font if fallback is resources else self.font(fallback, fallback, key)
+        if self.fonts.forget_if_full():
+            for holder in [resources, fallback, *self.resource_sets.values()]:
+                holder.fonts.clear()
         font = resources.fonts[key] = self.fonts.font_at(fonts, position)
         return font
 

@@ -144,8 +144,7 @@ class Scanner:
             self.shifts[count - 1] += amount
             return
         if count == len(self.shifts):
-            self.budget.hold_nodes(count)
-            self.budget.release_nodes(count)
+            self.source.store.check_size(count)
             self.shift_places = extend(self.shift_places, vec[i64]([0] * count))
             self.shifts = extend(self.shifts, vec[float]([0.0] * count))
         self.shift_places[count] = place

@@ -93,11 +93,13 @@ class _Node:
         self.element = element
         self.tag = tag
         self.kids: list[_Node] | None = None
+        self.depth: i64 = 0
 
     def adopt(self, kid: "_Node") -> None:
         if self.kids is None:
             self.kids = []
         self.kids.append(kid)
+        kid.depth = self.depth + 1
         if kid.tag is not None:
             kid.tag.parent = self.tag
 
@@ -123,7 +125,7 @@ class PageTags:
         return self._node(number, 0).tag if number >= 0 else None
 
     def _node(self, number: i64, depth: i64) -> _Node:
-        """An element is known only once its parent is, so no cycle forms."""
+        """An element is known only once its parent is, so no cycle forms. Nesting past the limit is flattened."""
         node = self.nodes.get(number)
         if node is not None:
             return node
@@ -138,7 +140,8 @@ class PageTags:
             self.climbed = append(self.climbed, number)
         self.climbed[depth] = number
         node = _Node(number, element, self.tree.make_tag(element))
-        self._node(element.reference("P"), depth + 1).adopt(node)
+        parent = self._node(element.reference("P"), depth + 1)
+        (parent if parent.depth < self.tree.store.budget.max_depth else self.top).adopt(node)
         self.nodes[number] = node
         return node
 

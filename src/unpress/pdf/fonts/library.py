@@ -25,7 +25,7 @@ CHINESE_FONTS: Final = (
 )  # 宋体 黑体 楷体 仿宋
 FIRST_HALF_WIDTH: Final = 814  # the CIDs of ASCII in Adobe-GB1
 LAST_HALF_WIDTH: Final = 907
-MOST_CACHED_FONTS: Final = 4096
+MOST_CACHED_FONTS: Final = 1024
 
 
 @final
@@ -34,6 +34,13 @@ class FontLibrary:
         self.fonts: dict[int, Font] = {}
         self.numbered: dict[int, Font] = {}
         self.faces: dict[tuple[str, bool, bool, bool], Typeface] = {}
+
+    def forget_if_full(self) -> bool:
+        if len(self.fonts) < MOST_CACHED_FONTS:
+            return False
+        self.fonts.clear()
+        self.numbered.clear()
+        return True
 
     def font_at(self, fonts: Dictionary, position: i64) -> Font:
         """The font whose entry stands at `position` in a dictionary of resources."""
@@ -51,9 +58,6 @@ class FontLibrary:
         if font is None:
             font = self._read(dictionary)
             font.is_missing = dictionary.is_empty()
-            if len(self.fonts) >= MOST_CACHED_FONTS:
-                self.fonts.clear()
-                self.numbered.clear()
             self.fonts[dictionary.identity] = font
         return font
 

@@ -41,6 +41,7 @@ from unpress.pdf.syntax.tokens import (
 LETTER_E: Final = 101
 LETTER_R: Final = 82
 LONGEST_LINEAR_SEARCH: Final = 128  # slots, two for each entry
+LARGE_CONTAINER: Final = 1 << 14
 LONG_SCAN: Final = 16384  # bytes, after which the clock is worth a look
 
 
@@ -53,6 +54,13 @@ class Store:
     def load(self, number: i64) -> object:
         """The object, which is never itself a reference. None if there is none."""
         return None
+
+    def check_size(self, count: i64) -> None:
+        """Call as a container grows by one, to hold it to the limit on nodes."""
+        if count & (LARGE_CONTAINER - 1) == 0:
+            self.budget.check()
+            self.budget.hold_nodes(count)
+            self.budget.release_nodes(count)
 
     def resolve(self, value: object) -> object:
         return self.load(value.number) if isinstance(value, Reference) else value
@@ -195,6 +203,7 @@ class Dictionary:
             while starts_number(byte_at(data, position)):
                 number, position = read_number(data, position)
                 numbers = append(numbers, number)
+                self.source.store.check_size(len(numbers))
                 position = skip_blanks(data, position)
             if byte_at(data, position) == CLOSE_ARRAY:
                 return numbers
@@ -231,6 +240,7 @@ def _read_references(source: Source, position: i64) -> vec[i64]:
         if number < 0:
             position = parse(source, position, 1)[1]
         numbers = append(numbers, number)
+        source.store.check_size(len(numbers))
         position = skip_blanks(data, position)
     return numbers
 
@@ -300,9 +310,7 @@ def _parse_array(source: Source, position: i64, depth: i64) -> tuple[object, i64
             return items, position
         item, position = parse(source, position, depth)
         items.append(item)
-        if len(items) % LONG_SCAN == 0:
-            budget.hold_nodes(len(items))
-            budget.release_nodes(len(items))
+        source.store.check_size(len(items))
 
 
 def scan_dictionary(source: Source, start: i64) -> tuple[Dictionary, i64]:
@@ -324,6 +332,8 @@ def scan_dictionary(source: Source, start: i64) -> tuple[Dictionary, i64]:
             key, position = read_key(data, position)
             position = skip_blanks(data, position)
             slots = append(append(slots, key), position)
+            if len(slots) >= LARGE_CONTAINER:
+                source.store.check_size(len(slots) >> 1)
             if byte_at(data, position) == SLASH:
                 position = skip_regular(data, position + 1)
         elif byte == GREATER:
