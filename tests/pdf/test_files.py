@@ -137,6 +137,13 @@ def test_a_stream_that_breaks_off_gives_what_comes_before_and_a_warning():
     assert (reading.texts, reading.warnings) == (["Hello"], [("unreadable_page", 1)])
 
 
+def test_a_short_stream_that_turns_to_garbage_gives_what_comes_before():
+    compressor = zlib.compressobj()
+    data = compressor.compress(CONTENT) + compressor.flush(zlib.Z_FULL_FLUSH) + b"\xff" * 9
+    reading = read_stream(data, "/Filter /FlateDecode")
+    assert (reading.texts, reading.warnings) == (["Hello"], [("unreadable_page", 1)])
+
+
 def test_a_bad_page_costs_only_that_page():
     builder = PdfBuilder()
     builder.page(entries="/Contents " + builder.stream("garbage", "/Filter /NoSuchDecode"))

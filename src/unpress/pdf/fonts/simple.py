@@ -120,7 +120,9 @@ class SimpleDecoder(Decoder):
         if text is not None:
             return text
         if names_its_code(name, code) and not (index_in_name(name) >= 0 and self._has_usual_order()):
-            return (TEX_CODES.get(code) if self.is_type3 else None) or self._usual_text(code)
+            return (
+                TEX_CODES.get(code) if self.is_type3 and not self._is_renumbered() else None
+            ) or self._usual_text(code)
         number = code_in_name(name)
         if SPACE <= number < CODES and not self.face.math:
             return _from_encoding("WinAnsi", number)
@@ -129,7 +131,7 @@ class SimpleDecoder(Decoder):
             text = self._program().text_of_glyph(index)
             if text is None and (index == SPACE_INDEX or self._has_usual_order()):
                 text = text_in_usual_order(index)
-        return text or (None if self._is_renumbered() else self._usual_text(code))
+        return text or self._usual_text(code)
 
     def _has_usual_order(self) -> bool:
         names = self._differences()
@@ -139,7 +141,7 @@ class SimpleDecoder(Decoder):
         )
 
     def _usual_text(self, code: i64) -> str | None:
-        if self._is_renumbered() and not self.is_type3:
+        if self._is_renumbered():
             return None
         if self.family:
             return symbol_text(self.family, code)

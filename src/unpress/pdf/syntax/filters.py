@@ -15,7 +15,7 @@ from unpress.pdf.syntax.tokens import has_word, read_hex, skip_blanks
 ZLIB_HEADER_SIZE: Final = 2
 USUAL_RATIO: Final = 24  # libdeflate needs room for the whole result; what needs more goes to zlib
 LEAST_ROOM: Final = 65536
-SALVAGE_STEP: Final = 256
+SALVAGE_STEP: Final = 4096
 MOST_FILTERS: Final = 25
 ABBREVIATIONS: Final = {
     "Fl": "FlateDecode",
@@ -129,14 +129,19 @@ def _inflate(stream: Dictionary, data: bytes, budget: Budget) -> bytes:
 
 
 def _salvage(body: bytes, limit: int, budget: Budget) -> bytes:
+    """zlib keeps back all the output of a call that fails, so the damage is approached a byte at a time."""
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     inflated = BytesWriter()
-    for start in range(0, len(body), SALVAGE_STEP):
+    position = 0
+    step = SALVAGE_STEP
+    while position < len(body) and len(inflated) < limit and not inflater.eof:
         budget.tick()
+        before = inflater.copy() if step > 1 else None
         try:
-            inflated.write(inflater.decompress(body[start : start + SALVAGE_STEP]))
+            inflated.write(inflater.decompress(body[position : position + step]))
+            position += step
         except zlib.error:
-            break
-        if len(inflated) >= limit:
-            break
+            if before is None:
+                break
+            inflater, step = before, 1
     return inflated.getvalue()
