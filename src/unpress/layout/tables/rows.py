@@ -268,6 +268,8 @@ def mark_body_rows(
         bands[-1].count_row(row)
     divided = len([band for band in bands if band.complete > 1])
     ruled_rows = len(bands) > 2 and 2 * divided < len(bands)
+    if len([band for band in bands if band.proven]) > max(1, len(bands) // 8):
+        return  # the rules are too few to be the only thing that parts rows
     for band in bands:
         if not band.has_rows(ruled_rows, walled):
             for index in range(band.start + 1, band.end):

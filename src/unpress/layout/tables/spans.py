@@ -131,7 +131,10 @@ def _is_one_text(table: FoundTable, upper: FoundCell, lower: FoundCell, columns:
 
 
 def _is_level_with_row(table: FoundTable, cell: FoundCell, piece: Phrase) -> bool:
-    last = table.at(cell.last_row, table.columns - 1 if cell.first == 0 else 0)
+    last = table.at(
+        cell.last_row,
+        cell.last + 1 if cell.first == 0 and cell.last + 1 < table.columns else max(cell.first - 1, 0),
+    )
     return last is not None and abs(last.pieces[0].baseline - piece.baseline) < 0.1 * piece.size
 
 

@@ -1,5 +1,7 @@
-"""Tables that a tagged PDF declares. Tags give the rows and cells; a cell with no text leaves no run, so where
-some are missing, alignment gives the columns. A table whose tags make no sense is left to geometry.
+"""Tables that a tagged PDF declares.
+
+Tags give the rows and cells. A cell with no text leaves no run, so a row that lacks some is placed under the
+complete ones by position. A table whose tags disagree with the page is left to geometry.
 """
 
 from typing import Final, final
@@ -7,12 +9,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.sorting import sort_by
-from unpress.layout.tables.channels import find_channels
-from unpress.layout.tables.columns import Columns
-from unpress.layout.tables.phrases import Line, Phrase
+from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.phrases import Phrase
 from unpress.layout.tables.structure import SPARSEST, settle_header
 from unpress.layout.tables.table import FoundCell, FoundTable
+from unpress.layout.tables.wording import TEXT, opens_note
 from unpress.model.budget import Budget
 from unpress.model.page import Run, Tag
 
@@ -41,7 +42,8 @@ def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], li
                 cells[tag] = TaggedCell(tag, run)
     if not cells:
         return tables, runs
-    for rows in _gather_tables(list(cells.values())):
+    for all_rows in _gather_tables(list(cells.values())):
+        rows = _without_title_and_notes(all_rows)
         table = _build(rows, budget)
         if table is not None:
             tables.append(table)
@@ -79,25 +81,35 @@ def _gather_tables(cells: list[TaggedCell]) -> list[list[list[TaggedCell]]]:
     return list(tables.values())
 
 
+def _without_title_and_notes(rows: list[list[TaggedCell]]) -> list[list[TaggedCell]]:
+    """Excel tags the whole sheet as one table."""
+    start: i64 = 0
+    end: i64 = len(rows)
+    while start < end and _is_lone_text(rows[start]):
+        start += 1
+    while end > start and _is_lone_text(rows[end - 1]):
+        piece = rows[end - 1][0].piece
+        if not (piece.is_long() or opens_note(piece.text())):
+            break
+        end -= 1
+    return rows[start:end]
+
+
+def _is_lone_text(row: list[TaggedCell]) -> bool:
+    return len(row) == 1 and row[0].tag.col_span == 1 and row[0].piece.kind() == TEXT
+
+
 def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
-    lines = [Line([cell.piece for cell in row]) for row in rows]
     pieces = [cell.piece for row in rows for cell in row]
     if len(rows) < 2 or len(pieces) == len(rows):
         return None
     if len(rows) < 3 and any(piece.bottom - piece.top > TALLEST_CELL * piece.size for piece in pieces):
         return None
-    left = min([line.left for line in lines])
-    right = max([line.right for line in lines])
     width = _count_columns(rows)
-    if len(rows) * width > SPARSEST * len(pieces):
+    if width < 2 or len(rows) * width > SPARSEST * len(pieces):
         return None
-    if _place_by_order(rows, width):
-        xs = _column_edges(pieces, width, left, right)
-    else:
-        xs = Columns(find_channels(lines), lines, left, right).edges
-        if len(xs) == width + 1:
-            _place_by_order(rows, width)
-    if len(xs) < 3 or len(rows) * (len(xs) - 1) > SPARSEST * len(pieces):
+    xs = _place_columns(rows, width, pieces)
+    if len(xs) == 0:
         return None
     ys = _row_edges(rows)
     if len(ys) == 0:
@@ -128,32 +140,47 @@ def _count_columns(rows: list[list[TaggedCell]]) -> i64:
     return width
 
 
-def _place_by_order(rows: list[list[TaggedCell]], width: i64) -> bool:
-    """Set the columns of the rows that have all their cells, from left to right. True if all rows do."""
+def _place_columns(rows: list[list[TaggedCell]], width: i64, pieces: list[Phrase]) -> vec[float]:
+    """Set each piece's columns, and return their edges; none if the cells of a column are not under each other."""
+    placed: list[Phrase] = []
+    unplaced: list[TaggedCell] = []
     busy_until = vec[i64]([0] * width)
-    all_placed = True
     for index in range(len(rows)):
-        row = rows[index]
-        room: i64 = len([until for until in busy_until if until <= index])
-        rightward = True
-        for position in range(len(row)):
-            room -= min(_span(row[position]), width)
-            rightward = rightward and (
-                position == 0 or row[position - 1].piece.left < row[position].piece.left
-            )
-        if room != 0 or not rightward:
-            all_placed = False
-            continue
-        column: i64 = 0
-        for cell in row:
-            while column < width - 1 and busy_until[column] > index:
-                column += 1
-            cell.piece.first = min(column, width - 1)
-            cell.piece.last = min(column + _span(cell), width) - 1
-            while column <= cell.piece.last:
-                busy_until[column] = index + max(1, cell.tag.row_span)
-                column += 1
-    return all_placed
+        if _place_by_order(rows[index], index, busy_until):
+            placed.extend([cell.piece for cell in rows[index]])
+        else:
+            unplaced.extend(rows[index])
+    left = min([piece.left for piece in pieces])
+    right = max([piece.right for piece in pieces])
+    edges = _column_edges(placed, width, left, right)
+    if len(edges) == 0 or not unplaced:
+        return edges
+    for cell in unplaced:
+        span = min(_span(cell), width)
+        column = first_at_least(edges, cell.piece.centre() if span == 1 else cell.piece.left) - 1
+        cell.piece.first = max(0, min(column, width - span))
+        cell.piece.last = cell.piece.first + span - 1
+    return edges
+
+
+def _place_by_order(row: list[TaggedCell], index: i64, busy_until: vec[i64]) -> bool:
+    """False if the row's cells do not fill the columns that no cell from above reaches into."""
+    width: i64 = len(busy_until)
+    room: i64 = len([until for until in busy_until if until <= index])
+    for cell in row:
+        room -= min(_span(cell), width)
+    if room != 0:
+        return False
+    column: i64 = 0
+    for cell in row:
+        while column < width - 1 and busy_until[column] > index:
+            column += 1
+        cell.piece.first = min(column, width - 1)
+        cell.piece.last = min(column + _span(cell), width) - 1
+        while column <= cell.piece.last:
+            busy_until[column] = index + max(1, cell.tag.row_span)
+            column += 1
+    return True
 
 
 def _column_edges(pieces: list[Phrase], width: i64, left: float, right: float) -> vec[float]:
@@ -165,6 +192,8 @@ def _column_edges(pieces: list[Phrase], width: i64, left: float, right: float) -
         ends[piece.last + 1] = max(ends[piece.last + 1], piece.right)
     edges = vec[float]([left] * width + [right])
     for column in range(1, width):
+        if not pieces or ends[column] > starts[column] + pieces[0].size:
+            return vec[float]()
         edges[column] = max(edges[column - 1], (ends[column] + starts[column]) / 2)
     return edges
 
@@ -188,8 +217,6 @@ def _put_row(table: FoundTable, index: i64, row: list[TaggedCell]) -> bool:
         piece = tagged.piece
         cell = FoundCell(index, piece.first, piece.last)
         cell.last_row = min(index + max(1, tagged.tag.row_span), table.rows) - 1
-        while cell.last - cell.first + 1 < tagged.tag.col_span and cell.last + 1 < table.columns:
-            cell.last += 1
         cell.pieces.append(piece)
         cell.header = tagged.tag.role == "TH"
         for column in range(cell.first, cell.last + 1):

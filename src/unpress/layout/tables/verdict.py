@@ -19,6 +19,7 @@ from unpress.model.page import RECOGNIZED
 
 ALIGNMENT: Final = 0.25  # em between edges that line up
 EXACT_ALIGNMENT: Final = 0.06  # closer than the words of justified lines come by chance
+MOST_ACROSS: Final = 0.4
 LONGEST_CELL: Final = 25  # lines; a frame with few rows and a longer cell lays out a page
 
 
@@ -96,6 +97,8 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
         return "" if _fills_frame(table, census) else "scattered"
     if census.full_rows < 2:
         return "one row"
+    if _share_across(table) > MOST_ACROSS:
+        return "no columns"
     if _is_contents(table, region):
         return "contents"
     if 2 * census.sentences >= census.full_rows:
@@ -161,7 +164,7 @@ def _is_contents(table: FoundTable, region: Region) -> bool:
     rows: i64 = 0
     previous = 0
     for row in range(table.rows):
-        cells = table.cells_of(row)
+        cells = [cell for cell in table.cells_of(row) if cell.pieces[0].kind() != SYMBOL]
         if len(cells) < 2:
             continue
         rows += 1
@@ -241,12 +244,15 @@ def _is_painted_by_column(census: Census) -> bool:
     return False
 
 
-def doubt_about(table: FoundTable, region: Region) -> str:
-    """Text that lies across the columns in many rows means that they may be wrongly drawn."""
-    if region.evidence == FRAMED:
-        return ""
+def _share_across(table: FoundTable) -> float:
+    """The share of rows in which text lies across columns, beside other text."""
     across: i64 = 0
     for row in range(table.header_rows, table.rows):
         cells = table.cells_of(row)
         across += 1 if len(cells) > 1 and any(cell.last > cell.first for cell in cells) else 0
-    return "a table's columns are unclear" if across > 2 and 3 * across > table.rows else ""
+    return float(across) / float(table.rows) if across > 2 else 0.0
+
+
+def doubt_about(table: FoundTable, region: Region) -> str:
+    is_unclear = region.evidence != FRAMED and _share_across(table) > MOST_ACROSS * 0.6
+    return "a table's columns are unclear" if is_unclear else ""
