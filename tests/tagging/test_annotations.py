@@ -104,3 +104,11 @@ def test_bookmarks_survive():
         outline.root.append(pikepdf.OutlineItem("Second", 1))
     pdf = Tagged(builder).pdf
     assert pdf.Root.Outlines.First.Dest[0].objgen == pdf.pages[1].objgen
+
+
+def test_words_beyond_another_field_do_not_name_a_field():
+    builder = Builder()
+    fields = [builder.field("a", [130, 696, 200, 710]), builder.field("b", [210, 696, 280, 710])]
+    tagged = Tagged(builder.page(show("Name", 72, 700), fields))
+    assert [each.description for each in tagged.report.descriptions] == ["Name", ""]
+    assert tagged.codes == ["guessed_labels", "missing_description"]

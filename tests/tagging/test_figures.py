@@ -21,7 +21,7 @@ def test_a_caption_below_or_above_describes_its_figure(y):
     assert tagged.has_identifier()
 
 
-@pytest.mark.parametrize("caption", ["", "Figure 1", "Fig. 2.3:"])
+@pytest.mark.parametrize("caption", ["", "Figure 1", "Fig. 2.3:", "(a) (b) (c)"])
 def test_a_figure_with_no_description_gets_no_filler_and_withholds_the_identifier(caption):
     tagged = Tagged(page_with(picture(72, 500) + show(caption, 72, 480)))
     assert alts(tagged) == [None]

@@ -46,15 +46,18 @@ class PageAnnotations:
         self.descriptions = descriptions
         self.report = report
         self.links: list[Link] = []
+        self.fields: list[Box] = []
 
     def gather(self, page: Object, annotations: list[Object], matrix: Matrix, visible: Box) -> None:
         """Place all but the links, which wait for the page's text."""
-        for annotation in annotations:
+        boxes = [_box(annotation, matrix) for annotation in annotations]
+        self.fields = [
+            box for each, box in zip(annotations, boxes) if objects.name(each, "/Subtype") == "Widget"
+        ]
+        for annotation, box in zip(annotations, boxes):
             self.budget.tick()
             objects.remove(annotation, "/StructParent")
             self._survey_appearances(annotation)
-            corners = objects.numbers(annotation, "/Rect")
-            box = bounds(about(corners if len(corners) == 4 else (0.0, 0.0)), matrix)
             is_shown = distance(box, visible) == 0.0 and not objects.integer(annotation, "/F") & HIDDEN
             subtype = objects.name(annotation, "/Subtype")
             if subtype == "PrinterMark":  # an artifact (ISO 14289-1, 7.18.8)
@@ -86,7 +89,7 @@ class PageAnnotations:
         family = objects.ancestry(widget)
         own_field = next((each for each in family if "/T" in each), widget)
         is_button = any(objects.name(each, "/FT") == "Btn" for each in family)
-        label, text = field_label(box, is_button, self.plan, self.budget)
+        label, text = field_label(box, is_button, self.fields, self.plan, self.budget)
         (label or nearest_slot(box, self.plan, self.budget)).followers.append(element)
         described = self._new("field", box, is_shown)
         stated = objects.text(own_field, "/TU")
@@ -139,6 +142,11 @@ class PageAnnotations:
                 text = described.description or ""
             if text:
                 link.annotation.Contents = text
+
+
+def _box(annotation: Object, matrix: Matrix) -> Box:
+    corners = objects.numbers(annotation, "/Rect")
+    return bounds(about(corners if len(corners) == 4 else (0.0, 0.0)), matrix)
 
 
 def _quadrilaterals(link: Object, matrix: Matrix) -> list[Box]:

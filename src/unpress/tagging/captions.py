@@ -14,6 +14,8 @@ NAMES_A_LISTING: Final = re.compile(r"listing|algorithm", re.IGNORECASE)
 NAME_AND_NUMBER: Final = re.compile(
     r"\s*[^\W\d]+\.?\s*(?:[A-Z]?[-.]?\d+(?:[-.–]\d+)*[a-z]?|[IVX]+\b|[A-Z]\b)"
 )
+WORD: Final = re.compile(r"[^\W\d_]{2}|[\u3400-\ud7a3]")  # one ideograph or syllable is a word
+PANEL_LETTER: Final = re.compile(r"\(?\w\)")
 REACH: Final = 48.0  # points between a caption and its figure, or between two panels
 LABEL_REACH: Final = 30.0
 LONGEST_LABEL: Final = 60  # characters, as of "(a) Before training"
@@ -34,7 +36,7 @@ class Captions:
         ]
         for index, block in enumerate(content):
             budget.tick()
-            if block.type == CAPTION and not NAMES_A_LISTING.match(block.text):
+            if block.type == CAPTION and not NAMES_A_LISTING.match(block.text) and not _is_of_panel(block):
                 before = content[max(0, index - MOST_NEIGHBOURS) : index][::-1]
                 after = content[index + 1 : index + 1 + MOST_NEIGHBOURS]
                 if NAMES_A_TABLE.match(block.text) and self._give_to_table(block, before[:1], after[:1]):
@@ -78,12 +80,20 @@ class Captions:
 def describes(caption: str) -> bool:
     """False of a bare "Figure 3"."""
     opening = NAME_AND_NUMBER.match(caption)
-    return any(character.isalpha() for character in caption[opening.end() if opening else 0 :])
+    return has_word(caption[opening.end() if opening else 0 :])
+
+
+def has_word(text: str) -> bool:
+    return WORD.search(text) is not None
+
+
+def _is_of_panel(block: Block) -> bool:
+    return block.type == CAPTION and PANEL_LETTER.match(block.text) is not None
 
 
 def _is_label(block: Block, figures: list[Block]) -> bool:
     if block.type != PARAGRAPH:
-        return False
+        return _is_of_panel(block)
     if len(block.text) <= LONGEST_LABEL:
         return True
     return any(share_within(_box(block), padded(_box(figure), LABEL_REACH)) > 0.9 for figure in figures)

@@ -16,7 +16,8 @@ LANGUAGE_TAG: Final = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 # What producers write where the author gave no title.
 NO_TITLE: Final = re.compile(
     r"(?:untitled|unknown|no title|(?:document|presentation|slide|book) ?\d*|powerpoint presentation|\W*)(?:[- ]?\d+)?"
-    r"|microsoft \w+ - .*|.*\.(?:docx?|xlsx?|pptx?|pdf|dvi|tex|indd|qx[dp]|od[tsp]|rtf|txt|html?|fm|e?ps)",
+    r"|microsoft \w+ - .*|.*\.(?:docx?|xlsx?|pptx?|pdf|dvi|tex|indd|qx[dp]|od[tsp]|rtf|txt|html?|fm|e?ps"
+    r"|key|pages|numbers|cdr|vsdx?|pub|wp[ds]|pmd|xml)",
     re.IGNORECASE,
 )
 OPENING_LENGTH: Final = 80  # characters

@@ -1,11 +1,14 @@
 """Where on a page's reading order something belongs that has only a box: a field, an annotation, a picture."""
 
 import re
+from math import inf
 from typing import Final
 
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
-from unpress.tagging.boxes import distance, share_within
+from unpress.pdf.content.plane import area, intersection
+from unpress.tagging.boxes import distance, padded, share_within
+from unpress.tagging.captions import has_word
 from unpress.tagging.elements import PagePlan, Slot
 
 # In points.
@@ -27,39 +30,55 @@ def nearest_slot(box: Box, plan: PagePlan, budget: Budget) -> Slot:
     return min(lines + plan.anchors, key=lambda slot: distance(slot.box, box), default=plan.end)
 
 
-def field_label(box: Box, is_button: bool, plan: PagePlan, budget: Budget) -> tuple[Slot | None, str]:
-    """The printed words that name a field: to its left or above it, or to the right of a tick box."""
+def field_label(
+    box: Box, is_button: bool, fields: list[Box], plan: PagePlan, budget: Budget
+) -> tuple[Slot | None, str]:
+    """The printed words that name a field: to its left or above it, or to the right of a tick box.
+
+    Words that lie beyond another of the page's `fields` name that one.
+    """
     budget.check()
-    best: tuple[float, Slot | None, str] = (float("inf"), None, "")
-    for slot in plan.lines:
-        effort = _effort(slot.box, box, is_button)
-        if effort < best[0] and slot.takes_followers:
-            text = _words_before(slot, box, plan) if slot.box[0] < box[0] < slot.box[2] else ""
-            text = text or BLANK.sub(" ", slot.text)
-            if any(character.isalnum() for character in text):
-                best = (effort, slot, text.strip(" :"))
-    return best[1], best[2]
+    efforts = {slot: _effort(slot.box, box, is_button) for slot in plan.lines if slot.takes_followers}
+    for slot in sorted([slot for slot, effort in efforts.items() if effort < inf], key=efforts.__getitem__):
+        budget.check()
+        is_about = slot.box[0] < box[0] < slot.box[2] and _is_level(slot.box, box)
+        text = _words_before(slot, box, plan) if is_about else BLANK.sub(" ", slot.text)
+        if has_word(text) and (is_about or not _is_parted(slot.box, box, fields)):
+            return slot, text.strip(" :")
+    return None, ""
+
+
+def _is_parted(label: Box, field: Box, fields: list[Box]) -> bool:
+    if _is_level(label, field):
+        between = (min(label[2], field[2]), label[1], max(label[0], field[0]), label[3])
+    else:
+        between = (max(label[0], field[0]), label[3], min(label[2], field[2]), field[1])
+    return any(
+        other != field and area(intersection(padded(other, -SLACK / 2.0), between)) > 0.0 for other in fields
+    )
+
+
+def _is_level(label: Box, field: Box) -> bool:
+    return field[1] - SLACK <= (label[1] + label[3]) / 2.0 <= field[3] + SLACK
 
 
 def _effort(label: Box, field: Box, is_button: bool) -> float:
     """How far a reader looks to find the label; infinite if it cannot be one."""
-    middle = (label[1] + label[3]) / 2.0
-    if field[1] - SLACK <= middle <= field[3] + SLACK:
+    if _is_level(label, field):
         if label[0] < field[0]:
             gap = max(0.0, field[0] - label[2])
-            return gap + (RIGHT_REACH if is_button else 0.0) if gap < LEFT_REACH else float("inf")
+            reach = 2.0 * RIGHT_REACH if is_button else LEFT_REACH
+            return gap + RIGHT_REACH * is_button if gap < reach else inf
         gap = max(0.0, label[0] - field[2])
-        return gap if is_button and gap < RIGHT_REACH else float("inf")
+        return gap if is_button and gap < RIGHT_REACH else inf
     rise = field[1] - label[3]
     if -SLACK <= rise <= HEIGHT_ABOVE and label[0] < field[2] and label[2] > field[0] + SLACK:
         return 2.0 * RIGHT_REACH * is_button + 4.0 * max(rise, 0.0) + abs(label[0] - field[0]) / 2.0
-    return float("inf")
+    return inf
 
 
 def _words_before(slot: Slot, field: Box, plan: PagePlan) -> str:
     """In a line such as "Name ____ Date ____", the words between the field and the blank before its own."""
-    if not field[1] - SLACK <= (slot.box[1] + slot.box[3]) / 2.0:
-        return ""
     words = [word for source in plan.sources for word in source.words if word.slot is slot]
     phrases = BLANK.split(" ".join([word.text for word in words if word.box[0] < field[0] - SLACK]))
     return next((phrase for phrase in reversed(phrases) if phrase.strip()), "")

@@ -19,6 +19,7 @@ CODES: Final[dict[str, tuple[bool, str]]] = {
     "forbidden_feature": (True, "remove it from the source"),
     "kept_language": (False, "change it in the source if it is wrong"),
     "pictures_behind_text": (False, "check that they carry no meaning"),
+    "guessed_labels": (False, "check them in the report's descriptions"),
     "vision_failed": (False, "try again, or describe it yourself"),
     "broken_signature": (False, "sign the tagged file again"),
 }

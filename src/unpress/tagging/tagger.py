@@ -6,7 +6,7 @@ from typing import BinaryIO, Final
 
 import pikepdf
 
-from unpress.conversion import convert_bytes, naming_errors
+from unpress.conversion import convert_bytes, naming_errors, translating_errors
 from unpress.document import Document
 from unpress.model.budget import Budget
 from unpress.model.context import Context
@@ -86,7 +86,8 @@ def tag(
             raise OutputError(f"{os.fspath(output)} is the input; choose another name for the output")
         data = read_source(source, options.limits.max_input_size)
         wishes = Wishes(catalog.language_tag(language or ""), title or "", given, force)
-        tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
+        with translating_errors(options.limits):
+            tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
     if isinstance(output, str | os.PathLike):
         write_atomically(output, tagged)
     else:
@@ -148,5 +149,7 @@ def _conclude(report: TagReport, document: Document, context: Context) -> None:
     for described in report.descriptions:
         if described.description == "":
             report.add("missing_description", f"{described.id} has no description", described.page)
+    if count := sum(each.origin == "label" and each.id.startswith("field") for each in report.descriptions):
+        report.add("guessed_labels", f"fields were named by the words nearest to them ({count})")
     report.findings.sort(key=lambda finding: finding.page or 0)
     report.pdfua = not any(finding.blocking for finding in report.findings)
