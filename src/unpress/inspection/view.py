@@ -117,7 +117,8 @@ def _section(page: PageInfo, picture: str, entries: list[Entry], warnings: list[
     ]
     return (
         f'<section id="page-{page.number}"><h2>Page {page.number} <small>{_text(how)}</small></h2>\n'
-        f'<div class="sheet" style="aspect-ratio:{page.width:.1f}/{page.height:.1f}">{picture}\n{"".join(boxes)}</div>\n'
+        f'<div class="sheet" style="aspect-ratio:{page.width:.1f}/{page.height:.1f}">{picture}\n'
+        f"{''.join(boxes)}</div>\n"
         f"<div>{_warnings(warnings)}{''.join(_entry(entry, page.number) for entry in entries)}</div></section>"
     )
 
