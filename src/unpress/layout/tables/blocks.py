@@ -8,6 +8,7 @@ from unpress.layout.tables.channels import Channel, count_crossed, find_channels
 from unpress.layout.tables.growth import MOST_HEADER_LINES, grown
 from unpress.layout.tables.painting import are_interleaved
 from unpress.layout.tables.phrases import Line, Phrase, by_baseline, form_lines, phrases_of
+from unpress.layout.tables.screening import is_other_matter
 from unpress.layout.tables.sheet import ALIGNED, Region, Sheet
 from unpress.layout.tables.wording import TEXT, is_bullet, is_list_marker, opens_caption
 
@@ -28,7 +29,7 @@ def aligned_regions(lines: list[Line], sheet: Sheet, may_part: bool) -> list[Reg
             start += 1
             continue
         end = _block_end(lines, start)
-        if end - start >= 2:
+        if end - start >= 2 and not is_other_matter(lines[start:end], sheet):
             channels = find_channels(lines[start:end])
             sides = _part_sides(lines[start:end], channels) if may_part else []
             for side in sides:

@@ -6,7 +6,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least
-from unpress.layout.tables.rules import is_shading
 from unpress.layout.tables.sheet import FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
 from unpress.model.page import DRAWING, Shape
@@ -30,7 +29,7 @@ def is_chart(table: FoundTable, cells: i64, region: Region, sheet: Sheet) -> boo
 def _count_marks(table: FoundTable, size: float, sheet: Sheet) -> i64:
     left, top, right, bottom = table.box
     marks: i64 = 0
-    for shape in sheet.shapes:
+    for shape in sheet.marks():
         sheet.budget.tick()
         width = min(shape.right, right) - max(shape.left, left)
         height = min(shape.bottom, bottom) - max(shape.top, top)
@@ -38,7 +37,7 @@ def _count_marks(table: FoundTable, size: float, sheet: Sheet) -> i64:
             continue  # elsewhere, a rule, or a backdrop
         if shape.kind == DRAWING:
             marks += CURVE_WEIGHT if max(width, height) > 3 * size else 0
-        elif is_shading(shape) and max(width, height) > 2 * size and not _shades_cells(shape, table, size):
+        elif max(width, height) > 2 * size and not _shades_cells(shape, table, size):
             marks += 1
     return marks
 

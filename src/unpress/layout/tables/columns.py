@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least, sort_by
@@ -14,7 +14,11 @@ from unpress.layout.tables.wording import NUMBER, is_list_marker
 
 SAME_WALL: Final = 3.5  # points between the strokes of a double rule
 WALL_COVER: Final = 0.3  # the share of the height that a wall covers
-OVERHANG: Final = 0.3  # em by which a piece may pass the edge of its column
+# In em
+FIGURE_GAP: Final = 0.4  # the least between two columns, after a figure and after text
+TEXT_GAP: Final = 0.6
+FAR_GAP: Final = 1.5
+OVERHANG: Final = 0.3  # by which a piece may pass the edge of its column
 
 
 @final
@@ -122,31 +126,43 @@ def _with_walls(channels: list[Channel], walls: list[Channel]) -> list[Channel]:
     return sort_by(merged, vec[float]([channel.x for channel in merged]))
 
 
+@final
+class Gaps:
+    """For each channel, counts of the lines that have a gap there."""
+
+    def __init__(self, columns: Columns, lines: list[Line], walled: bool, plumbs: RuleSet) -> None:
+        self.wide = vec[i64]([0] * columns.count)  # wider than a space; a short rule in it counts double
+        self.far = vec[i64]([0] * columns.count)
+        self.before_figures = vec[i64]([0] * columns.count)  # of the far ones
+        self.after_markers = vec[i64]([0] * columns.count)
+        for line in lines:
+            for index in range(1, len(line.phrases)):
+                if line.phrases[index - 1].last + 1 == line.phrases[index].first:
+                    self._count(line.phrases[index - 1], line.phrases[index], walled, plumbs)
+
+    def _count(self, before: Phrase, after: Phrase, walled: bool, plumbs: RuleSet) -> None:
+        channel = before.last
+        gap = (after.left - before.right) / after.size
+        if plumbs.crossing(before.right, after.left, after.middle()) is not None:
+            self.wide[channel] += 2
+        elif walled and before.kind() != NUMBER and after.runs[0].text[0].islower():
+            return  # justified text
+        elif gap > (FIGURE_GAP if before.kind() == NUMBER else TEXT_GAP):
+            self.wide[channel] += 1
+        if gap > FAR_GAP:
+            self.far[channel] += 1
+            self.before_figures[channel] += 1 if after.kind() == NUMBER else 0
+        if walled and before.words == 1 and is_list_marker(before.text()):
+            self.after_markers[channel] += 1
+
+
 def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumbs: RuleSet) -> list[Channel]:
     """Without the channels inside a cell, and those beside a stray piece such as an off-centre heading."""
-    wide = vec[i64]([0] * columns.count)  # lines with a gap there that no space could be
-    figures = vec[i64]([0] * columns.count)  # lines with a figure far beyond it
-    wide_apart = vec[i64]([0] * columns.count)
-    marked = vec[i64]([0] * columns.count)
-    for line in lines:
-        for index in range(1, len(line.phrases)):
-            before = line.phrases[index - 1]
-            after = line.phrases[index]
-            if before.last + 1 == after.first:
-                gap = (after.left - before.right) / after.size
-                if plumbs.crossing(before.right, after.left, after.middle()) is not None:
-                    wide[before.last] += 2
-                elif walled and before.kind() != NUMBER and after.runs[0].text[0].islower():
-                    continue  # justified text
-                elif gap > 0.6 or (gap > 0.4 and before.kind() == NUMBER):
-                    wide[before.last] += 1
-                if gap > 1.5:
-                    wide_apart[before.last] += 1
-                    figures[before.last] += 1 if after.kind() == NUMBER else 0
-                if walled and before.words == 1 and is_list_marker(before.text()):
-                    marked[before.last] += 1
+    if all(channel.ruled for channel in columns.channels):
+        return columns.channels
+    gaps = Gaps(columns, lines, walled, plumbs)
     kept: list[Channel] = []
-    dropped = vec[i64]()
+    holds = True
     for index in range(columns.count - 1):
         channel = columns.channels[index]
         paired = columns.paired[index]
@@ -154,33 +170,31 @@ def _supported_channels(columns: Columns, lines: list[Line], walled: bool, plumb
         more = max(columns.filled[index], columns.filled[index + 1])
         if channel.ruled:
             holds = True
-        elif paired == 0 or fewer <= channel.crossings or (fewer == 1 and wide_apart[index] == 0):
-            holds = not _is_stray(columns, index, dropped)
-        elif walled:
-            usual = fewer if 2 * figures[index] > paired > 2 else more
-            doubts = max(marked[index], channel.crossings)
-            holds = wide[index] >= 2 and 5 * wide[index] >= 3 * usual and 2 * doubts < paired
+        elif paired == 0 or fewer <= channel.crossings or (fewer == 1 and gaps.far[index] == 0):
+            holds = not _is_stray(columns, index, not holds, walled)
+        elif walled:  # between walls, nearly every line must agree
+            usual = fewer if 2 * gaps.before_figures[index] > paired > 2 else more
+            doubts = max(gaps.after_markers[index], channel.crossings)
+            holds = gaps.wide[index] >= 2 and 5 * gaps.wide[index] >= 3 * usual and 2 * doubts < paired
         else:
-            holds = wide[index] > 0 and (wide[index] > channel.crossings or paired > 1)
-        if holds and not (walled and paired == 0 and not channel.ruled):
+            holds = gaps.wide[index] > 0 and (gaps.wide[index] > channel.crossings or paired > 1)
+        if holds:
             kept.append(channel)
-        else:
-            dropped = append(dropped, index)
     return kept
 
 
-def _is_stray(columns: Columns, index: i64, dropped: vec[i64]) -> bool:
+def _is_stray(columns: Columns, index: i64, is_left_joined: bool, walled: bool) -> bool:
     """Whether the channel only parts a column from a piece or two that belong to it."""
     left = columns.filled[index]
     right = columns.filled[index + 1]
     if columns.paired[index] > 0:
         return min(left, right) == columns.paired[index] and max(left, right) > 2
     if min(left, right) > 3:
-        return columns.channels[index].right - columns.channels[index].left < SAME_WALL
-    if left < right and len(dropped) > 0 and dropped[len(dropped) - 1] == index - 1:
+        return walled or columns.channels[index].right - columns.channels[index].left < SAME_WALL
+    if left < right and is_left_joined:
         return False
     if right < left and index + 2 < columns.count and columns.paired[index + 1] == 0:
         here = columns.channels[index]
         beyond = columns.channels[index + 1]
-        return here.right - here.left <= beyond.right - beyond.left
+        return beyond.ruled or here.right - here.left <= beyond.right - beyond.left
     return True

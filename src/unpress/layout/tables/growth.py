@@ -31,7 +31,9 @@ def lines_above(region: Region, above: list[Line], channels: list[Channel], shee
         if edge - line.bottom > LARGEST_GAP * line.size or not _may_belong(line, region, below):
             break
         if count_columns(line, channels) > 1:
-            if channels[0].is_crossed_by(line.phrases[0]) or (closed and not _fits(line, channels)):
+            if channels[0].is_crossed_by(line.phrases[0]) or (
+                closed and 2 * count_crossed(line, channels) > len(channels)
+            ):
                 break
             taken = count
             closed = False

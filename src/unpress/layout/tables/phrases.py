@@ -87,8 +87,11 @@ class Phrase:
 
     def is_packed(self) -> bool:
         """Whether it is cells with no wide gap between them: a row of figures, or a leader and a figure."""
+        if self.words < 2:
+            return False
         last = self.runs[-1].text
-        if self.words < 2 or not (last[-1].isdigit() or last[-1] in "%)"):
+        code = ord(last[len(last) - 1])
+        if not (0x30 <= code <= 0x39 or code == 0x25 or (code == 0x29 and last[-2:-1].isdigit())):
             return False
         text = self.text()
         words = text.rsplit(" ", 2)

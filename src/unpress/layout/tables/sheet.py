@@ -7,11 +7,12 @@ from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least
 from unpress.layout.tables.phrases import Line, Phrase, by_baseline
-from unpress.layout.tables.rules import Rule, find_rulings
+from unpress.layout.tables.rules import MOST_RULES, Rule, find_rulings, is_shading
 from unpress.layout.tables.wording import is_typed_rule
 from unpress.model.budget import Budget
-from unpress.model.page import Shape
+from unpress.model.page import DRAWING, Shape
 
+MOST_MARKS: Final = 2000
 FAR: Final = 1e9  # beyond any page
 
 # Region.evidence: what marks it out
@@ -47,17 +48,36 @@ class Sheet:
 
     def __init__(self, phrases: list[Phrase], shapes: list[Shape], budget: Budget) -> None:
         self.shapes = shapes
+        self.known_marks: list[Shape] | None = None
+        self.monospace: i64 = -1  # the count of such phrases, once it is needed
         self.budget = budget
         self.phrases: list[Phrase] = []
         self.typed_rules: list[Phrase] = []
         for phrase in by_baseline(phrases):
-            if phrase.words <= 12 and len(phrase.runs) == 1 and is_typed_rule(phrase.runs[0].text):
+            if (
+                len(phrase.runs) == 1
+                and is_typed_rule(phrase.runs[0].text)
+                and len(self.typed_rules) < MOST_RULES
+            ):
                 self.typed_rules.append(phrase)
             else:
                 self.phrases.append(phrase)
         self.baselines = vec[float]([phrase.baseline for phrase in self.phrases])
         typed = [Rule(phrase.middle(), phrase.left, phrase.right, True) for phrase in self.typed_rules]
         self.rulings = find_rulings(shapes, typed, budget)
+
+    def is_typewritten(self) -> bool:
+        """Whether monospace is the page's own type, and so no sign of code."""
+        if self.monospace < 0:
+            self.monospace = len([phrase for phrase in self.phrases if phrase.runs[0].face.monospace])
+        return 20 * self.monospace > 19 * len(self.phrases)
+
+    def marks(self) -> list[Shape]:
+        """The drawings and shaded areas, or an even sample of them."""
+        if self.known_marks is None:
+            marks = [shape for shape in self.shapes if shape.kind == DRAWING or is_shading(shape)]
+            self.known_marks = marks[:: 1 + len(marks) // MOST_MARKS]
+        return self.known_marks
 
     def free_phrases(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if not phrase.taken]

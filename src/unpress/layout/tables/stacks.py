@@ -10,6 +10,7 @@ from unpress.layout.tables.channels import find_channels
 from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, Phrase, form_lines
 from unpress.layout.tables.rules import DOUBLED, Rule, by_place, by_start
+from unpress.layout.tables.screening import is_other_matter
 from unpress.layout.tables.sheet import FAR, RULED, Region, Sheet
 from unpress.layout.tables.wording import opens_caption, opens_note
 from unpress.layout.tables.zones import find_gutter
@@ -19,6 +20,7 @@ SAME_END: Final = 4.0
 SHORTEST_STACK: Final = 50.0
 # In em
 LARGEST_BLANK: Final = 4.5
+WIDE: Final = 0.7  # of the rules' length, for a line of prose
 MOST_STACKS: Final = 100
 LONGEST_CELL: Final = 16  # lines; more prose than this between two rules is the page's text
 
@@ -55,7 +57,11 @@ def _clusters(rules: list[Rule], keys: vec[float]) -> list[list[Rule]]:
     start: i64 = 0
     count: i64 = len(keys)
     for index in range(1, count + 1):
-        if index == count or keys[index] - keys[index - 1] > SAME_END:
+        if (
+            index == count
+            or keys[index] - keys[index - 1] > SAME_END
+            or keys[index] - keys[start] > 1.5 * SAME_END
+        ):
             if index - start > 1:
                 clusters.append(rules[start:index])
             start = index
@@ -76,8 +82,9 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
         if lower - upper < DOUBLED:
             continue
         phrases = sheet.touching(stack.left, upper, stack.right, lower)
-        band = form_lines(phrases)
-        content = _judge_band(band, phrases, upper, lower, stack, sheet)
+        is_prose = _is_prose(phrases, stack)
+        band = [] if is_prose else form_lines(phrases)
+        content = FOREIGN if is_prose else _judge_band(band, phrases, upper, lower, stack, sheet)
         if content == LOOSE:
             content = NEUTRAL if abs(lower - upper - height) < 0.25 * height else FOREIGN
         height = lower - upper
@@ -97,6 +104,13 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
             bottom = lower
     _add_region(regions, lines[:kept], top, bottom, stack, sheet)
     return regions
+
+
+def _is_prose(phrases: list[Phrase], stack: Stack) -> bool:
+    wide: i64 = 0
+    for phrase in phrases:
+        wide += 1 if phrase.right - phrase.left > WIDE * (stack.right - stack.left) else 0
+    return wide > 2 and 4 * wide > len(phrases)
 
 
 def _opens_another(last_row: Line, band: list[Line]) -> bool:
@@ -123,7 +137,7 @@ def _judge_band(
             return FOREIGN
         if line.gaps > 0 or line.phrases[0].is_packed():
             divided += 1
-        elif line.right - line.left > 0.7 * width:
+        elif line.right - line.left > WIDE * width:
             wide += 1
         if line.gaps <= 1 and opens_caption(line.opening()):
             return FOREIGN
@@ -133,7 +147,9 @@ def _judge_band(
         return FOREIGN
     if len(lines) > LONGEST_CELL and find_gutter(phrases, sheet.budget) is not None:
         return FOREIGN
-    if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and find_channels(lines)):
+    if divided == 1 and _is_heading_and_text(lines):
+        return FOREIGN
+    if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and _has_clear_channel(lines)):
         return CELLS
     if wide == 0 and len(lines) > 1 and all(abs(line.left - lines[0].left) < size for line in lines):
         if lines[0].left > stack.left + 0.2 * width:
@@ -143,10 +159,29 @@ def _judge_band(
     return LOOSE if bottom - top > (1.3 * len(lines) + 1.7) * size else NEUTRAL
 
 
+def _is_heading_and_text(lines: list[Line]) -> bool:
+    """Whether the only gap, as after a heading's number, is closed by the line under it."""
+    if len(lines) < 2 or lines[0].gaps != 1:
+        return False
+    return lines[1].left < lines[0].phrases[0].right and lines[1].right > lines[0].phrases[1].left
+
+
+def _has_clear_channel(lines: list[Line]) -> bool:
+    return any(
+        channel.crossings == 0 and channel.right - channel.left > 0.8 * lines[0].size
+        for channel in find_channels(lines)
+    )
+
+
 def _add_region(
     regions: list[Region], lines: list[Line], top: float, bottom: float, stack: Stack, sheet: Sheet
 ) -> None:
-    if not lines or _is_part_of_wider(lines, top, stack, sheet):
+    if not lines or (
+        len(sheet.rulings.level.between(top + DOUBLED, bottom - DOUBLED)) == 0
+        and is_other_matter(lines, sheet)
+    ):
+        return
+    if _is_part_of_wider(lines, top, stack, sheet):
         return
     if regions and lines[0].baseline <= regions[-1].lines[-1].baseline:
         return

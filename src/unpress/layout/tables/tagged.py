@@ -33,7 +33,7 @@ def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], li
     tables: list[FoundTable] = []
     cells: dict[Tag, TaggedCell] = {}
     for run in runs:
-        tag = _cell_tag(run.tag)
+        tag = None if run.tag is None else _cell_tag(run.tag)
         if tag is not None:
             budget.tick()
             if tag in cells:
@@ -60,7 +60,7 @@ def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], li
 
 def _cell_tag(tag: Tag | None) -> Tag | None:
     for _ in range(DEEPEST_CONTENT):
-        if tag is None or tag.role == "TD" or tag.role == "TH":
+        if tag is None or (len(tag.role) == 2 and (tag.role == "TD" or tag.role == "TH")):
             return tag
         tag = tag.parent
     return None

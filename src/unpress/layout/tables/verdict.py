@@ -3,13 +3,14 @@
 The less that rules mark a region out, the more its text must look like a table's.
 """
 
-from typing import Final, final
+from typing import Final
 
 from mypy_extensions import i64
 
+from unpress.layout.tables.census import Census
 from unpress.layout.tables.charts import is_chart
 from unpress.layout.tables.frames import FEWEST_ROWS
-from unpress.layout.tables.phrases import Phrase, by_baseline, phrases_of
+from unpress.layout.tables.phrases import Line, Phrase, by_baseline, phrases_of
 from unpress.layout.tables.rules import DOUBLED
 from unpress.layout.tables.sheet import ALIGNED, FRAMED, Region, Sheet
 from unpress.layout.tables.table import FoundTable
@@ -19,47 +20,9 @@ from unpress.model.page import RECOGNIZED
 
 ALIGNMENT: Final = 0.25  # em between edges that line up
 EXACT_ALIGNMENT: Final = 0.06  # closer than the words of justified lines come by chance
+TICK_BOXES: Final = "☐☑☒"
 MOST_ACROSS: Final = 0.4
 LONGEST_CELL: Final = 25  # lines; a frame with few rows and a longer cell lays out a page
-
-
-@final
-class Census:
-    """Counts over a table's cells."""
-
-    def __init__(self, table: FoundTable) -> None:
-        self.cells: i64 = 0
-        self.figures: i64 = 0  # outside the first column
-        self.broken: i64 = 0  # that end in half a word
-        self.symbols: i64 = 0
-        self.words: i64 = 0  # with more than a letter or two
-        self.midway: i64 = 0  # that open in the middle of a sentence
-        self.long: i64 = 0
-        self.sentences: i64 = 0  # lines of cells that are long, and alone across the columns
-        self.monospace: i64 = 0
-        self.math: i64 = 0
-        self.full_rows: i64 = 0  # with several cells
-        self.tallest: i64 = 0
-        self.columns: list[list[Phrase]] = [[] for _ in range(table.columns)]  # each cell's first piece
-        for row in range(table.rows):
-            cells = table.cells_of(row)
-            self.full_rows += 1 if len(cells) > 1 else 0
-            for cell in cells:
-                piece = cell.pieces[0]
-                self.cells += 1
-                self.figures += 1 if cell.first > 0 and piece.kind() == NUMBER else 0
-                self.symbols += 1 if piece.kind() == SYMBOL else 0
-                if len(cells) == 1 and cell.last > cell.first and piece.is_long():
-                    self.sentences += len(cell.pieces)
-                self.midway += 1 if piece.words > 3 and piece.text()[0].islower() else 0
-                self.words += 1 if piece.kind() == TEXT and piece.right - piece.left > 1.6 * piece.size else 0
-                self.broken += 1 if piece.kind() == TEXT and cell.pieces[-1].runs[-1].text[-1] == "-" else 0
-                self.long += 1 if piece.is_long() else 0
-                self.monospace += 1 if piece.runs[0].face.monospace else 0
-                self.math += 1 if piece.kind() != NUMBER and any(run.face.math for run in piece.runs) else 0
-                self.tallest = max(self.tallest, len(cell.pieces))
-                if cell.first == cell.last and len(cells) > 1:
-                    self.columns[cell.first].append(piece)
 
 
 def is_running_text(region: Region, sheet: Sheet) -> bool:
@@ -99,13 +62,34 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
         return "one row"
     if _share_across(table) > MOST_ACROSS:
         return "no columns"
+    if _is_form(region):
+        return "form"
     if _is_contents(table, region):
         return "contents"
     if 2 * census.sentences >= census.full_rows:
         return "prose"
     if region.evidence != ALIGNED and _has_inner_rule(table, sheet):
         return "" if _share_aligned(census, ALIGNMENT) >= 0.5 and _fills_frame(table, census) else "scattered"
-    return _objection_to_unruled(table, census, sheet)
+    return _objection_to_unruled(table, census)
+
+
+def _is_form(region: Region) -> bool:
+    """Lines that lead to a box to fill in, or that carry tick boxes beside their labels, read best as lines."""
+    fields = len([line for line in region.lines if _is_field(line)])
+    return fields > 1 and 3 * fields > len(region.lines)
+
+
+def _is_field(line: Line) -> bool:
+    for index, phrase in enumerate(line.phrases):
+        if phrase.runs[0].text[0] in TICK_BOXES:
+            label = line.phrases[index + 1] if phrase.words == 1 and index + 1 < len(line.phrases) else phrase
+            if label.kind() == TEXT and label.left - phrase.right < 2 * label.size:
+                return True
+    if len(line.phrases) < 3 or line.phrases[-1].kind() != NUMBER:
+        return False
+    # An official form prints a line's number before its label, and again at its box.
+    number = line.phrases[-1].text()
+    return any(line.phrases[at].text() == number and line.phrases[at + 1].words > 1 for at in range(2))
 
 
 def _has_inner_rule(table: FoundTable, sheet: Sheet) -> bool:
@@ -130,14 +114,10 @@ def _fills_frame(table: FoundTable, census: Census) -> bool:
     return headed >= max(2, table.columns - 1) or (table.columns == 2 and len(census.columns[0]) > 1)
 
 
-def _objection_to_unruled(table: FoundTable, census: Census, sheet: Sheet) -> str:
+def _objection_to_unruled(table: FoundTable, census: Census) -> str:
     numeric = 2 * census.figures >= census.cells - len(census.columns[0])
     if _is_list(table, census):
         return "list"
-    if 2 * census.monospace > census.cells and not (numeric and _is_typewritten(sheet)):
-        return "code"
-    if 4 * census.math > census.cells:
-        return "formulas"
     if _share_aligned(census, ALIGNMENT) < 0.8 or 5 * census.cells < 2 * table.rows * table.columns:
         return "scattered"
     if census.full_rows < 3 and not (numeric and table.columns > 2 and table.headed):
@@ -201,13 +181,6 @@ def _is_list(table: FoundTable, census: Census) -> bool:
     if table.columns > 2 or len(counters) < len(census.columns[0]):
         return False
     return 2 * census.figures < len(counters)
-
-
-def _is_typewritten(sheet: Sheet) -> bool:
-    """Whether monospace is the page's own type, and so no sign of code."""
-    return len([phrase for phrase in sheet.phrases if phrase.runs[0].face.monospace]) > 0.95 * len(
-        sheet.phrases
-    )
 
 
 def _share_aligned(census: Census, tolerance: float) -> float:

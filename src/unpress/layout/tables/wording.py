@@ -53,7 +53,7 @@ def is_currency(text: str) -> bool:
 def is_list_marker(text: str) -> bool:
     """A bullet, a dash, or a counter with its punctuation, such as "3.", "2.1.", "(iv)" or "[12]"."""
     if len(text) == 1:
-        return not text.isalnum()
+        return not text.isalnum() or text == "o"  # Word's second bullet is a letter
     if len(text) > 8 or text[-1] not in ".)]":
         return False
     counter = text.strip("([.)]")
@@ -69,7 +69,10 @@ def has_leader(text: str) -> bool:
 
 
 def is_typed_rule(text: str) -> bool:
-    return len(text) >= 8 and text[0] in "-=_─━═" and not text.strip("-=_─━═+ ")
+    first = ord(text[0])
+    if first != 0x2D and first != 0x3D and first != 0x5F and not 0x2500 <= first <= 0x2550:
+        return False
+    return len(text) >= 8 and not text.strip("-=_─━═+ ")
 
 
 def _opening_word(text: str) -> str:
