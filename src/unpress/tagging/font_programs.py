@@ -78,6 +78,7 @@ def _read_compact(data: bytes, budget: Budget) -> Glyphs:
         fonts = CFFFontSet()
         fonts.decompile(io.BytesIO(data), None, isCFF2=False)
         font = fonts[0]
+        font.rawDict.setdefault("charset", 0)  # fontTools does not supply the default
         is_keyed = hasattr(font, "ROS")
         for index, name in enumerate(font.charset):
             charstring, selector = font.CharStrings.getItemAndSelector(name)
