@@ -98,3 +98,10 @@ def test_a_malformed_unicode_map_is_rewritten_and_a_field_s_font_keeps_its_unuse
     builder.pdf.Root.AcroForm = Dictionary(Fields=[], DR=Dictionary(Font=Dictionary(F=builder.font)))
     written = Tagged(builder.page(show("AB", 72, 700))).pdf.pages[0].Resources.Font.F.ToUnicode.read_bytes()
     assert b"3 beginbfchar\n<41> <0391>\n<42> <0042>\n<5A> <0396>\nendbfchar" in written
+
+
+def test_a_direct_font_that_pages_share_gets_one_map_of_all_its_glyphs():
+    builder = Builder()
+    builder.resources.Font.F = builder.font.copy()
+    tagged = Tagged(builder.page(show("Ant", 72, 500)).page(show("Bee", 72, 400)))
+    assert b"5 beginbfchar" in tagged.pdf.pages[0].Resources.Font.F.ToUnicode.read_bytes()

@@ -48,7 +48,7 @@ def test_a_stream_that_only_tagging_reads_is_held_to_the_limit():
 
 def test_the_instructions_of_one_page_count_as_nodes_and_are_given_back():
     builder = Builder().page(prose(700) + "0 g " * 1000).page(prose(500) + "0 g " * 1000)
-    assert Tagged(builder, limits=Limits(max_nodes=1400)).report.pdfua
+    assert Tagged(builder, limits=Limits(max_nodes=1600)).report.pdfua
     with pytest.raises(LimitError, match="max_nodes"):
         Tagged(builder, limits=Limits(max_nodes=1000))
 

@@ -9,8 +9,8 @@ from unpress.document import Document
 from unpress.model.blocks import HEADING, PAGE_FOOTER, PAGE_HEADER
 from unpress.model.characters import visible
 from unpress.tagging import objects
-from unpress.tagging.objects import EngineView
 from unpress.tagging.report import TagReport
+from unpress.tagging.view import EngineView
 
 LANGUAGE_TAG: Final = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 # What producers write where the author gave no title.
@@ -75,7 +75,7 @@ def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
     catalog.MarkInfo = Dictionary(Marked=True)
     objects.own_child(catalog, "/ViewerPreferences").DisplayDocTitle = True
     _settle_layers(objects.child(catalog, "/OCProperties"), report)
-    for each in view.objects.values():
+    for each in pdf.objects:
         view.budget.tick()
         for holder in (each, objects.entry(each, "/FS")):
             if isinstance(holder, Dictionary) and "/EF" in holder:

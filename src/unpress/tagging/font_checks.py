@@ -11,8 +11,8 @@ from unpress.pdf.fonts.tables import font_tables
 from unpress.tagging import objects
 from unpress.tagging.font_programs import EM, Glyphs, UnreadableProgramError, read_glyphs
 from unpress.tagging.instructions import read_content
-from unpress.tagging.objects import EngineView
 from unpress.tagging.resources import FontUse
+from unpress.tagging.view import EngineView
 
 PROGRAM_KEYS: Final = ("/FontFile", "/FontFile2", "/FontFile3")
 SYMBOLIC: Final = 4  # of a descriptor's flags

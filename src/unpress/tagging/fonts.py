@@ -9,9 +9,9 @@ from unpress.pdf.fonts.cmap import embedded_cmap
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.tagging import objects
 from unpress.tagging.font_checks import descendant_of, font_defects, program_of
-from unpress.tagging.objects import EngineView
 from unpress.tagging.report import TagReport
 from unpress.tagging.resources import FontUse
+from unpress.tagging.view import EngineView
 
 SUBSET_PREFIX: Final = re.compile(r"^[A-Z]{6}\+")
 FORBIDDEN: Final = re.compile("[\0\ufeff\ufffe]")  # in a ToUnicode map
@@ -39,8 +39,6 @@ def settle_fonts(
     for_fields = {font.objgen for font in field_fonts if isinstance(font, Dictionary) and font.is_indirect}
     for use in uses:
         view.budget.check()
-        if not use.codes:
-            continue
         font = use.dictionary
         name = SUBSET_PREFIX.sub("", objects.name(font, "/BaseFont"))
         subject = f"the font {name}" if name else "a font with no name"

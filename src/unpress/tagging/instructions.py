@@ -11,7 +11,7 @@ from unpress.pdf.content.operators import END_OF_STREAM, INLINE_IMAGE
 from unpress.pdf.content.resources import Resources
 from unpress.pdf.content.scanner import KEPT_NUMBERS, Scanner
 from unpress.pdf.syntax.objects import Source
-from unpress.tagging.objects import EngineView
+from unpress.tagging.view import EngineView
 
 FIRST_NAME: Final = re.compile(rb"(?:[^/%]++|%[^\r\n]*+)*+(/[^\s\0()<>\[\]{}/%]*+)")
 
@@ -42,7 +42,7 @@ class Content(NamedTuple):
 
 def read_content(streams: Sequence[Object], resources: Object, view: EngineView) -> Content:
     data = b"\n".join([view.content(stream) for stream in streams])
-    scanner = Scanner(Source(data, view, 0))
+    scanner = Scanner(Source(data, view.file, 0))
     instructions: list[Instruction] = []
     named: Resources | None = None
     start = 0

@@ -1,18 +1,12 @@
-"""Reading pikepdf's objects, which may be of any type in a damaged file, and lending them to our own engine."""
+"""Reading pikepdf's objects, which may be of any type in a damaged file."""
 
 from decimal import Decimal
 from typing import Final
 
-from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream, String
+from pikepdf import Array, Dictionary, Name, Object, Stream, String
 
-from unpress.model.budget import Budget
-from unpress.model.errors import DamagedFileError
-from unpress.pdf.syntax import objects as engine
-from unpress.pdf.syntax.filters import decode
-from unpress.pdf.syntax.locations import read_object_body
 from unpress.pdf.syntax.tokens import read_name
 
-OFFSET_BITS: Final = 32
 LONGEST_ANCESTRY: Final = 64
 
 
@@ -83,44 +77,3 @@ def remove(holder: Object, *keys: str) -> None:
     for key in keys:
         if key in holder:
             del holder[key]
-
-
-class EngineView(engine.Store):
-    """The file as the engine reads it, so that its fonts and its bounded filters serve here too."""
-
-    def __init__(self, pdf: Pdf, budget: Budget) -> None:
-        super().__init__(budget)
-        self.objects = {each.objgen[0]: each for each in pdf.objects if isinstance(each, Object)}
-        self.pdf = pdf
-        self.views = 0
-
-    def load(self, number: int) -> object:
-        self.budget.tick()
-        found = self.objects.get(number)
-        if found is None:  # pikepdf gives a number as Python's own
-            found = self.pdf.get_object(number, 0)
-            return float(found) if isinstance(found, Decimal) else found if isinstance(found, int) else None
-        return self._parsed(found)
-
-    def view(self, value: Object) -> engine.Dictionary:
-        return engine.as_dictionary(self._parsed(value))
-
-    def data(self, stream: Object) -> bytes:
-        return decode(self.view(stream))
-
-    def content(self, stream: Object) -> bytes:
-        view = self.view(stream)
-        data = decode(view)
-        if view.is_damaged:
-            raise DamagedFileError("a page's content is damaged, so tagging could change how it looks")
-        return data
-
-    def _parsed(self, value: Object) -> object:
-        if isinstance(value, Stream):
-            raw = value.read_raw_bytes()
-            entries = value.stream_dict.unparse(resolved=True).removesuffix(b">>")
-            data = b"%b/Length %d>>stream\n%b\nendstream" % (entries, len(raw), raw)
-        else:
-            data = value.unparse(resolved=True)
-        self.views += 1
-        return read_object_body(engine.Source(data, self, self.views << OFFSET_BITS), 0)

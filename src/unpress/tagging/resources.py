@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from pikepdf import Dictionary, Name, Object, PdfError, Stream
+from pikepdf import Dictionary, Name, Object, Pdf, PdfError, Stream
 
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
 from unpress.tagging.instructions import Content, read_content
-from unpress.tagging.objects import EngineView
+from unpress.tagging.view import EngineView
 
 
 @dataclass
@@ -36,7 +36,8 @@ def named(category: Object, written: bytes) -> Object:
 class Resources:
     """Of one document. A form's content is kept as it was first read, whatever is written to the form later."""
 
-    def __init__(self, view: EngineView) -> None:
+    def __init__(self, pdf: Pdf, view: EngineView) -> None:
+        self.pdf = pdf
         self.view = view
         self.budget = view.budget
         self.library = FontLibrary()
@@ -44,13 +45,23 @@ class Resources:
         self.forms: dict[tuple[int, int], Content] = {}
 
     def font(self, dictionary: Object, page: int) -> FontUse:
-        if dictionary.is_indirect:
-            key: object = dictionary.objgen
-        else:  # each page may have its own copy, and each needs its own repairs
-            key = (page, dictionary.unparse(resolved=True))
+        """Copies of a direct dictionary are one font, whose own `dictionary` is indirect and can replace them."""
+        key = dictionary.objgen if dictionary.is_indirect else dictionary.unparse()
         if key not in self.fonts:
-            self.fonts[key] = FontUse(dictionary, self.library.font(self.view.view(dictionary)), page)
+            font = self.library.font(self.view.view(dictionary))
+            shared = dictionary if dictionary.is_indirect else self.pdf.make_indirect(dictionary.copy())
+            self.fonts[key] = self.fonts[shared.objgen] = FontUse(shared, font, page)
         return self.fonts[key]
+
+    def named_font(self, category: Object, written: bytes, page: int) -> FontUse:
+        dictionary = named(category, written)
+        use = self.font(dictionary, page)
+        if not dictionary.is_indirect and not use.font.is_missing:
+            category[Object.parse(written)] = use.dictionary
+        return use
+
+    def used_fonts(self) -> list[FontUse]:
+        return [use for key, use in self.fonts.items() if isinstance(key, tuple) and use.codes]
 
     def form(self, stream: Object, resources: Object) -> Content:
         content = self.forms.get(stream.objgen)

@@ -49,16 +49,16 @@ class Show:
         if font.vertical:
             size = -size
         position = 0.0
+        budget.hold_nodes(len(self.instruction.codes))
         for string, shift in _strings(self.instruction):
+            budget.tick()
             for code, length in _split_codes(string, font):
-                budget.tick()
                 width = font.glyph(code).width * size * scale
                 self.codes.append(code)
                 self.middles.append(position + width / 2.0)
                 spacing = state.word_spacing if code == SPACE and length == 1 else 0.0
                 position += width + (state.character_spacing + spacing) * scale
             position -= shift * state.size * scale / 1000.0
-        budget.hold_nodes(len(self.codes) >> 2)
         return position
 
     def centre(self, glyph: int) -> tuple[float, float]:
@@ -120,6 +120,8 @@ def _split_codes(string: bytes, font: Font) -> list[tuple[int, int]]:
     """Each code, with its length in bytes."""
     if font.cmap is None:
         return [(code, 1) for code in string]
+    if font.code_length == 2 and len(string) % 2 == 0:
+        return [(high << 8 | low, 2) for high, low in zip(string[0::2], string[1::2])]
     codes = []
     written = BytesWriter()
     written.write(string)

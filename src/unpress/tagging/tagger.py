@@ -18,6 +18,7 @@ from unpress.model.errors import (
     TaggingError,
     UnsupportedFormatError,
 )
+from unpress.model.interpreter import rare_collections
 from unpress.model.limits import Limits
 from unpress.model.options import Options, PathName
 from unpress.pdf.document import LONGEST_PREFIX, open_pdf
@@ -27,13 +28,13 @@ from unpress.tagging.descriptions import Descriptions, Given
 from unpress.tagging.figures import Figures
 from unpress.tagging.fonts import settle_fonts
 from unpress.tagging.marking import Marker
-from unpress.tagging.objects import EngineView
 from unpress.tagging.pages import PageTagger
 from unpress.tagging.report import TagReport
 from unpress.tagging.resources import Resources
 from unpress.tagging.structure import Structure
 from unpress.tagging.tracing import Tracer
 from unpress.tagging.tree import write_tree
+from unpress.tagging.view import EngineView
 from unpress.tagging.xmp import Packet
 from unpress.vision.rereading import OCR_IS_OFF
 
@@ -86,7 +87,7 @@ def tag(
             raise OutputError(f"{os.fspath(output)} is the input; choose another name for the output")
         data = read_source(source, options.limits.max_input_size)
         wishes = Wishes(catalog.language_tag(language or ""), title or "", given, force)
-        with translating_errors(options.limits):
+        with translating_errors(options.limits), rare_collections():
             tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
     if isinstance(output, str | os.PathLike):
         write_atomically(output, tagged)
@@ -126,13 +127,13 @@ def _tag_pdf(
     catalog.settle_catalog(pdf, view, report)
     figures = Figures(document.blocks, document.pages, wishes.descriptions)
     structure = Structure(document.blocks, report.pages, figures, budget)
-    tagger = PageTagger(pdf, Tracer(Resources(view)), Marker(pdf, budget), figures, report)
+    tagger = PageTagger(pdf, Tracer(Resources(pdf, view)), Marker(pdf, budget), figures, report)
     for page, info, plan in zip(pdf.pages, document.pages, structure.pages):
         tagger.tag(page.obj, info, plan)
     wishes.descriptions.check_all_used()
     figures.describe(data, context, report)
     report.elements = write_tree(pdf, structure.root, tagger.marker.streams, budget)
-    settle_fonts(pdf, list(tagger.tracer.resources.fonts.values()), view, packet.pdfa == "1", report)
+    settle_fonts(pdf, tagger.tracer.resources.used_fonts(), view, packet.pdfa == "1", report)
     _conclude(report, document, context)
     packet.write(pdf, report.title, report.pdfua)
     return files.saved(pdf, packet.pdfa != "1", budget)

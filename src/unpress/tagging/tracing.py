@@ -201,8 +201,9 @@ class _Pen:
     def _set_font(self, instruction: Instruction) -> None:
         name = self.canvas.content.first_name(instruction)[0]
         if name not in self.fonts:
-            dictionary = named(self.canvas.category("/Font"), name)
-            self.fonts[name] = self.tracer.resources.font(dictionary, self.tracer.page)
+            self.fonts[name] = self.tracer.resources.named_font(
+                self.canvas.category("/Font"), name, self.tracer.page
+            )
         self.state.font = self.fonts[name]
         self.state.text.size = instruction.numbers[-1]
 
