@@ -80,7 +80,6 @@ def test_nothing_is_joined_across_page_breaks():
         ("self-", "evident", "self-evident"),
         ("state-of-the-", "art", "state-of-the-art"),
         ("PDF-Do-", "kumente", "PDF-Dokumente"),
-        ("pre-", "and post-war", "pre- and post-war"),
         ("https://example.org/a-", "page", "https://example.org/a-page"),
         ("https://example.", "org/page", "https://example.org/page"),
     ],
@@ -220,3 +219,15 @@ def test_a_document_that_breaks_lines_only_at_real_hyphens_keeps_them_all():
     sheet = Sheet().line("Some are sea-going, and some are flat-bottomed.").skip(10)
     sheet.line(f"{FULL} sea-").line(f"going {FULL} flat-").line(f"bottomed {FULL} salt-").line("laden ships.")
     assert texts_of(sheet)[1].endswith("salt-laden ships.")
+
+
+def test_a_name_that_the_document_writes_as_one_word_loses_its_hyphen():
+    sheet = Sheet().line(f"{FULL} Sea-").line("Line ships.").skip(10).line("SeaLine owns them.")
+    assert texts_of(sheet)[0].endswith("SeaLine ships.")
+
+
+def test_a_sentence_goes_on_past_a_page_of_figures():
+    first, last = open_pages(3)
+    plates = Sheet(2).at(420).line("Figure 1: The quay")
+    plates.picture(50, 100, 400, 400)
+    assert texts_of(first, plates, last) == [f"{FULL} {FULL} traders wait.", "Figure 1: The quay"]

@@ -83,7 +83,9 @@ def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list
         passage.column_left = column.left
         passage.traits |= _placement(column, start, end)
         if column.tagged:
-            passage.role = block_role(lines[start].main.tag)
+            passage.role = (
+                "Artifact" if passage.traits & MARKED_ARTIFACT else block_role(lines[start].main.tag)
+            )
             if passage.role == "Caption" and passage.block.type == PARAGRAPH:
                 passage.block.type = CAPTION
         if start > 0:

@@ -110,8 +110,23 @@ def assign_levels(headings: list[Passage], top: i64, shifted: bool) -> None:
     _vote_by_nesting(headings, members, kinds, top)
     for kind in kinds:
         kind.elect()
+    _settle(headings, members, top)
+
+
+def _settle(headings: list[Passage], members: list[Kind], top: i64) -> None:
+    """Give each heading its kind's level. One without a number skips no level, where it has no usual parent."""
+    wanted: list[int] = []
+    given: list[int] = []
     for heading, kind in zip(headings, members):
-        heading.block.level = heading.block.level or kind.level
+        level = heading.block.level or kind.level
+        while wanted and wanted[-1] >= level:
+            wanted.pop()
+            given.pop()
+        wanted.append(level)
+        if not heading.block.level and kind.depth == UNNUMBERED:
+            level = min(level, given[-1] + 1 if given else top)
+        heading.block.level = level
+        given.append(level)
 
 
 def _keep_depths_apart(numbered: list[Kind]) -> None:

@@ -94,7 +94,7 @@ def _points(passages: list[Passage], index: i64, body: BodyType) -> float:
     if passage.role in HEADING_ROLES:
         is_sentence = passage.words >= SENTENCE_WORDS and is_full_stop(final_mark(text))
         return 0.0 if is_sentence or not comparable(text) else THRESHOLD
-    if passage.marker != NO_MARKER and passage.marker != ENUMERATOR:
+    if passage.role == "Artifact" or (passage.marker != NO_MARKER and passage.marker != ENUMERATOR):
         return 0.0
     points = type_points(passage, body) + naming_points(passages, index)
     if points < 1.0:

@@ -12,7 +12,6 @@ from unpress.layout.characters import (
     code_at,
     first_code,
     is_letter,
-    is_lower,
     is_upper,
     last_code,
 )
@@ -21,6 +20,7 @@ from unpress.model.inlines import Inline
 
 LONGEST_WORD: Final = 40
 BREAKS_JUDGED: Final = 100
+MOST_SEARCHES: Final = 12
 NEWLINE: Final = 0x0A
 # "pre- and post-war"
 CONJUNCTIONS: Final = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og"])
@@ -84,10 +84,13 @@ class Spelling:
 
     def __init__(self) -> None:
         self.breaks_words = True
+        self.texts: list[list[Inline]] = []
+        self.searched: dict[str, bool] = {}
         self.compounds: set[str] = set()
         self.breaks: list[tuple[str, str]] = []
 
     def learn(self, inlines: list[Inline]) -> None:
+        self.texts.append(inlines)
         for inline in inlines:
             text = inline.text
             index: i64 = text.find("-")
@@ -143,13 +146,25 @@ class Spelling:
             return before
         if second in CONJUNCTIONS and second_end < len(after) and code_at(after, second_end) == 0x20:
             return before + " "
-        if is_upper(first_code(after)) and is_lower(code_at(after, 1)):
-            return before
+        if is_upper(first_code(after)):  # a name, an acronym, or a word in capitals
+            in_capitals = is_upper(code_at(before, end - 1)) and is_upper(code_at(after, 1))
+            is_broken = in_capitals and second.startswith(ENDINGS)
+            return (
+                before[:end]
+                if is_broken or self._is_written(before[start:end] + after[:second_end])
+                else before
+            )
         if first in LINKING_WORDS and code_at(before, start - 1) == HYPHEN:
             return before
         if second in LINKING_WORDS and code_at(after, second_end) == HYPHEN:
             return before
         return before if self._is_compound(first, second) else before[:end]
+
+    def _is_written(self, word: str) -> bool:
+        """Whether the document has this very word. It is searched only a few times, because that is slow."""
+        if word not in self.searched and len(self.searched) < MOST_SEARCHES:
+            self.searched[word] = any(word in inline.text for inlines in self.texts for inline in inlines)
+        return self.searched.get(word, False)
 
     def _is_compound(self, first: str, second: str) -> bool:
         if len(first) == 1 or second in SECOND_HALVES:

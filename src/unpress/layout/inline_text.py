@@ -107,7 +107,7 @@ def joint(before: str, after: str, literal: bool) -> str:
     if last == HYPHEN or last == 0x2010:
         if inner == SPACE or inner == 0:
             return " "
-        breakable = is_letter(inner) and (is_lower(first) or (is_upper(first) and is_upper(inner)))
+        breakable = is_letter(inner) and (is_lower(first) or is_upper(first))
         return "\n" if breakable and not literal and not _ends_in_address(before) else ""
     if last == 0x2013 or last == 0x2014 or last == 0x2F:
         return " " if inner == SPACE else ""

@@ -39,7 +39,7 @@ from unpress.model.blocks import CAPTION, CODE_BLOCK, FIGURE, FOOTNOTE, PARAGRAP
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, Inline
 
-MOST_BETWEEN: Final = 12  # passages of floats and notes that a paragraph may run past
+MOST_BETWEEN: Final = 24  # passages of floats and notes that a paragraph may run past
 DEEPEST_INDENT: Final = 40.0  # characters
 FEWEST_WORDS: Final = 5
 
@@ -71,12 +71,14 @@ def join_passages(passages: list[Passage], body: BodyType, across_pages: bool, b
     head: Passage | None = None  # the first piece of the last paragraph
     tail: Passage | None = None  # and its latest piece
     between: i64 = 0
+    page: i64 = 0
     for passage in passages:
         budget.tick()
         if passage.traits & ABSORBED:
             continue
-        if tail is not None and passage.page - tail.page > (1 if across_pages else 0):
+        if passage.page - page > (1 if across_pages else 0):
             head = tail = None
+        page = passage.page
         if head is not None and tail is not None:
             interrupted = between > 0 or passage.traits & OPENS_COLUMN != 0 or passage.page != tail.page
             if interrupted and _continues(tail, passage, body.indents):
