@@ -65,29 +65,33 @@ def html_cell(table: Specimen, cell: Cell) -> str:
     tag = "th" if cell.row < table.header_rows else "td"
     font = f"font-weight:normal;font-family:Liberation {'Serif' if table.serif else 'Sans'};font-size:{table.size}pt"
     return (
-        f'<{tag} rowspan={cell.row_span} colspan={cell.column_span} width={width} valign={table.vertical} style="{style}"'
+        f"<{tag} rowspan={cell.row_span} colspan={cell.column_span} width={width} "
+        f'valign={table.vertical} style="{style}"'
         f"{' bgcolor=#dde4ee' if table.is_shaded(cell) else ''}><p align={table.alignment(cell)} "
         f'style="margin:0 4pt 0 {4 + 8 * cell.indented}pt;{font}">{text}</p></{tag}>'
     )
 
 
-def write_html(specimens: list[Specimen], folder: Path) -> None:
-    pages = []
-    for table in specimens:
-        rows = ["".join(html_cell(table, cell) for cell in table.row(row)) for row in range(table.rows)]
-        pages.append(
-            f'<p style="{"page-break-before:always" if pages else ""}">{table.before}</p><p>{table.caption}</p>'
-            f'<table cellspacing=0 width={sum(table.widths) * 4 // 3} style="border-collapse:collapse">'
-            f'<tr>{"</tr><tr>".join(rows)}</tr></table><p style="margin-top:12pt">{table.after}</p>'
-        )
-    style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td,th{box-sizing:border-box}</style>"
-    (folder / "tables.html").write_text(
-        f"<!doctype html><meta charset=utf-8>{style}{''.join(pages)}", "utf-8"
+def html_page(table: Specimen, number: int, has_columns: bool) -> str:
+    rows = ["".join(html_cell(table, cell) for cell in table.row(row)) for row in range(table.rows)]
+    body = (
+        f"<p>{table.before}</p><p>{table.caption}</p><table cellspacing=0 width={sum(table.widths) * 4 // 3} "
+        f'style="border-collapse:collapse;break-inside:avoid"><tr>{"</tr><tr>".join(rows)}</tr></table>'
+        f'<p style="margin-top:12pt">{table.after}</p>'
     )
+    if has_columns and table.two_columns:
+        body = f'<div style="column-count:2">{body}</div>'
+    return f'<p style="{"page-break-before:always" if number > 1 else ""}">Page {number}</p>{body}'
+
+
+def write_html(specimens: list[Specimen], folder: Path, has_columns: bool) -> None:
+    pages = "".join(html_page(table, number, has_columns) for number, table in enumerate(specimens, 1))
+    style = "<style>@page{size:A4;margin:18mm} p{font-size:10pt} td,th{box-sizing:border-box}</style>"
+    (folder / "tables.html").write_text(f"<!doctype html><meta charset=utf-8>{style}{pages}", "utf-8")
 
 
 def with_chromium(specimens: list[Specimen], folder: Path, *flags: str) -> None:
-    write_html(specimens, folder)
+    write_html(specimens, folder, has_columns=True)
     program = shutil.which("chromium") or "google-chrome"
     options = ["--headless", "--no-sandbox", "--no-pdf-header-footer", "--disable-background-networking"]
     run(
@@ -102,7 +106,7 @@ def with_chromium(specimens: list[Specimen], folder: Path, *flags: str) -> None:
 
 
 def with_libreoffice(specimens: list[Specimen], folder: Path) -> None:
-    write_html(specimens, folder)
+    write_html(specimens, folder, has_columns=False)  # it would set every later page in columns too
     profile = f"-env:UserInstallation={(folder / 'profile').resolve().as_uri()}"
     target = 'pdf:writer_pdf_Export:{"UseTaggedPDF":{"type":"boolean","value":"false"}}'
     run(
@@ -128,7 +132,7 @@ def latex_row(table: Specimen, row: int) -> str:
     for cell in sorted(covering, key=lambda cell: cell.column):
         text = escaped(cell.text) if cell.row == row else ""
         text = rf"\textbf{{{text}}}" if table.bold_header and row < table.header_rows else text
-        text = rf"\leftskip8pt {text}" if cell.indented else text
+        text = rf"\hangindent8pt\hspace*{{8pt}}{text}" if cell.indented else text
         texts.append(
             rf"\multicolumn{{{cell.column_span}}}{{c{wall}}}{{{text}}}" if cell.column_span > 1 else text
         )
@@ -143,30 +147,34 @@ def latex_row(table: Specimen, row: int) -> str:
     return f"{shade}{' & '.join(texts)}\\tabularnewline {below}\n"
 
 
-def with_latex(specimens: list[Specimen], folder: Path) -> None:
+def latex_table(table: Specimen) -> str:
     ragged = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
-    source = r"\documentclass{article}\usepackage{array,booktabs,colortbl}\usepackage[margin=19mm]{geometry}"
-    source += r"\pagestyle{empty}\begin{document}"
+    wall = "|" if table.has_walls() else ""
+    box = "p" if table.vertical == "top" else "m"
+    columns = [
+        side[0] if table.snug else f">{{{ragged[side]}}}{box}{{{width - 12}pt}}"
+        for side, width in zip(table.alignments, table.widths)
+    ]
+    top = r"\toprule" if table.ruling == "booktabs" else r"\hline"
+    return (
+        rf"\fontsize{{{table.size}}}{{{1.2 * table.size}}}\selectfont"
+        + ("" if table.serif else r"\sffamily")
+        + rf"\renewcommand\arraystretch{{{1 + table.padding / 8}}}"
+        + rf"\begin{{tabular}}{{{wall}{wall.join(columns)}{wall}}}"
+        + (f"{top}\n" if table.rules_above(table.cells[0]) else "\n")
+        + "".join(latex_row(table, row) for row in range(table.rows))
+        + r"\end{tabular}"
+    )
+
+
+def with_latex(specimens: list[Specimen], folder: Path) -> None:
+    source = r"\documentclass{article}\usepackage{array,booktabs,colortbl,multicol}"
+    source += r"\usepackage[margin=19mm]{geometry}\pagestyle{empty}\begin{document}"
     for table in specimens:
-        wall = "|" if table.has_walls() else ""
-        box = "p" if table.vertical == "top" else "m"
-        columns = [
-            f">{{{ragged[side]}}}{box}{{{width - 12}pt}}"
-            for side, width in zip(table.alignments, table.widths)
-        ]
-        top = (
-            (r"\toprule" if table.ruling == "booktabs" else r"\hline")
-            if table.rules_above(table.cells[0])
-            else ""
-        )
-        source += (
-            f"{table.before}\n\\begin{{center}}{table.caption}\\par\\medskip"
-            rf"\fontsize{{{table.size}}}{{{1.2 * table.size}}}\selectfont{'' if table.serif else chr(92) + 'sffamily'}"
-            rf"\renewcommand\arraystretch{{{1 + table.padding / 8}}}"
-            f"\\begin{{tabular}}{{{wall}{wall.join(columns)}{wall}}}{top}\n"
-            f"{''.join(latex_row(table, row) for row in range(table.rows))}"
-            f"\\end{{tabular}}\\end{{center}}\n{table.after}\\newpage\n"
-        )
+        page = rf"{table.before}\begin{{center}}{table.caption}\par\medskip{latex_table(table)}\end{{center}}"
+        page += f"\n{table.after}\n"
+        source += rf"\begin{{multicols}}{{2}}{page}\end{{multicols}}" if table.two_columns else page
+        source += "\\newpage\n"
     (folder / "tables.tex").write_text(source + r"\end{document}", "utf-8")
     run(folder, "pdflatex", "-interaction=nonstopmode", "tables.tex")
 

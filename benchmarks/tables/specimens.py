@@ -39,6 +39,8 @@ class Specimen:
     before: str
     after: str
     caption: str
+    two_columns: bool  # of prose on the page, with the table in one
+    snug: bool  # columns are as wide as their text, where the producer can do that
 
     def row(self, index: int) -> list[Cell]:
         return [cell for cell in self.cells if cell.row == index]
@@ -73,8 +75,8 @@ def phrase(rng: random.Random, fewest: int, most: int) -> str:
     return " ".join(words).capitalize()
 
 
-def prose(rng: random.Random) -> str:
-    return " ".join(phrase(rng, 8, 18) + "." for _ in range(rng.randint(2, 4)))
+def prose(rng: random.Random, most_sentences: int) -> str:
+    return " ".join(phrase(rng, 8, 18) + "." for _ in range(rng.randint(2, most_sentences)))
 
 
 def column_kinds(rng: random.Random) -> list[tuple[Callable[[], str], int, list[str]]]:
@@ -136,6 +138,7 @@ def specimen(seed: int) -> Specimen:
                     Cell(row, column, "" if column > 1 and rng.random() < blanks else kinds[column][0]())
                 )
             row += 1
+    two_columns = sum(width for _, width, _ in kinds) * size < 235
     return Specimen(
         cells,
         row,
@@ -148,7 +151,9 @@ def specimen(seed: int) -> Specimen:
         padding=rng.choice([0, 1, 2, 4]),
         serif=rng.random() < 0.5,
         bold_header=rng.random() < 0.7,
-        before=prose(rng),
-        after=prose(rng),
+        before=prose(rng, 12 if two_columns else 4),
+        after=prose(rng, 12 if two_columns else 4),
+        two_columns=two_columns,
+        snug=max(len(cell.text) for cell in cells) < 24 and len(kinds) < 6,
         caption=rng.choice(["", f"Table {seed + 1}: {phrase(rng, 3, 8)}"]),
     )

@@ -1,4 +1,4 @@
-from support.tables import drawn, found, grid_of, rows_of, spans_of
+from support.tables import drawn, found, grid_of, numbered, rows_of, spans_of
 
 
 def test_an_empty_cell_keeps_the_others_under_their_headings():
@@ -149,3 +149,37 @@ def test_a_table_in_one_column_takes_nothing_from_the_other():
         Cebu        1,138     9,500          east of them in every season of the
                                              year for as long as anyone recalls
     """) == ["Port|Calls|Tons", "Manila|2,454|6,125", "Cebu|1,138|9,500"]
+
+
+def test_paint_order_tells_a_wrapped_cell_from_a_new_row():
+    page = drawn("""
+        Body            Seat           Kind
+        Central         New            Bank
+        Reserve         York           Trust
+        Court           Paris          Law
+        Senate          Rome           State
+    """)
+    assert len(rows_of(page)) == 5
+    page.runs[3:9] = sorted(page.runs[3:9], key=lambda run: run.left)
+    assert rows_of(numbered(page))[1] == "Central Reserve|New York|Bank Trust"
+
+
+def test_rows_that_are_one_short_word_do_not_read_on():
+    assert rows_of("""
+        Value     Meaning
+        on        turns the option on now
+        yes       turns the option on too
+        no        turns the option off
+    """)[1:3] == ["on|turns the option on now", "yes|turns the option on too"]
+
+
+def test_tables_that_are_painted_one_after_the_other_stay_apart():
+    page = drawn("""
+        Port        Calls        Crop       Tons
+        Manila      2,454        Rice        910
+        Cebu        1,138        Maize       240
+        Davao         750        Sugar       655
+    """)
+    page.runs.sort(key=lambda run: run.left > 150)
+    grids, _ = found(numbered(page))
+    assert [grid.rows[0] for grid in grids] == [["Port", "Calls"], ["Crop", "Tons"]]

@@ -36,6 +36,21 @@ NO_TABLES = {
         •    Pears
         •    Plums
     """,
+    "a list with Word's second bullet": """
+        o    Apples
+        o    Pears
+        o    Plums
+    """,
+    "an index": """
+        anchor . . . . . . 12     keel . . . . . . . 90
+        berth  . . . . . .  7     mast . . . . . . .  3
+        cargo  . . . . . . 44     sail . . . . . . . 21
+    """,
+    "tick boxes": """
+        ☐ Apples      ☐ Pears      ☐ Plums
+        ☐ Red         ☐ Green      ☐ Blue
+        ☐ Small       ☐ Large      ☐ Mixed
+    """,
     "a numbered list": """
         1.    Open the lid
         2.    Add water

@@ -1,6 +1,9 @@
 from support.tables import drawn, found, grid_of, numbered, rows_of, run_at, shape, spans_of
 
-from unpress.model.page import FILL, LINE, Page
+from unpress.layout.tables.turned import find_tables_among
+from unpress.model.budget import Budget
+from unpress.model.limits import Limits
+from unpress.model.page import FILL, LINE, RIGHT_TO_LEFT, UPRIGHT, UPWARD, Page
 
 GRID = """
     +--------+-------+
@@ -178,3 +181,55 @@ def test_a_striped_table_has_its_unshaded_first_and_last_rows():
         Glider        15.00   #
         Gift           0.00
     """) == ["Item|Price", "Kite|20.00", "Flyer|40.00", "Glider|15.00", "Gift|0.00"]
+
+
+def test_boxed_lines_are_a_table_of_one_column():
+    rule = "+-----------+"
+    lines = [rule, *(f"| {word:10}|\n{rule}" for word in ["Skill", "Reading", "Writing", "Counting"])]
+    assert rows_of("\n".join(lines)) == ["Skill", "Reading", "Writing", "Counting"]
+
+
+def test_a_right_to_left_table_starts_with_its_rightmost_column():
+    page = drawn(GRID)
+    for run, word in zip(page.runs, ["א", "ב", "ג", None, "ד", None]):
+        if word:
+            run.text, run.flags = word, RIGHT_TO_LEFT
+    assert rows_of(page) == ["ב|א", "2454|ג", "1138|ד"]
+
+
+def test_a_turned_heading_is_a_cell_and_leaves_its_own_frame():
+    page = drawn(GRID)
+    del page.runs[1]
+    heading = run_at("No", page.height - 65, 115)
+    stamp = run_at("Draft", page.height - 400, 20)
+    heading.turn = stamp.turn = UPWARD
+    others = [[heading, stamp]]
+    (table,), rest = find_tables_among(page.runs, others, page.shapes, page, UPRIGHT, Budget(Limits()))
+    assert table.to_grid(page, UPRIGHT, False).rows[0] == ["Port", "No"]
+    assert (rest, others) == ([], [[stamp]])
+
+
+def test_a_label_beside_the_middle_of_a_ruled_group_spans_its_rows():
+    grid = grid_of("""
+        ----------------------------
+        Dataset    Method     Score
+        ----------------------------
+                   Base        83.5
+        Maths      Voting      84.0
+                   Ours        84.6
+        ----------------------------
+    """)
+    assert spans_of(grid) == {(1, 0): (3, 1)}
+
+
+def test_a_title_between_figures_and_headings_parts_two_tables():
+    table = """
+        ----------------------
+        Model       Score
+        ----------------------
+        Small       73.7
+        Large       78.2
+        ----------------------
+    """.rstrip()
+    grids, rest = found(drawn(f"{table}\n        More{table}"))
+    assert ([len(grid.rows) for grid in grids], rest) == ([3, 3], ["More"])

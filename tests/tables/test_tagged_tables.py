@@ -46,3 +46,19 @@ def test_a_tagged_table_of_one_column_stays_text():
 def test_a_huge_span_stays_inside_the_grid():
     grid = grid_of(tagged("Fleet\nShips   12\nBoats   40", ["TH:2000000000", "TD TD", "TD TD"]))
     assert spans_of(grid) == {(0, 0): (1, 2)}
+
+
+def test_a_title_and_a_note_tagged_as_rows_are_left_out():
+    page = tagged("Fleet\nShips   12\nBoats   40\nNote: rounded", ["TD", "TD TD", "TD TD", "TD"])
+    (grid,), rest = found(page)
+    assert (len(grid.rows), rest) == (2, ["Fleet", "Note: rounded"])
+
+
+def test_tags_that_put_two_columns_in_one_give_way_to_the_page():
+    picture = """
+                  Debit     Credit
+        Rent        500
+        Fees                    80
+        Wages       900
+    """
+    assert rows_of(tagged(picture, ["TH TH", "TD TD", "TD TD", "TD TD"]))[1:3] == ["Rent|500|", "Fees||80"]

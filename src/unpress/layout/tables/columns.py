@@ -138,21 +138,22 @@ class Gaps:
         for line in lines:
             for index in range(1, len(line.phrases)):
                 if line.phrases[index - 1].last + 1 == line.phrases[index].first:
-                    self._count(line.phrases[index - 1], line.phrases[index], walled, plumbs)
+                    is_crossed = walled and columns.channels[line.phrases[index - 1].last].crossings > 0
+                    self._count(line.phrases[index - 1], line.phrases[index], is_crossed, plumbs)
 
-    def _count(self, before: Phrase, after: Phrase, walled: bool, plumbs: RuleSet) -> None:
+    def _count(self, before: Phrase, after: Phrase, is_crossed: bool, plumbs: RuleSet) -> None:
         channel = before.last
         gap = (after.left - before.right) / after.size
         if plumbs.crossing(before.right, after.left, after.middle()) is not None:
             self.wide[channel] += 2
-        elif walled and before.kind() != NUMBER and after.runs[0].text[0].islower():
+        elif is_crossed and before.kind() != NUMBER and after.runs[0].text[0].islower():
             return  # justified text
         elif gap > (FIGURE_GAP if before.kind() == NUMBER else TEXT_GAP):
             self.wide[channel] += 1
         if gap > FAR_GAP:
             self.far[channel] += 1
             self.before_figures[channel] += 1 if after.kind() == NUMBER else 0
-        if walled and before.words == 1 and is_list_marker(before.text()):
+        if before.words == 1 and is_list_marker(before.text()):
             self.after_markers[channel] += 1
 
 

@@ -35,6 +35,8 @@ def lines_above(region: Region, above: list[Line], channels: list[Channel], shee
                 closed and 2 * count_crossed(line, channels) > len(channels)
             ):
                 break
+            if 3 * len(line.phrases) < len(channels) and edge - line.bottom > line.size:
+                break  # a running header
             taken = count
             closed = False
         elif line.left < channels[0].left:
@@ -66,7 +68,7 @@ def lines_below(region: Region, below: list[Line], channels: list[Channel], shee
         if not _may_belong(line, region, above) or opens_note(line.opening()):
             break
         if count_columns(line, channels) > 1:
-            if not _fits(line, channels):
+            if not _fits(line, channels) or (region.lines[-1].has_figures() and line.has_only_headings()):
                 break
             taken = index + 1
         elif count_crossed(line, channels) > 0:

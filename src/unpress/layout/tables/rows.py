@@ -127,7 +127,10 @@ def _find_leading(lines: list[Line], start: i64, dividers: list[Divider | None],
 def _is_plainly_new(upper: Phrase, lower: Phrase, columns: Columns) -> bool:
     if upper.kind() == NUMBER and lower.kind() == NUMBER:
         return True
-    return lower.first == 0 and relation(upper, lower, columns) == APART
+    if lower.first > 0:
+        return False
+    found = relation(upper, lower, columns)
+    return found == APART or (found == MAY_CONTINUE and upper.words == 1 and not follows(lower, upper))
 
 
 def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell: bool) -> bool:
@@ -192,7 +195,7 @@ def _reads_on(row: Row, lines: list[Line], index: i64, pitch: float) -> bool:
             return False
         if len(line.phrases) == 1 and line.phrases[0].first == line.phrases[0].last:
             return True
-        return strongest == CONTINUES or (weakest > APART and shared == len(line.phrases))
+        return weakest > APART and (strongest == CONTINUES or shared == len(line.phrases))
     if weakest == APART:
         return False
     if len(line.phrases) >= row.filled:
@@ -302,5 +305,5 @@ class Band:
         if self.proven or self.figured > (2 if ruled_rows and walled else 1):
             return True
         if ruled_rows:
-            return False
+            return not walled and self.complete == self.rows > 1
         return not walled or (self.complete > 2 and 7 * self.complete >= 6 * self.rows)

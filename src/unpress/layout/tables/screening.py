@@ -41,7 +41,7 @@ def _is_entry(line: Line) -> bool:
     """Whether it is a title, a leader and a page number."""
     count: i64 = len(line.phrases)
     last = line.phrases[count - 1].runs[-1].text
-    if count > 3 or not last[-1].isdigit():
+    if not last[-1].isdigit():
         return False
     page = last[last.rfind(" ") + 1 :].lstrip(".")
     if len(page) > 4 or not page.isdecimal():

@@ -85,6 +85,8 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
         is_prose = _is_prose(phrases, stack)
         band = [] if is_prose else form_lines(phrases)
         content = FOREIGN if is_prose else _judge_band(band, phrases, upper, lower, stack, sheet)
+        if content != FOREIGN and _is_title(band, lines, upper):
+            content = FOREIGN
         if content == LOOSE:
             content = NEUTRAL if abs(lower - upper - height) < 0.25 * height else FOREIGN
         height = lower - upper
@@ -104,6 +106,13 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
             bottom = lower
     _add_region(regions, lines[:kept], top, bottom, stack, sheet)
     return regions
+
+
+def _is_title(band: list[Line], before: list[Line], top: float) -> bool:
+    """Whether the band is one line in larger type, set well below the table before it."""
+    if len(band) != 1 or not before or band[0].gaps > 1:
+        return False
+    return band[0].size > 1.1 * before[-1].size and band[0].top - top > band[0].size
 
 
 def _is_prose(phrases: list[Phrase], stack: Stack) -> bool:

@@ -155,9 +155,12 @@ def _has_subheadings(table: FoundTable, row: i64) -> bool:
         if 0 < heading.first < heading.last:
             below = table.at(row + 1, heading.last)
             if below is not None and below.first > heading.first:
-                label = table.at(row + 1, 0)
-                return label is None or any(
-                    cell.first > 0 and (cell.pieces[0].kind() != NUMBER or is_year(cell.pieces[0].text()))
-                    for cell in table.cells_of(row + 1)
-                )
+                return table.at(row + 1, 0) is None or not _is_mostly_figures(table.cells_of(row + 1)[1:])
     return False
+
+
+def _is_mostly_figures(cells: list[FoundCell]) -> bool:
+    pieces = [cell.pieces[0] for cell in cells]
+    return 2 * len([piece for piece in pieces if piece.kind() == NUMBER and not is_year(piece.text())]) > len(
+        pieces
+    )

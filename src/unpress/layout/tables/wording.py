@@ -100,4 +100,6 @@ def starts_small(text: str) -> bool:
 
 def ends_open(text: str) -> bool:
     """Whether the text stops where a sentence cannot."""
-    return len(text) > 1 and (text[-1] in ",-/&\u00ad" or text[text.rfind(" ") + 1 :] in JOINING_WORDS)
+    return len(text) > 1 and (
+        text[-1] in ",-/&\u00ad" or (" " in text and text[text.rfind(" ") + 1 :] in JOINING_WORDS)
+    )

@@ -15,6 +15,8 @@ MOST_REFUSALS: Final = 16
 # In em
 LARGEST_PITCH: Final = 2.1
 LARGEST_INDENT: Final = 2.6
+NARROWEST_GUTTER: Final = 0.6
+WIDEST_GUTTER: Final = 5.0
 SAME_BASELINE: Final = 0.08
 
 
@@ -46,12 +48,29 @@ class Paragraph:
 
 @final
 class Gutter:
-    """A white channel at `x`, through the zone's phrases from `start` to `end`."""
+    """A white channel from `left` to `right`, through the zone's phrases from `start` to `end`."""
 
-    def __init__(self, x: float, start: i64, end: i64) -> None:
-        self.x = x
+    def __init__(self, left: float, right: float, start: i64, end: i64) -> None:
+        self.left = left
+        self.right = right
+        self.x = (left + right) / 2
         self.start = start
         self.end = end
+
+    def passes(self, phrase: Phrase) -> bool:
+        """Narrow the channel to pass beside the phrase, if that leaves enough of it."""
+        if phrase.right <= self.left or phrase.left >= self.right:
+            return True
+        before = phrase.left - self.left
+        after = self.right - phrase.right
+        if max(before, after) < NARROWEST_GUTTER * phrase.size:
+            return False
+        if before > after:
+            self.right = phrase.left
+        else:
+            self.left = phrase.right
+        self.x = (self.left + self.right) / 2
+        return True
 
 
 def cut_zones(phrases: list[Phrase], budget: Budget) -> list[list[Phrase]]:
@@ -139,18 +158,20 @@ def _paragraph_for(phrase: Phrase, paragraphs: list[Paragraph]) -> Paragraph | N
 def _gutter_beside(paragraph: Paragraph, zone: list[Phrase]) -> Gutter | None:
     if paragraph.end - paragraph.start < 2 * len(paragraph.lines) - 1 or not _flows(paragraph):
         return None
-    margin = 0.4 * paragraph.lines[0].size
+    widest = WIDEST_GUTTER * paragraph.lines[0].size
     beside = zone[paragraph.start : paragraph.end]
-    if _is_independent([phrase for phrase in beside if phrase.right < paragraph.left], paragraph):
-        return _extended(paragraph.left - margin, paragraph, zone)
+    left = [phrase for phrase in beside if phrase.right < paragraph.left]
+    if _is_independent(left, paragraph):
+        edge = paragraph.left - widest
+        for phrase in left:
+            edge = max(edge, phrase.right)
+        return _extended(Gutter(edge, paragraph.left, paragraph.start, paragraph.end), zone)
     right = [phrase for phrase in beside if phrase.left > paragraph.right]
     if _is_independent(right, paragraph):
-        nearest = right[0].left
+        edge = paragraph.right + widest
         for phrase in right:
-            nearest = min(nearest, phrase.left)
-        return _extended(
-            max(paragraph.right, min(nearest - margin, paragraph.right + 3 * margin)), paragraph, zone
-        )
+            edge = min(edge, phrase.left)
+        return _extended(Gutter(paragraph.right, edge, paragraph.start, paragraph.end), zone)
     return None
 
 
@@ -185,25 +206,26 @@ def _is_independent(beside: list[Phrase], paragraph: Paragraph) -> bool:
     return long >= FEWEST_LINES - 1 or astray >= FEWEST_LINES - 1
 
 
-def _extended(x: float, paragraph: Paragraph, zone: list[Phrase]) -> Gutter:
-    start = paragraph.start
-    while start > 0 and not _closes(x, zone, start - 1):
+def _extended(gutter: Gutter, zone: list[Phrase]) -> Gutter:
+    """As far up and down as the channel goes, in whole lines."""
+    start = gutter.start
+    while start > 0 and gutter.passes(zone[start - 1]) and not _is_row_across(gutter.x, zone, start - 1):
         start -= 1
-    while 0 < start < paragraph.start and zone[start].baseline - zone[start - 1].baseline < 0.1:
+    while 0 < start < gutter.start and zone[start].baseline - zone[start - 1].baseline < 0.1:
         start += 1
-    end = paragraph.end
-    while end < len(zone) and not _closes(x, zone, end):
+    end = gutter.end
+    while end < len(zone) and gutter.passes(zone[end]) and not _is_row_across(gutter.x, zone, end):
         end += 1
-    while paragraph.end < end < len(zone) and zone[end].baseline - zone[end - 1].baseline < 0.1:
+    while gutter.end < end < len(zone) and zone[end].baseline - zone[end - 1].baseline < 0.1:
         end -= 1
-    return Gutter(x, start, end)
+    gutter.start = start
+    gutter.end = end
+    return gutter
 
 
-def _closes(x: float, zone: list[Phrase], index: i64) -> bool:
-    """Whether this phrase crosses the gutter, or is in a row of short cells on both its sides."""
+def _is_row_across(x: float, zone: list[Phrase], index: i64) -> bool:
+    """Whether this phrase opens a row of short cells on both sides of `x`."""
     phrase = zone[index]
-    if phrase.left < x < phrase.right:
-        return True
     if index + 3 >= len(zone) or zone[index + 3].baseline - phrase.baseline > 0.1:
         return False
     on_left: i64 = 0
