@@ -52,6 +52,13 @@ def merged_cells():
     )
 
 
+def word_gaps():
+    builder = Builder()
+    return builder.page(
+        "BT /F 10 Tf 72 700 Td [(See)-300(the)-300(map)-300(here)] TJ ET", [builder.link([90, 697, 128, 709])]
+    )
+
+
 def encrypted():
     return Builder().page(prose(700)).data(encryption=pikepdf.Encryption(owner="owner"), min_version="2.0")
 
@@ -62,7 +69,10 @@ def with_font(change):
     return builder
 
 
-SOUND = {each.__name__: each for each in (report_builder, forms, annotations, fonts, merged_cells, encrypted)}
+SOUND = {
+    each.__name__: each
+    for each in (report_builder, forms, annotations, fonts, merged_cells, word_gaps, encrypted)
+}
 FAULTY = {
     "7.3-1": lambda: Builder().page(prose(700) + picture(72, 500)),
     "7.21.4.1-1": lambda: with_font(

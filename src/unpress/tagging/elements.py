@@ -8,6 +8,7 @@ from pikepdf import Object
 from unpress.model.geometry import Box
 
 ARTIFACT: Final = "Artifact"
+SOFT_HYPHEN: Final = "\xad"
 NOWHERE: Final[Box] = (0.0, 0.0, 0.0, 0.0)
 
 
@@ -19,6 +20,7 @@ class Element:
     kids: "list[Element | Slot]" = field(default_factory=list)
     attributes: dict[str, dict[str, object]] = field(default_factory=dict)
     alt: str = ""
+    actual_text: str = ""
     level: int = 0
 
     def add(self, role: str) -> "Element":
@@ -36,10 +38,13 @@ class Stream:
     parents: list[Object | None] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Mark:
+    """`text` is that of its glyphs."""
+
     stream: Stream
     identifier: int
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,8 @@ class AnnotationReference:
 class Slot:
     """A place in the reading order, within which paint order is reading order: a stretch of a line, or a figure.
 
-    `items` are its content and links, and `followers` the fields, notes and pictures that are read after it.
+    A line's `text` ends with a space if a word ends there. `items` are its content and links, and
+    `followers` the fields, notes and pictures that are read after it.
     """
 
     element: Element
@@ -60,6 +66,7 @@ class Slot:
     text: str = ""
     items: "list[Mark | Element | AnnotationReference]" = field(default_factory=list)
     followers: list[Element] = field(default_factory=list)
+    has_link: bool = False
     opens_in: "Slot | None" = None  # a link joins that slot's items when its first text is marked
 
     @property

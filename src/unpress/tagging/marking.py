@@ -15,6 +15,7 @@ from unpress.tagging import objects
 from unpress.tagging.catalog import language_tag
 from unpress.tagging.elements import Mark, Slot, Stream
 from unpress.tagging.resources import named
+from unpress.tagging.shows import Show
 from unpress.tagging.tracing import NESTING, Canvas, Paint
 
 END: Final = b"\nEMC\n"
@@ -87,8 +88,8 @@ class Marker:
                     edits.after[last] = edits.after[last].removeprefix(END)
                 elif owner is not None:
                     edits.before[paint.first] = _begin(owner, stream)
-                if len(paint.owners) > 1:
-                    edits.instead[paint.first] = _cut(paint, stream)
+                if paint.show is not None and (pieces := _mark_text(paint.show, paint.owners, stream)):
+                    edits.instead[paint.first] = pieces
                 if paint.owners:
                     edits.after[paint.last] = END + edits.after.get(paint.last, b"")
                 open_slot, last = paint.owners[-1][1] if paint.owners else None, paint.last
@@ -154,12 +155,15 @@ def _begin(slot: Slot, stream: Stream) -> bytes:
     return b"\n/%b<</MCID %d>>BDC\n" % (slot.element.role.encode(), identifier)
 
 
-def _cut(paint: Paint, stream: Stream) -> bytes:
-    assert paint.show is not None  # only text has several owners
-    first, *rest = paint.show.cut([start for start, _ in paint.owners])
-    return first + b"".join(
-        [END + _begin(slot, stream) + piece for (_, slot), piece in zip(paint.owners[1:], rest)]
-    )
+def _mark_text(show: Show, owners: list[tuple[int, Slot]], stream: Stream) -> bytes | None:
+    """The first owner's mark is open. Returns what replaces the instruction, if it has further owners."""
+    starts = [start for start, _ in owners]
+    marks: list[bytes] = []
+    for (start, slot), end in zip(owners, [*starts[1:], len(show.texts)]):
+        marks.append(END + _begin(slot, stream) if marks else b"")
+        if slot.items and isinstance(latest := slot.items[-1], Mark):
+            latest.text += "".join(show.texts[start:end])
+    return b"".join([mark + piece for mark, piece in zip(marks, show.cut(starts))]) if owners[1:] else None
 
 
 def _drop_old_marks(canvas: Canvas, edits: Edits) -> None:

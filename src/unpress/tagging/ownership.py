@@ -141,6 +141,7 @@ def _through_link(link: Link, slot: Slot, word: Word, text: str) -> Slot:
     """A link holds the text of the first element that it covers, and is described by all that it covers."""
     link.texts.append(text if link.word in (None, word) else " " + text)
     link.word = word
+    slot.has_link = True
     if link.host is None and slot.takes_followers and slot.element.role != "Lbl":
         link.host = slot.element
         link.slot.opens_in = slot

@@ -15,6 +15,7 @@ from unpress.tagging.marking import Marker
 from unpress.tagging.ownership import TextOwners
 from unpress.tagging.report import TagReport
 from unpress.tagging.tracing import Tracer
+from unpress.tagging.word_gaps import part_words
 
 
 @dataclass
@@ -46,6 +47,9 @@ class PageTagger:
         budget.release_nodes(budget.nodes - held)
         self.marker.mark_page(canvas)
         annotations.finish_links()
+        for line in plan.lines:
+            budget.tick()
+            part_words(line)
         self.figures.locate(info.number, matrix)
 
     def _own_annotations(self, page: Object) -> list[Object]:

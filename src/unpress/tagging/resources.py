@@ -1,6 +1,7 @@
 """What content streams refer to by name, and which glyphs of each font the document uses."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from pikepdf import Dictionary, Name, Object, Pdf, PdfError, Stream
 
@@ -57,7 +58,7 @@ class Resources:
         dictionary = named(category, written)
         use = self.font(dictionary, page)
         if not dictionary.is_indirect and not use.font.is_missing:
-            category[Object.parse(written)] = use.dictionary
+            category[cast(Name, Object.parse(written))] = use.dictionary
         return use
 
     def used_fonts(self) -> list[FontUse]:

@@ -40,6 +40,7 @@ class Show:
         self.matrix = matrix
         self.height = state.rise + (0.0 if font.vertical else MIDDLE_HEIGHT * state.size * font.em)
         self.codes: list[int] = []
+        self.texts: list[str] = []
         self.middles: list[float] = []  # along the line
         self.advance = self._place(state, budget)
 
@@ -53,7 +54,9 @@ class Show:
         for string, shift in _strings(self.instruction):
             budget.tick()
             for code, length in _split_codes(string, font):
-                width = font.glyph(code).width * size * scale
+                glyph = font.glyph(code)
+                width = glyph.width * size * scale
+                self.texts.append(glyph.text)
                 self.codes.append(code)
                 self.middles.append(position + width / 2.0)
                 spacing = state.word_spacing if code == SPACE and length == 1 else 0.0

@@ -7,12 +7,12 @@ from typing import Final
 from unpress.model import blocks as kinds
 from unpress.model.blocks import Block, Cell, Grid
 from unpress.model.budget import Budget
-from unpress.model.geometry import SourceLine, Span, union
+from unpress.model.geometry import SourceLine
 from unpress.model.inlines import SUBSCRIPT, SUPERSCRIPT
-from unpress.tagging.boxes import distance
 from unpress.tagging.captions import Captions
-from unpress.tagging.elements import Element, PagePlan, Slot, Source, Word, add_slot, artifact
+from unpress.tagging.elements import Element, PagePlan, Slot, add_slot, artifact
 from unpress.tagging.figures import Figures
+from unpress.tagging.lines import LinePlacer
 
 EDGES: Final = {kinds.PAGE_HEADER: "Header", kinds.PAGE_FOOTER: "Footer"}
 CONTAINERS: Final = {kinds.QUOTE: "BlockQuote", kinds.LIST: "L"}
@@ -74,7 +74,7 @@ class Structure:
         element.level = block.level
         if block.type == kinds.CODE_BLOCK:
             element = element.add("Code")  # an inline type, so it stands in a paragraph
-        self._lines(block.lines, element)
+        self._lines(block.lines, element, block.text)
         if block.type == kinds.FORMULA:
             element.alt = _spelled_out(block)
             element.attributes["Layout"] = {"Placement": "Block"}
@@ -92,7 +92,7 @@ class Structure:
             rest = block.children
         else:
             rest = block.children[1:]
-            self._lines(lines, body.add("P"), add_slot(label), _label_length(lines[0], first.text))
+            self._lines(lines, body.add("P"), first.text, label)
         for inner in rest:
             self._block(inner, body)
 
@@ -140,40 +140,15 @@ class Structure:
             self.pages[page - 1].anchors.append(add_slot(element, cell.bbox))
 
     def _lines(
-        self,
-        lines: list[SourceLine] | None,
-        element: Element,
-        label: Slot | None = None,
-        label_length: int = 0,
+        self, lines: list[SourceLine] | None, element: Element, text: str = "", label: Element | None = None
     ) -> None:
-        for line in lines or []:
-            page = self.pages[line.page - 1]
-            previous: Span | None = None
-            for span in line.spans:
-                self.budget.tick()
-                if span.operator < 0:  # a field's value, which its annotation stands for
-                    continue
-                if previous is None or not _follows(previous, span):
-                    page.lines.append(add_slot(element, span.bbox))
-                slot = page.lines[-1]
-                slot.box = union(slot.box, span.bbox)
-                slot.text = f"{slot.text} {span.text}".lstrip()
-                words, has_label = [], label_length > 0
-                for text, box in span.words:
-                    words.append(Word(text, box, slot, label, min(label_length, len(text))))
-                    label_length -= words[-1].label_length
-                    if label is not None and words[-1].label_length == len(text):
-                        words[-1].slot = label
-                page.sources.append(
-                    Source(span.form_path, span.operator, span.last_operator, words, slot, has_label)
-                )
-                previous = span
-
-
-def _follows(previous: Span, span: Span) -> bool:
-    """Whether it is drawn after its neighbour, with no room for a field between them."""
-    in_order = previous.form_path == span.form_path and previous.last_operator <= span.operator
-    return in_order and distance(previous.bbox, span.bbox) < span.size
+        """`text` is what the lines say, with broken words mended and without their `label`."""
+        if lines:
+            placer = LinePlacer(element, text, self.budget)
+            if label is not None:
+                placer.expect_label(add_slot(label), _label_length(lines[0], text))
+            for line in lines:
+                placer.place(line, self.pages[line.page - 1])
 
 
 def _label_length(line: SourceLine, text: str) -> int:

@@ -62,6 +62,8 @@ class _Writer:
         node = self.pdf.make_indirect(Dictionary(S=Name("/" + role), P=parent))
         if element.alt:
             node.Alt = element.alt
+        if element.actual_text:
+            node.ActualText = element.actual_text
         if element.attributes:
             owned = [_attributes(owner, values) for owner, values in element.attributes.items()]
             node.A = owned[0] if len(owned) == 1 else Array(owned)

@@ -1,0 +1,76 @@
+"""The printed lines of one element to slots, and to the words by which a page's glyphs find them."""
+
+import re
+from typing import Final
+
+from unpress.model.budget import Budget
+from unpress.model.geometry import SourceLine, Span, union
+from unpress.pdf.fonts.glyph import is_unspaced
+from unpress.tagging.boxes import distance
+from unpress.tagging.elements import SOFT_HYPHEN, Element, PagePlan, Slot, Source, Word, add_slot
+
+WORD_GAP: Final = 0.15  # em between two spans
+LETTERS: Final = re.compile(r"[^\W\d_]+")
+
+
+class LinePlacer:
+    def __init__(self, element: Element, text: str, budget: Budget) -> None:
+        self.element = element
+        self.text = text
+        self.budget = budget
+        self.whole_words: set[str] | None = None
+        self.label: Slot | None = None
+        self.label_length = 0
+        self.slot: Slot | None = None  # the latest
+
+    def expect_label(self, label: Slot, length: int) -> None:
+        """The first `length` characters, spaces aside, go there."""
+        self.label, self.label_length = label, length
+
+    def place(self, line: SourceLine, page: PagePlan) -> None:
+        previous: Span | None = None
+        for span in line.spans:
+            self.budget.tick()
+            if span.operator < 0:  # a field's value, which its annotation stands for
+                continue
+            if self.slot is not None and previous is None:
+                self._end_line(self.slot, span.text)
+            elif self.slot is not None and previous is not None and _gap(previous, span) > WORD_GAP:
+                self.slot.text += " " if self.slot.text else ""
+            if self.slot is None or previous is None or not _follows(previous, span):
+                self.slot = add_slot(self.element, span.bbox)
+                page.lines.append(self.slot)
+            page.sources.append(self._source(span, self.slot))
+            previous = span
+
+    def _source(self, span: Span, slot: Slot) -> Source:
+        source = Source(span.form_path, span.operator, span.last_operator, [], slot, self.label_length > 0)
+        for text, box in span.words:
+            taken = min(self.label_length, len(text))
+            self.label_length -= taken
+            owner = self.label if self.label is not None and taken == len(text) else slot
+            source.words.append(Word(text, box, owner, self.label, taken))
+        slot.box = union(slot.box, span.bbox)
+        slot.text += " ".join([word.text[word.label_length :] for word in source.words]).lstrip()
+        return source
+
+    def _end_line(self, slot: Slot, following: str) -> None:
+        if not slot.text.endswith("-"):
+            slot.text += " " if slot.text and not is_unspaced(ord(slot.text[-1])) else ""
+            return
+        if self.whole_words is None:
+            self.whole_words = set(LETTERS.findall(self.text))
+        stem, rest = LETTERS.findall(slot.text)[-1:], LETTERS.match(following)
+        if stem and rest and stem[0] + rest[0] in self.whole_words:
+            slot.text = slot.text[:-1] + SOFT_HYPHEN
+
+
+def _gap(previous: Span, span: Span) -> float:
+    """In em."""
+    return distance(previous.bbox, span.bbox) / max(span.size, previous.size, 1.0)
+
+
+def _follows(previous: Span, span: Span) -> bool:
+    """Whether it is drawn after its neighbour, with no room for a field between them."""
+    in_order = previous.form_path == span.form_path and previous.last_operator <= span.operator
+    return in_order and _gap(previous, span) < 1.0
