@@ -13,7 +13,7 @@ from pikepdf import Dictionary, Name, Object, Pdf, PdfError
 from unpress.model.budget import Budget
 from unpress.tagging import objects
 from unpress.tagging.catalog import language_tag
-from unpress.tagging.elements import Mark, Slot, Stream
+from unpress.tagging.elements import DECORATION, Mark, Slot, Stream
 from unpress.tagging.resources import named
 from unpress.tagging.shows import Show
 from unpress.tagging.tracing import NESTING, Canvas, Paint
@@ -138,7 +138,9 @@ def _lift_owners(canvas: Canvas) -> None:
             _lift_owners(paint.form)
             inner = paint.form.paints
             owners = {each.owners[0][1] if len(each.owners) == 1 else None for each in inner}
-            if len(owners) == 1 and None not in owners:
+            if not inner:
+                paint.owners = [(0, DECORATION)]
+            elif len(owners) == 1 and None not in owners:
                 paint.owners = inner[0].owners
 
 
