@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from support.vision import (
     PARAGRAPH,
+    SENTENCES,
     codes,
+    file_of,
     image_of,
     needs_tesseract,
     pdf_of,
@@ -30,6 +32,7 @@ from unpress.vision.pixels import MOST_PIXELS
 from unpress.vision.rendering import PdfPixels
 
 SCAN = pdf_of(scanned())
+STRIP = file_of(image_of(writing(), 100).crop((30, 80, 340, 102)))  # the first line, which is quick to read
 MIXED = pdf_of(writing(), scanned())
 
 
@@ -97,8 +100,8 @@ def test_local_models_are_used_and_wrong_ones_are_named(tmp_path):
 
     models = Path(rapidocr.__file__).with_name("models")
     detection, recognition = (next(models.glob(f"*_{task}_*.onnx")) for task in ("det", "rec"))
-    document = unpress.convert(SCAN, ocr_detection_model=detection, ocr_recognition_model=recognition)
-    assert document.markdown.strip() == PARAGRAPH
+    document = unpress.convert(STRIP, ocr_detection_model=detection, ocr_recognition_model=recognition)
+    assert document.markdown.strip() == SENTENCES[0]
     (tmp_path / "junk.onnx").write_text("junk")
     wrong = {
         tmp_path / "absent.onnx": "does not exist",
@@ -107,7 +110,7 @@ def test_local_models_are_used_and_wrong_ones_are_named(tmp_path):
     }
     for path, cause in wrong.items():
         with pytest.raises(OcrError, match=cause):
-            unpress.convert(SCAN, ocr_recognition_model=path)
+            unpress.convert(STRIP, ocr_recognition_model=path)
 
 
 def test_an_engine_that_crashes_costs_its_page(fake_tesseract):
@@ -115,6 +118,13 @@ def test_an_engine_that_crashes_costs_its_page(fake_tesseract):
     document = unpress.convert(MIXED)
     assert codes(document) == [("ocr_failed", 2)]
     assert "status 3 (out of memory)" in document.warnings[0].detail
+
+
+def test_a_page_that_tesseract_is_unsure_of_goes_to_rapidocr(fake_tesseract, monkeypatch):
+    fake_tesseract(r'printf "5\t1\t1\t1\t1\t1\t10\t10\t90\t30\t20\tgarble\n"')
+    monkeypatch.setattr(rapid, "is_installed", lambda: True)
+    document = unpress.convert(STRIP)
+    assert (document.markdown.strip(), codes(document)) == (SENTENCES[0], [])
 
 
 def test_an_engine_that_hangs_is_ended_at_the_page_timeout(fake_tesseract, tmp_path):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -113,7 +114,7 @@ def test_bullets_make_a_list():
 
 @pytest.mark.parametrize(("engine", "degrees"), [("tesseract", 90), ("tesseract", 180), ("rapidocr", 180)])
 def test_a_turned_scan_reads_and_its_box_is_where_the_text_is_displayed(engine, degrees):
-    image = IMAGE.rotate(degrees, expand=True)
+    image = IMAGE.crop((40, 140, 720, 330)).rotate(degrees, expand=True)
     (block,) = unpress.convert(file_of(image), ocr_backend=engine).blocks
     assert block.text == PARAGRAPH
     assert block.locations[0].bbox == pytest.approx(
@@ -191,7 +192,7 @@ def test_german_keeps_its_umlauts_whether_or_not_the_language_is_given(language)
 
 
 def test_an_illegible_scan_is_a_warning_beside_text_and_a_failure_alone():
-    scribble = showing(Image.effect_noise((36, 27), 100))
+    scribble = showing(Image.frombytes("L", (36, 27), random.Random(8).randbytes(36 * 27)))
     assert codes(unpress.convert(pdf_of(writing(), scribble), ocr_backend="tesseract")) == [("ocr_failed", 2)]
     with pytest.raises(unpress.UnpressError, match="no legible text"):
         unpress.convert(pdf_of(scribble), ocr_backend="tesseract")
