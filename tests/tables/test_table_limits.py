@@ -95,3 +95,17 @@ def test_each_word_lands_once_and_cells_tile_their_grid():
                 (r, c) for r in range(len(grid.rows)) for c in range(len(grid.rows[0]))
             ], seed
     assert tables > 200
+
+
+def test_absurd_sizes_and_places_lose_no_text():
+    for seed in range(300):
+        rng = random.Random(seed)
+        page = random_page(rng)
+        for run in rng.sample(page.runs, min(3, len(page.runs))):
+            field = rng.choice(["size", "baseline", "left", "right"])
+            setattr(run, field, rng.choice([1e-9, 1e7, 1e30, float("inf"), float("nan")]))
+        before = characters(run.text for run in page.runs)
+        grids, rest = found(page, timeout=5)
+        assert (
+            characters([*rest, *(text for grid in grids for row in grid.rows for text in row)]) == before
+        ), seed

@@ -1,8 +1,8 @@
 from itertools import count
 
-from support.tables import drawn, found, grid_of, rows_of, spans_of
+from support.tables import drawn, found, grid_of, numbered, rows_of, run_at, spans_of
 
-from unpress.model.page import Tag
+from unpress.model.page import ARTIFACT, Tag
 
 
 def tagged(picture, rows):
@@ -62,3 +62,12 @@ def test_tags_that_put_two_columns_in_one_give_way_to_the_page():
         Wages       900
     """
     assert rows_of(tagged(picture, ["TH TH", "TD TD", "TD TD", "TD TD"]))[1:3] == ["Rent|500|", "Fees||80"]
+
+
+def test_a_repeated_header_that_is_an_artifact_stays_with_its_table():
+    page = tagged("Ships    12\nBoats    40\nRafts     7", ["TD TD"] * 3)
+    header = [run_at("Kind", 50, 47), run_at("Count", 80, 47)]
+    for run in header:
+        run.flags = ARTIFACT
+    page.runs[:0] = header
+    assert rows_of(numbered(page)) == ["Kind|Count", "Ships|12", "Boats|40", "Rafts|7"]

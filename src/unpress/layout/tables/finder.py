@@ -2,6 +2,11 @@
 
 Regions are tried from the best marked to the least: tags, crossing rules, level rules, alignment. Each takes
 its text out of the later searches, once `structure` has made a grid of it and `verdict` has no objection.
+
+    evidence    phrases, rules, sheet, painting, wording
+    regions     tagged, frames, stacks, zones and blocks; growth and screening
+    structure   pieces, channels and columns, fitting, dividers, headers and headings, wrapping and rows, spans
+    verdict     census, charts
 """
 
 from unpress.layout.tables.blocks import aligned_regions
@@ -22,7 +27,7 @@ __all__ = ["FoundTable", "find_tables"]
 
 def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
     """The tables, and the runs that are in none of them, in paint order."""
-    tables, runs = tagged_tables(runs, budget)
+    tables, runs = tagged_tables(runs, shapes, budget)
     if len(runs) < 2:
         return tables, runs
     phrases = form_phrases(runs, budget)

@@ -149,7 +149,7 @@ def with_outskirts(region: Region, ceiling: float, sheet: Sheet) -> Region:
     while True:
         below = form_lines(sheet.touching(region.left, region.bottom, region.right, region.bottom + reach))
         larger = grown(region, above, below, channels, sheet)
-        if larger.bottom < region.bottom + reach / 2:
+        if len(larger.lines) == len(region.lines) or larger.bottom < region.bottom + reach / 2:
             return larger
         region = larger
         above = []

@@ -147,7 +147,7 @@ class Line:
         self.size = first.size
         self.gaps: i64 = 0
         for phrase in self.phrases:
-            if phrase.left - self.right >= 0.8 * min(phrase.size, self.size):
+            if phrase is not first and phrase.left - self.right >= 0.8 * min(phrase.size, self.size):
                 self.gaps += 1
             self.right = max(self.right, phrase.right)
             if phrase.size > self.size:

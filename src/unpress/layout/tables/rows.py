@@ -14,17 +14,13 @@ from unpress.layout.tables.dividers import Divider
 from unpress.layout.tables.painting import follows, is_painted_by_cell
 from unpress.layout.tables.phrases import Line, Phrase
 from unpress.layout.tables.wording import NUMBER, TEXT, ends_open, is_bullet, is_list_marker, starts_small
+from unpress.layout.tables.wrapping import APART, CONTINUES, MAY_CONTINUE, relation
 
 # In em
 INTERLEAVED: Final = 0.8  # lines this close are beside each other, as cells centred in a row are
 WIDEST_LEADING: Final = 1.6
 WIDEST_PITCH: Final = 2.1  # of double-spaced lines
 SAME_PITCH: Final = 0.1
-
-# How a piece follows the one above it
-APART: Final = 0
-MAY_CONTINUE: Final = 1
-CONTINUES: Final = 2
 
 
 @final
@@ -72,24 +68,6 @@ class Row:
                 if piece.kind() == NUMBER or upper.kind() == NUMBER:
                     count += 0 if ends_open(upper.text()) else 1
         return count
-
-
-def relation(upper: Phrase, lower: Phrase, columns: Columns) -> i64:
-    if upper.is_bold() != lower.is_bold() and upper.runs[-1].face is not lower.runs[0].face:
-        return APART
-    above = upper.text()
-    below = lower.text()
-    if ends_open(above):
-        return CONTINUES
-    if upper.kind() != TEXT or lower.last != upper.last or above[-1] == ":":
-        return APART
-    first_word = lower.runs[0].edges[1] - lower.left
-    room = columns.rights[upper.last] - columns.lefts[upper.first] - (upper.right - upper.left)
-    if room > first_word + (1.5 if starts_small(below) else 0.4) * lower.size:
-        return MAY_CONTINUE if below[0] == "(" or (below[0].islower() and above[0].isupper()) else APART
-    if starts_small(below) and (upper.words > 2 or not above[0].islower()):
-        return CONTINUES
-    return MAY_CONTINUE if upper.words > 1 or starts_small(below) else APART
 
 
 def _find_leading(lines: list[Line], start: i64, dividers: list[Divider | None], columns: Columns) -> float:

@@ -6,10 +6,10 @@ from mypy_extensions import i64
 from unpress.layout.tables.columns import SAME_WALL, Columns
 from unpress.layout.tables.dividers import Divider, is_ruled
 from unpress.layout.tables.phrases import Phrase
-from unpress.layout.tables.rows import CONTINUES, relation
 from unpress.layout.tables.rules import RuleSet
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import TEXT
+from unpress.layout.tables.wrapping import CONTINUES, relation
 
 
 def merge_across(table: FoundTable, columns: Columns, plumbs: RuleSet) -> None:

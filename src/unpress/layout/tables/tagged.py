@@ -1,7 +1,7 @@
 """Tables that a tagged PDF declares.
 
 Tags give the rows and cells. A cell with no text leaves no run, so a row that lacks some is placed under the
-complete ones by position. A table whose tags disagree with the page is left to geometry.
+complete ones by position. A table is left to geometry if its tags disagree with the page, or show less of it.
 """
 
 from typing import Final, final
@@ -10,13 +10,16 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least, sort_by
+from unpress.layout.tables.frames import Frame, find_frames
 from unpress.layout.tables.phrases import Phrase
+from unpress.layout.tables.sheet import Sheet
 from unpress.layout.tables.structure import SPARSEST, settle_header
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import TEXT, opens_note
 from unpress.model.budget import Budget
-from unpress.model.page import Run, Tag
+from unpress.model.page import ARTIFACT, Run, Shape, Tag
 
+MOST_ARTIFACTS: Final = 500
 DEEPEST_CONTENT: Final = 12  # tags between a run and its cell
 TALLEST_CELL: Final = 30.0  # em; a table with taller cells and few rows only lays out the page
 
@@ -28,7 +31,7 @@ class TaggedCell:
         self.piece = Phrase(run)
 
 
-def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
+def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
     """The tables, and the runs that are in none of them."""
     tables: list[FoundTable] = []
     cells: dict[Tag, TaggedCell] = {}
@@ -42,10 +45,17 @@ def tagged_tables(runs: list[Run], budget: Budget) -> tuple[list[FoundTable], li
                 cells[tag] = TaggedCell(tag, run)
     if not cells:
         return tables, runs
+    frames = [frame for frame in find_frames(Sheet([], shapes, budget)) if frame.is_closed()]
+    artifacts = [run for run in runs if run.flags & ARTIFACT][:MOST_ARTIFACTS]
     for all_rows in _gather_tables(list(cells.values())):
         rows = _without_title_and_notes(all_rows)
         table = _build(rows, budget)
-        if table is not None:
+        if (
+            table is not None
+            and not _is_fully_ruled(table, frames)
+            and not _has_repeated_header(table, artifacts)
+        ):
+            budget.charge_cells(table.rows * table.columns)
             tables.append(table)
             for row in rows:
                 for cell in row:
@@ -122,8 +132,27 @@ def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
     while table.header_rows < len(rows) - 1 and _is_header(rows[table.header_rows]):
         table.header_rows += 1
     settle_header(table, table.header_rows > 0)
-    budget.charge_cells(table.rows * table.columns)
     return table
+
+
+def _is_fully_ruled(table: FoundTable, frames: list[Frame]) -> bool:
+    """Rules show the empty cells and rows that tags do not, and the same edges on every page."""
+    left, top, right, bottom = table.box
+    for frame in frames:
+        if frame.left < (left + right) / 2 < frame.right and frame.top < (top + bottom) / 2 < frame.bottom:
+            return len(frame.levels) > table.rows and len(frame.plumbs) > table.columns
+    return False
+
+
+def _has_repeated_header(table: FoundTable, artifacts: list[Run]) -> bool:
+    """A header that is printed again on a later page is an artifact, outside the table's tags."""
+    left, top, right, _ = table.box
+    above = [
+        run
+        for run in artifacts
+        if 0 < top - run.baseline < 2 * run.size and run.left < right and run.right > left
+    ]
+    return len(above) >= table.columns
 
 
 def _span(cell: TaggedCell) -> i64:

@@ -1,4 +1,4 @@
-"""Whether a grid of text is a table, or a chart, a list, a contents page, code, formulas or columns of text.
+"""Whether a grid of text is a table, or a chart, a list, a contents page, a form or columns of text.
 
 The less that rules mark a region out, the more its text must look like a table's.
 """
@@ -21,7 +21,7 @@ from unpress.model.page import RECOGNIZED
 ALIGNMENT: Final = 0.25  # em between edges that line up
 EXACT_ALIGNMENT: Final = 0.06  # closer than the words of justified lines come by chance
 TICK_BOXES: Final = "☐☑☒"
-MOST_ACROSS: Final = 0.4
+MOST_ACROSS: Final = 0.4  # the share of rows with text across columns
 LONGEST_CELL: Final = 25  # lines; a frame with few rows and a longer cell lays out a page
 
 
@@ -46,16 +46,12 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
         return "" if boxed else "framed note"
     if table.rows < 2 or census.full_rows == 0:
         return "one row"
-    if census.tallest > LONGEST_CELL and (census.full_rows < 3 and not table.headed):
+    if census.tallest > LONGEST_CELL and census.full_rows < 3 and not table.headed:
         return "page layout"
     if is_chart(table, census.cells, region, sheet):
         return "chart"
-    if (
-        4 * (census.math + census.symbols) > census.cells
-        and 4 * census.cells < 3 * table.rows * table.columns
-    ):
-        if 3 * census.words < table.columns + table.rows:
-            return "diagram"
+    if _is_diagram(table, census):
+        return "diagram"
     if region.evidence == FRAMED:
         return "" if _fills_frame(table, census) else "scattered"
     if census.full_rows < 2:
@@ -71,6 +67,13 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
     if region.evidence != ALIGNED and _has_inner_rule(table, sheet):
         return "" if _share_aligned(census, ALIGNMENT) >= 0.5 and _fills_frame(table, census) else "scattered"
     return _objection_to_unruled(table, census)
+
+
+def _is_diagram(table: FoundTable, census: Census) -> bool:
+    """Symbols and single letters strewn over some lines, with hardly a word."""
+    is_sparse = 4 * census.cells < 3 * table.rows * table.columns
+    is_wordless = 3 * census.words < table.columns + table.rows
+    return is_sparse and is_wordless and 4 * (census.math + census.symbols) > census.cells
 
 
 def _is_form(region: Region) -> bool:
@@ -104,13 +107,8 @@ def _fills_frame(table: FoundTable, census: Census) -> bool:
         return False
     if census.full_rows > 1 and 5 * census.cells >= 2 * table.rows * table.columns:
         return True
-    headed = len(
-        [
-            column
-            for column in range(table.columns)
-            if table.at(max(table.header_rows - 1, 0), column) is not None
-        ]
-    )
+    row = max(table.header_rows - 1, 0)
+    headed = len([column for column in range(table.columns) if table.at(row, column) is not None])
     return headed >= max(2, table.columns - 1) or (table.columns == 2 and len(census.columns[0]) > 1)
 
 
