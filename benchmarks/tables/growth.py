@@ -8,6 +8,7 @@ from librt.vecs import vec
 
 from unpress.layout.tables.finder import find_tables
 from unpress.model.budget import Budget
+from unpress.model.interpreter import rare_collections
 from unpress.model.limits import Limits
 from unpress.model.page import DRAWING, FILL, LINE, Run, Shape, Typeface
 
@@ -79,7 +80,8 @@ def seconds(runs: list[Run], shapes: list[Shape]) -> float:
     for order, each in enumerate(runs):
         each.order = order
     start = time.process_time()
-    find_tables(runs, shapes, Budget(Limits()))
+    with rare_collections():
+        find_tables(runs, shapes, Budget(Limits()))
     return time.process_time() - start
 
 

@@ -49,12 +49,8 @@ def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple
     artifacts = [run for run in runs if run.flags & ARTIFACT][:MOST_ARTIFACTS]
     for all_rows in _gather_tables(list(cells.values())):
         rows = _without_title_and_notes(all_rows)
-        table = _build(rows, budget)
-        if (
-            table is not None
-            and not _is_fully_ruled(table, frames)
-            and not _has_repeated_header(table, artifacts)
-        ):
+        table = None if len(rows) < 2 or _is_fully_ruled(rows, frames) else _build(rows, budget)
+        if table is not None and not _has_repeated_header(table, artifacts):
             budget.charge_cells(table.rows * table.columns)
             tables.append(table)
             for row in rows:
@@ -111,7 +107,7 @@ def _is_lone_text(row: list[TaggedCell]) -> bool:
 
 def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
     pieces = [cell.piece for row in rows for cell in row]
-    if len(rows) < 2 or len(pieces) == len(rows):
+    if len(pieces) == len(rows):
         return None
     if len(rows) < 3 and any(piece.bottom - piece.top > TALLEST_CELL * piece.size for piece in pieces):
         return None
@@ -135,12 +131,12 @@ def _build(rows: list[list[TaggedCell]], budget: Budget) -> FoundTable | None:
     return table
 
 
-def _is_fully_ruled(table: FoundTable, frames: list[Frame]) -> bool:
+def _is_fully_ruled(rows: list[list[TaggedCell]], frames: list[Frame]) -> bool:
     """Rules show the empty cells and rows that tags do not, and the same edges on every page."""
-    left, top, right, bottom = table.box
+    piece = rows[len(rows) >> 1][0].piece
     for frame in frames:
-        if frame.left < (left + right) / 2 < frame.right and frame.top < (top + bottom) / 2 < frame.bottom:
-            return len(frame.levels) > table.rows and len(frame.plumbs) > table.columns
+        if frame.left < piece.centre() < frame.right and frame.top < piece.middle() < frame.bottom:
+            return len(frame.levels) > len(rows) and len(frame.plumbs) > _count_columns(rows)
     return False
 
 
