@@ -29,6 +29,13 @@ def widen_headings(
                 continue
             if is_lowest and piece.first == piece.last and not (tiled and count == 1):
                 continue
+            if (
+                index > 0
+                and dividers[index] is None
+                and piece.first == piece.last
+                and piece.text()[0].islower()
+            ):
+                continue  # the rest of the heading above
             low, high = _free_columns(lines, index, position, columns)
             if below is not None and _spread_over_rule(piece, line, below, low, high, columns):
                 continue

@@ -115,7 +115,14 @@ def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell
     line = lines[index]
     if row.count_stacked_figures(line) > 0:
         return True
+    if _is_under_section(row, line):
+        return True
     if by_cell:
+        if row.filled == 1 and row.above(0) is not None and line.phrases[0].rank > row.latest + 1:
+            if line.baseline - lines[index - 1].baseline > INTERLEAVED * line.size and _has_label_between(
+                row, lines, index
+            ):
+                return True
         for piece in line.phrases:
             upper = row.above(piece.first)
             if upper is not None:
@@ -145,6 +152,23 @@ def _starts_row(row: Row, lines: list[Line], index: i64, leading: float, by_cell
             return False
         return len(line.phrases) > 1 or not is_bullet(first.text()[0])
     return not _reads_on(row, lines, index, pitch)
+
+
+def _is_under_section(row: Row, line: Line) -> bool:
+    """Whether the row is only a short label, and the line's label is indented under it."""
+    upper = row.above(0)
+    label = line.phrases[0]
+    if upper is None or row.filled > 1 or label.first > 0 or label.left < upper.left + 1.0:
+        return False
+    return relation(upper, label, row.columns) == APART and not upper.lines_up_with(label, 0.1)
+
+
+def _has_label_between(row: Row, lines: list[Line], index: i64) -> bool:
+    """Whether another row's label was painted after this row's and before the line, and stands lower."""
+    for line in lines[index + 1 : index + 4]:
+        if line.phrases[0].first == 0:
+            return line.phrases[0].rank < lines[index].phrases[0].rank and _is_under_section(row, line)
+    return False
 
 
 def _is_close(upper: Phrase, lower: Phrase) -> bool:

@@ -75,7 +75,8 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
     kept: i64 = 0  # lines up to the last band of cells
     top = stack.rules[0].at
     bottom = top
-    height = 0.0
+    height = 0.0  # of the band before
+    was_short = False
     for index in range(1, len(stack.rules)):
         upper = stack.rules[index - 1].at
         lower = stack.rules[index].at
@@ -88,8 +89,12 @@ def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
         if content != FOREIGN and _is_title(band, lines, upper):
             content = FOREIGN
         if content == LOOSE:
-            content = NEUTRAL if abs(lower - upper - height) < 0.25 * height else FOREIGN
+            is_like_row = abs(lower - upper - height) < 0.25 * height or (
+                was_short and len(band) > 0 and lower - upper < height
+            )
+            content = NEUTRAL if is_like_row else FOREIGN
         height = lower - upper
+        was_short = len(band) <= 3
         if content == FOREIGN or (0 < kept < len(lines) and _opens_another(lines[kept - 1], band)):
             _add_region(regions, lines[:kept], top, bottom, stack, sheet)
             lines = []
@@ -156,7 +161,7 @@ def _judge_band(
         return FOREIGN
     if len(lines) > LONGEST_CELL and find_gutter(phrases, sheet.budget) is not None:
         return FOREIGN
-    if divided == 1 and _is_heading_and_text(lines):
+    if _is_heading_and_text(lines):
         return FOREIGN
     if divided > 0 or (walled and wide == 0) or (len(lines) > 1 and _has_clear_channel(lines)):
         return CELLS
@@ -169,8 +174,8 @@ def _judge_band(
 
 
 def _is_heading_and_text(lines: list[Line]) -> bool:
-    """Whether the only gap, as after a heading's number, is closed by the line under it."""
-    if len(lines) < 2 or lines[0].gaps != 1:
+    """Whether the first line's one gap, as after a heading's number, is closed by the line under it."""
+    if len(lines) < 2 or lines[0].gaps != 1 or lines[1].gaps > 0:
         return False
     return lines[1].left < lines[0].phrases[0].right and lines[1].right > lines[0].phrases[1].left
 
