@@ -15,7 +15,6 @@ from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
 
 LOCAL_HEADER: Final = b"PK\x03\x04"
-DIRECTORY_HEADER: Final = b"PK\x01\x02"
 DIRECTORY_END: Final = b"PK\x05\x06"
 DIRECTORY_END_64: Final = b"PK\x06\x06"
 DIRECTORY_SIGNATURE: Final = 0x02014B50

@@ -5,7 +5,43 @@ from typing import Final
 from librt.strings import read_f64_le
 from mypy_extensions import i64
 
+from unpress.sources.archive import u16, u32
+
 BOLD_WEIGHT: Final = 600
+
+
+class Cursor:
+    """A place in a record. Reading past the record's end gives zeros and empty strings."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.type: i64 = -1
+        self.position: i64 = 0
+        self.end: i64 = 0
+
+    def left(self) -> i64:
+        return self.end - self.position
+
+    def integer(self, size: i64) -> i64:
+        start = self.position
+        self.position += size
+        if self.position > self.end:
+            return 0
+        return (
+            u32(self.data, start)
+            if size == 4
+            else u16(self.data, start)
+            if size == 2
+            else i64(self.data[start])
+        )
+
+    def take(self, size: i64) -> bytes:
+        start = self.position
+        self.position += size
+        return self.data[start : min(self.position, self.end)]
+
+    def real(self) -> float:
+        return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0
 
 
 def rk_number(bits: i64) -> float:

@@ -2,11 +2,11 @@
 
 from typing import Final, final
 
-from librt.strings import read_f64_le
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
-from unpress.sources.archive import u16, u32
+from unpress.readers.sheets.binary import Cursor
+from unpress.sources.archive import u16
 
 CONTINUE: Final = 0x3C
 WIDE: Final = 1
@@ -15,17 +15,12 @@ RICH: Final = 8
 
 
 @final
-class Records:
-    """Reading past the end of a record gives zeros and empty strings."""
-
+class Records(Cursor):
     def __init__(self, data: bytes, budget: Budget) -> None:
-        self.data = data
+        super().__init__(data)
         self.budget = budget
         self.version: i64 = 8
         self.encoding = "cp1252"  # before version 8
-        self.type: i64 = -1
-        self.position: i64 = 0
-        self.end: i64 = 0
 
     def next(self) -> bool:
         self.budget.tick()
@@ -40,30 +35,6 @@ class Records:
     def next_continues(self) -> bool:
         """Moves on if the next record goes on with this one."""
         return self.end + 4 <= len(self.data) and u16(self.data, self.end) == CONTINUE and self.next()
-
-    def left(self) -> i64:
-        return self.end - self.position
-
-    def integer(self, size: i64) -> i64:
-        start = self.position
-        self.position += size
-        if self.position > self.end:
-            return 0
-        return (
-            u32(self.data, start)
-            if size == 4
-            else u16(self.data, start)
-            if size == 2
-            else i64(self.data[start])
-        )
-
-    def take(self, size: i64) -> bytes:
-        start = self.position
-        self.position += size
-        return self.data[start : min(self.position, self.end)]
-
-    def real(self) -> float:
-        return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0
 
     def skip(self, size: i64) -> None:
         while size > self.left():

@@ -2,21 +2,18 @@
 
 from typing import Final, final
 
-from librt.strings import read_f64_le
 from mypy_extensions import i64
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
-from unpress.readers.sheets.binary import BOLD_WEIGHT, rk_number
+from unpress.readers.sheets.binary import BOLD_WEIGHT, Cursor, rk_number
 from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet
 from unpress.readers.sheets.workbook import add_comment, margin_blocks
 from unpress.readers.xlsx.book import Book, SheetEntry
-from unpress.sources.archive import u16, u32
 
 ROW: Final = 0
-BLANK: Final = 1
 RK: Final = 2
 ERROR: Final = 3
 BOOLEAN: Final = 4
@@ -27,7 +24,9 @@ FORMULA_STRING: Final = 8
 FORMULA_NUMBER: Final = 9
 FORMULA_BOOLEAN: Final = 10
 FORMULA_ERROR: Final = 11
-SHORT_CELLS: Final = 11  # added to BLANK to SHARED_STRING: the same without a column, which is the next one
+SHORT_CELLS: Final = (
+    11  # added to the types up to SHARED_STRING: the same without a column, which is the next one
+)
 STRING_ITEM: Final = 19
 FONT: Final = 43
 FORMAT: Final = 44
@@ -47,15 +46,10 @@ NULL_STRING: Final = 0xFFFFFFFF
 
 
 @final
-class Records:
-    """A cursor. Reading past the end of a record gives zeros and empty strings."""
-
+class Records(Cursor):
     def __init__(self, part: Part) -> None:
         self.part = part
-        self.data = part.parts.read(part.name) if part.name else b""
-        self.type: i64 = -1
-        self.position: i64 = 0
-        self.end: i64 = 0
+        super().__init__(part.parts.read(part.name) if part.name else b"")
 
     def next(self) -> bool:
         self.part.budget.tick()
@@ -81,22 +75,6 @@ class Records:
             if byte < 0x80:
                 break
         return number
-
-    def integer(self, size: i64) -> i64:
-        start = self.position
-        self.position += size
-        if self.position > self.end:
-            return 0
-        return (
-            u32(self.data, start)
-            if size == 4
-            else u16(self.data, start)
-            if size == 2
-            else i64(self.data[start])
-        )
-
-    def real(self) -> float:
-        return read_f64_le(self.data, self.position) if self.position + 8 <= self.end else 0.0
 
     def string(self, skipped: i64 = 0) -> str:
         self.position += skipped
@@ -193,7 +171,7 @@ def _read_cell(records: Records, type: i64, row: i64, column: i64, book: Book, s
         sheet.add_text(row, column, records.string(1 if type == RICH_STRING else 0), style)
     elif type == BOOLEAN or type == FORMULA_BOOLEAN:
         sheet.add_boolean(row, column, records.integer(1) != 0, style)
-    elif type != BLANK:
+    elif type == ERROR or type == FORMULA_ERROR:
         sheet.add_error(row, column, records.integer(1), style)
 
 
