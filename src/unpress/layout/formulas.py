@@ -26,6 +26,7 @@ from unpress.model.page import Run, Shape
 DISPLAY_INDENT: Final = 1.9
 PART_DISTANCE: Final = 1.75  # between the baselines of one formula's rows
 ONE_ROW: Final = 3.2
+FRACTION_HEIGHT: Final = 2.2
 BAR_REACH: Final = 2.2
 
 MATH_SHARE: Final = 0.25
@@ -72,6 +73,12 @@ def is_displayed(line: Line, left: float) -> bool:
         return False
     if marker_kind(line.text) != NO_MARKER and line.words > 1:
         return False
+    if (
+        "=" in line.text
+        and line.bottom - line.top > FRACTION_HEIGHT * line.size
+        and line.left > left + 0.5 * line.size
+    ):
+        return True  # its terms may be words
     if line.left - left > DISPLAY_INDENT * line.size:
         return plain_words(line) <= MOST_PLAIN_WORDS
     return "=" in line.text and plain_words(line) == 0

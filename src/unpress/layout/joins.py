@@ -7,13 +7,11 @@ from mypy_extensions import i64
 from unpress.layout.body_type import BodyType
 from unpress.layout.captions import is_caption_label
 from unpress.layout.characters import (
-    COMMA,
     HYPHEN,
     ends_sentence,
     first_code,
-    is_letter,
+    is_digit,
     is_lower,
-    is_unspaced,
     last_code,
 )
 from unpress.layout.inline_text import append_text
@@ -193,7 +191,7 @@ def _continues(tail: Passage, passage: Passage, indents: bool) -> bool:
         return False
     last = last_code(tail.last_line)
     is_prose = tail.words >= 2 * FEWEST_WORDS and (passage.line_count > 1 or ends_sentence(passage.last_line))
-    return is_prose and (is_letter(last) or last == COMMA or last == HYPHEN or is_unspaced(last))
+    return is_prose and not is_digit(last)  # which may be the mark of a note, after a full stop
 
 
 def _indent(passage: Passage) -> float:

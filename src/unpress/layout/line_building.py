@@ -83,7 +83,8 @@ def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
     if line.size > INITIAL_SIZE * run.size and len(line.runs) == 1:
         return False
     if shift <= FRACTION_SHIFT:
-        return run.right > line.right - 6.0 * line.size
+        is_denominator = previous.baseline + 0.4 * line.size < line.baseline < run.baseline
+        return is_denominator or run.right > line.right - 6.0 * line.size
     if run.left > previous.right - 0.5 * line.size:
         return run.face.math or previous.face.math
     is_limit = min(run.size, previous.size) < 0.8 * line.size and (run.face.math or previous.face.math)

@@ -66,7 +66,7 @@ def changes_style(column: Column, start: i64, index: i64) -> bool:
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
         return ends_sentence(above.text) or line.width() < 0.8 * above.width() or section_depth(line.text) > 0
     if above.uniform and line.uniform and not before.link and not after.link and index - start <= 2:
-        return before.color != after.color
+        return above.main.color == before.color != after.color == line.main.color
     return False
 
 
