@@ -161,3 +161,9 @@ def test_the_input_is_never_overwritten_and_a_refusal_writes_nothing(tmp_path, c
     assert main(["tag", str(source), "-o", str(tmp_path / "out.pdf")]) == 1
     assert "error[tagging_refused]" in capsys.readouterr().err
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data]
+
+
+def test_an_output_file_that_cannot_be_written_is_a_known_error(tmp_path):
+    (tmp_path / "out.pdf").touch()
+    with (tmp_path / "out.pdf").open("rb") as output, pytest.raises(unpress.OutputError):
+        unpress.tag(plain().data(), output)

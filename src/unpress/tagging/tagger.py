@@ -89,11 +89,19 @@ def tag(
         wishes = Wishes(catalog.language_tag(language or ""), title or "", given, force)
         with translating_errors(options.limits), rare_collections():
             tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
-    if isinstance(output, str | os.PathLike):
-        write_atomically(output, tagged)
-    else:
-        output.write(tagged)
+    _write(tagged, output)
     return report
+
+
+def _write(data: bytes, output: PathName | BinaryIO) -> None:
+    if isinstance(output, str | os.PathLike):
+        write_atomically(output, data)
+        return
+    try:
+        output.write(data)
+        output.flush()
+    except OSError as error:
+        raise OutputError(f"cannot write the tagged PDF: {error.strerror or error}") from None
 
 
 def _tag_bytes(data: bytes, wishes: Wishes, context: Context) -> tuple[bytes, TagReport]:
