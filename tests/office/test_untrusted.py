@@ -1,5 +1,8 @@
+import os
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 from support.office import (
@@ -68,6 +71,15 @@ def test_a_filled_cell_repeated_without_end_is_refused_before_it_is_made(build):
     )
     with pytest.raises(LimitError, match="max_spreadsheet_cells"):
         unpress.convert(build(row), limits=unpress.Limits(timeout=5))
+
+
+def test_a_deep_tree_is_freed_without_harm_to_the_heap():
+    environment = os.environ | {"PYTHONMALLOC": "debug"}
+    command = [sys.executable, "-m", "unpress", "-"]
+    result = subprocess.run(
+        command, input=nested("xlsx", 200), env=environment, capture_output=True, check=True
+    )
+    assert b"Deep" in result.stdout
 
 
 def test_one_long_string_in_many_cells_is_refused():

@@ -6,7 +6,7 @@ Names carry the prefix that namespaces.PREFIXES gives ("w:p"). Other namespaces 
 import re
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.sources.namespaces import PREFIXES
 
@@ -38,7 +38,6 @@ def unescape(text: str) -> str:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Name:
     """A name as written, and what it means on an element and on an attribute."""
 
@@ -136,8 +135,8 @@ def skip_blanks(data: bytes, position: i64) -> i64:
     return position
 
 
+# Not `acyclic`: mypyc 2.5 corrupts the heap when it frees such an object 50 or more levels deep in a tree.
 @final
-@mypyc_attr(acyclic=True)
 class Element:
     """`text` comes before the first child, and `tail` after this element's end. Treat it as read-only."""
 
