@@ -167,3 +167,15 @@ def test_an_output_file_that_cannot_be_written_is_a_known_error(tmp_path):
     (tmp_path / "out.pdf").touch()
     with (tmp_path / "out.pdf").open("rb") as output, pytest.raises(unpress.OutputError):
         unpress.tag(plain().data(), output)
+
+
+@pytest.mark.parametrize(("state", "codes"), [(Name.ON, []), (Name.OFF, ["forbidden_feature"])])
+def test_a_rule_that_switches_a_layer_is_dropped_only_if_it_changes_nothing(state, codes):
+    builder = plain()
+    layer = builder.pdf.make_indirect(
+        Dictionary(Name="Stamp", Usage=Dictionary(Print=Dictionary(PrintState=state)))
+    )
+    rule = Dictionary(Event=Name.Print, Category=[Name.Print], OCGs=[layer])
+    builder.pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(AS=[rule]))
+    tagged = Tagged(builder)
+    assert (tagged.codes, "/AS" in tagged.pdf.Root.OCProperties.D) == (codes, bool(codes))

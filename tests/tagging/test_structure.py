@@ -144,3 +144,13 @@ def test_an_accent_that_is_drawn_alone_is_content():
 def test_text_that_is_printed_twice_to_look_bold_is_read_once():
     tagged = Tagged(Builder().page(show("A cafe in town", 72, 700) + show("A cafe in town", 72.3, 700)))
     assert tagged.texts("Document") == [tagged.artifacts(0)] == ["A cafe in town"]
+
+
+def test_leaders_between_the_cells_of_a_table_are_artifacts():
+    rows = [
+        ["Valley", "Sheep", "Goats"],
+        *[[f"{name} {'.' * 18}", "120", "14"] for name in ("North", "South", "East")],
+    ]
+    tagged = Tagged(Builder().page(table(rows, 600)))
+    assert tagged.texts("TD")[:3] == ["North", "120", "14"]
+    assert tagged.artifacts(0) == "." * 54

@@ -1,12 +1,14 @@
 """What PDF/UA-1 asks of the document as a whole: language, title, preferences, layers, attachments and XMP."""
 
 import re
+from itertools import product
 from typing import Final
 
-from pikepdf import Dictionary, Object, Pdf, Stream
+from pikepdf import Dictionary, Name, Object, Pdf, Stream
 
 from unpress.document import Document
 from unpress.model.blocks import HEADING, PAGE_FOOTER, PAGE_HEADER
+from unpress.model.budget import Budget
 from unpress.model.characters import visible
 from unpress.tagging import objects
 from unpress.tagging.report import TagReport
@@ -74,7 +76,7 @@ def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
     catalog = pdf.Root
     catalog.MarkInfo = Dictionary(Marked=True)
     objects.own_child(catalog, "/ViewerPreferences").DisplayDocTitle = True
-    _settle_layers(objects.child(catalog, "/OCProperties"), report)
+    _settle_layers(objects.child(catalog, "/OCProperties"), view.budget, report)
     for each in pdf.objects:
         view.budget.tick()
         for holder in (each, objects.entry(each, "/FS")):
@@ -90,7 +92,7 @@ def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
         report.add("forbidden_feature", "the file's permissions forbid assistive technology to read it")
 
 
-def _settle_layers(properties: Object, report: TagReport) -> None:
+def _settle_layers(properties: Object, budget: Budget, report: TagReport) -> None:
     """ISO 14289-1, 7.10."""
     configurations = [*objects.items(properties, "/D"), *objects.items(properties, "/Configs")]
     for number, configuration in enumerate(configurations):
@@ -98,10 +100,29 @@ def _settle_layers(properties: Object, report: TagReport) -> None:
             continue
         if not objects.text(configuration, "/Name"):
             configuration.Name = f"Configuration {number}" if number else "Default"
-        if any(objects.items(usage, "/OCGs") for usage in objects.items(configuration, "/AS")):
+        if _switches_layers(configuration, budget):
             report.add("forbidden_feature", "layers switch on and off by themselves, as for printing")
         else:
             objects.remove(configuration, "/AS")
+
+
+def _switches_layers(configuration: Object, budget: Budget) -> bool:
+    """Acrobat's headers and backgrounds are set to switch, but to the state that they have anyway (8.11.4.4)."""
+    starts_on = objects.name(configuration, "/BaseState") != "OFF"
+    others = objects.items(configuration, "/OFF" if starts_on else "/ON")
+    exceptions = {layer.objgen for layer in others if isinstance(layer, Dictionary)}
+    for rule in objects.items(configuration, "/AS"):
+        layers = [layer for layer in objects.items(rule, "/OCGs") if isinstance(layer, Dictionary)]
+        categories = [
+            objects.spelling(each) for each in objects.items(rule, "/Category") if isinstance(each, Name)
+        ]
+        for layer, category in product(layers, categories):
+            budget.tick()
+            usage = objects.entry(layer.get("/Usage"), f"/{category}")
+            state = "ON" if starts_on != (layer.objgen in exceptions) else "OFF"
+            if usage is not None and objects.name(usage, f"/{category}State") != state:
+                return True
+    return False
 
 
 def _name_attachment(specification: Object, report: TagReport) -> None:

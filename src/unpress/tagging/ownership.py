@@ -17,6 +17,9 @@ BAND_HEIGHT: Final = 16.0  # points
 MOST_BANDS: Final = 1024
 LINE_REACH: Final = 8.0  # points from a line to a space or an unknown glyph that is part of it
 
+WORD_REACH: Final = 1.0
+FILLERS: Final = frozenset(".·…-–—_=")  # of leaders and typed rules, where layout has left them out
+
 Item = TypeVar("Item")
 
 
@@ -88,6 +91,8 @@ class TextOwners:
             if word.label is not None and word.label_length > 0:
                 slot = word.label
                 word.label_length -= len(drawn.text)
+            if drawn.text in FILLERS and distance(word.box, (x, y, x, y)) > WORD_REACH:
+                slot = DECORATION
             link = next((link for box, link in links if holds(box, x, y)), None)
             if link is not None:
                 slot = _through_link(link, slot, word, drawn.text)
@@ -118,9 +123,8 @@ class TextOwners:
             return line
         if line is not None and holds(line.box, x, y):
             return DECORATION if set(letters) <= set("".join([each.text for each in lines])) else line
-        if not inked or any(
-            holds(table, x, y) for table in self.plan.continued_tables
-        ):  # its header, repeated
+        is_repeated_header = any(holds(table, x, y) for table in self.plan.continued_tables)
+        if not inked or is_repeated_header or (letters and set(letters) <= FILLERS):
             return DECORATION
         drawing = next((slot for slot in self.plan.drawings if holds(slot.box, x, y)), None)
         return drawing or self._stray_slot(paint.box)
