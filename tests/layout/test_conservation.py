@@ -115,3 +115,13 @@ def test_the_timeout_interrupts_a_crowded_page():
         sheet.put("x", index % 50 * 12, index // 50 * 12, 2)
     with pytest.raises(LimitError):
         analyze_page(sheet.page, Budget(Limits(timeout=0.0)), False)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_line_break_is_left_within_a_paragraph(seed):
+    blocks = walk(blocks_of(*(random_sheet(seed, number) for number in (1, 2, 3))))
+    assert [
+        block
+        for block in blocks
+        if block.type != "code" and any("\n" in piece.text for piece in block.inlines)
+    ] == []

@@ -16,7 +16,7 @@ from unpress.layout.joins import (
 )
 from unpress.layout.lists import ListBuilder
 from unpress.layout.outline import build_outline
-from unpress.layout.passages import ABSORBED, ASIDE, FINISHED, PageLayout, Passage
+from unpress.layout.passages import ABSORBED, ASIDE, FINISHED, HYPHENATED, PageLayout, Passage
 from unpress.model.blocks import CODE_BLOCK, FOOTNOTE, PAGE_BREAK, PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
@@ -68,21 +68,22 @@ def _mend_hyphens(pages: list[PageLayout], passages: list[Passage], budget: Budg
     for page in pages:
         wrapped += page.wrapped_lines
         hyphenated += page.hyphenated_lines
-    if hyphenated == 0:
+    if not any(passage.traits & HYPHENATED for passage in passages):
         return
     spelling = Spelling()
     texts = [
-        passage.block.inlines
+        passage
         for passage in passages
         if not passage.traits & (FINISHED | ABSORBED) and passage.block.type != CODE_BLOCK
     ]
-    for inlines in texts:
+    for passage in texts:
         budget.tick()
-        spelling.learn(inlines)
+        spelling.learn(passage.block.inlines)
     spelling.judge(wrapped >= FEWEST_WRAPPED_LINES and float(hyphenated) < HYPHENATED_SHARE * float(wrapped))
-    for inlines in texts:
+    for passage in texts:
         budget.tick()
-        spelling.mend(inlines)
+        if passage.traits & HYPHENATED:
+            spelling.mend(passage.block.inlines)
 
 
 def _blocks(pages: list[PageLayout], page_breaks: bool, budget: Budget) -> list[Block]:

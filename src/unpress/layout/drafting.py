@@ -44,6 +44,7 @@ from unpress.layout.passages import (
     ENDS_FULL,
     FROM_FIELD,
     FROM_OCR,
+    HYPHENATED,
     IN_MARGIN,
     INDENTED,
     MARKED_ARTIFACT,
@@ -51,6 +52,7 @@ from unpress.layout.passages import (
     ONE_STYLE,
     OPENS_COLUMN,
     SHORT_PASSAGE,
+    SHORT_PASSAGE_WORDS,
     STYLED_START,
     UNDERLINED,
     Passage,
@@ -108,7 +110,7 @@ def draft(lines: list[Line], styles: i64, frame: Frame) -> Passage:
         passage.traits |= IN_MARGIN
     passage.first_line = first.text
     passage.last_line = lines[-1].text
-    if len(lines) <= SHORT_PASSAGE:
+    if len(lines) <= SHORT_PASSAGE and passage.words <= SHORT_PASSAGE_WORDS:
         passage.text = first.text if len(lines) == 1 else " ".join([line.text for line in lines])
     if len(lines) == 1 and first.words <= UNDERLINED_WORDS and frame.shapes and _is_underlined(first, frame):
         passage.traits |= UNDERLINED
@@ -180,6 +182,7 @@ def _measure(passage: Passage, lines: list[Line]) -> None:
         | (MARKED_ARTIFACT if first.main.flags & ARTIFACT else 0)
         | (STYLED_START if emphasis(first.runs[0]) else 0)
         | (MONOSPACE if main.main.face.monospace else 0)
+        | (HYPHENATED if count_hyphenated(lines) else 0)
         | (FROM_OCR if flags & RECOGNIZED else 0)
         | (FROM_FIELD if flags & FIELD else 0)
         | (CONTENTS_ENTRY if lines[-1].role == CONTENTS_LINE else 0)

@@ -39,7 +39,6 @@ INNER_EDGE: Final = 0.13  # the same, for any but the outermost row
 MOST_INNER_WORDS: Final = 20
 MOST_PER_EDGE: Final = 6
 MOST_NUMBERS: Final = 12
-MOST_LINES: Final = 4
 NEARBY_PAGES: Final = 2
 SAME_PLACE: Final = 3.0  # points
 SAME_PLACE_IN_SCAN: Final = 12.0
@@ -138,7 +137,7 @@ def _candidates(page: PageLayout, at_top: bool) -> list[Candidate]:
         depth = _depth(passage, page, at_top)
         if depth >= limit or passage.traits & (ASIDE | FIGURE_TEXT) or passage.block.type == FIGURE:
             continue
-        if passage.block.type == TABLE or passage.line_count > MOST_LINES:
+        if passage.block.type == TABLE or (passage.line_count and not passage.text):
             limit = depth
         elif not passage.traits & (FINISHED | FROM_FIELD):
             near.append(passage)

@@ -20,7 +20,8 @@ from unpress.model.inlines import Inline
 
 LONGEST_WORD: Final = 40
 BREAKS_JUDGED: Final = 100
-MOST_SEARCHES: Final = 12
+MOST_SEARCHES: Final = 8
+TEXTS_SEARCHED: Final = 150
 NEWLINE: Final = 0x0A
 # "pre- and post-war"
 CONJUNCTIONS: Final = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og"])
@@ -90,7 +91,8 @@ class Spelling:
         self.breaks: list[tuple[str, str]] = []
 
     def learn(self, inlines: list[Inline]) -> None:
-        self.texts.append(inlines)
+        if len(self.texts) < TEXTS_SEARCHED:
+            self.texts.append(inlines)
         for inline in inlines:
             text = inline.text
             index: i64 = text.find("-")
@@ -161,7 +163,7 @@ class Spelling:
         return before if self._is_compound(first, second) else before[:end]
 
     def _is_written(self, word: str) -> bool:
-        """Whether the document has this very word. It is searched only a few times, because that is slow."""
+        """Whether the start of the document has this very word. A search is slow, so there are few."""
         if word not in self.searched and len(self.searched) < MOST_SEARCHES:
             self.searched[word] = any(word in inline.text for inlines in self.texts for inline in inlines)
         return self.searched.get(word, False)

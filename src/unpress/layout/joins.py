@@ -25,6 +25,7 @@ from unpress.layout.passages import (
     FIGURE_TEXT,
     FINISHED,
     FROM_OCR,
+    HYPHENATED,
     IN_FOOTNOTE,
     IN_MARGIN,
     INDENTED,
@@ -51,6 +52,7 @@ def merge_into(passage: Passage, following: Passage) -> None:
     block.locations.extend(following.block.locations)
     if block.lines is not None and following.block.lines is not None:
         block.lines.extend(following.block.lines)
+    passage.traits |= following.traits & HYPHENATED
     following.traits |= ABSORBED
 
 

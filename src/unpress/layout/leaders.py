@@ -66,7 +66,7 @@ def without_page_leader(inlines: list[Inline]) -> list[Inline]:
 
 
 def has_leader(text: str) -> bool:
-    return ". . . . ." in text or "....." in text
+    return text.count(".") >= 5 and (". . . . ." in text or "....." in text)
 
 
 def without_leaders(text: str) -> str:

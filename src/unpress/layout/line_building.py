@@ -53,6 +53,9 @@ def cell_lines(runs: list[Run]) -> list[Line]:
 
 def _continues(line: Line, run: Run, runs: list[Run], index: i64) -> bool:
     previous = runs[index - 1]
+    if run.baseline == previous.baseline and -run.size < run.left - previous.right <= RUN_GAP * run.size:
+        if run.left >= previous.left:
+            return True
     size = max(line.size, run.size)
     shift = abs(run.baseline - line.baseline)
     if shift > OPERATOR_SHIFT * size:

@@ -27,9 +27,11 @@ CITED: Final = 1 << 16  # a footnote whose mark has been found
 MONOSPACE: Final = 1 << 17  # most of it
 UNDERLINED: Final = 1 << 18  # a short line, and no link
 ABSORBED: Final = 1 << 19  # it has been joined to an earlier passage
+HYPHENATED: Final = 1 << 20  # one of its lines ends in a hyphen
 
 NO_NEIGHBOUR: Final = 1000.0
 SHORT_PASSAGE: Final = 4  # lines
+SHORT_PASSAGE_WORDS: Final = 50
 
 
 @final

@@ -17,6 +17,7 @@ from unpress.layout.regions import NEVER, Band, Region, banded_regions, has_floa
 from unpress.model.budget import Budget
 
 DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
+MOST_REGIONS_CUT: Final = 200_000  # the same, over all cuts of a page
 MOST_GUTTERS: Final = 32
 MARGIN: Final = 0.1  # of the page's height
 RULE_ACROSS: Final = 0.7  # of its width
@@ -50,6 +51,7 @@ class ReadingOrder:
         self.flows: list[Flow] = []
         self.column: i64 = 0
         self.tangled: i64 = 0
+        self.regions_cut: i64 = 0
 
     def read_page(self, regions: list[Region]) -> None:
         height = self.frame.height
@@ -104,7 +106,8 @@ class ReadingOrder:
 
     def _read(self, regions: list[Region], depth: i64) -> None:
         self.budget.tick()
-        if len(regions) == 1 or depth > DEEPEST_CUT:
+        self.regions_cut += len(regions)
+        if len(regions) == 1 or depth > DEEPEST_CUT or self.regions_cut > MOST_REGIONS_CUT:
             self._read_rows(regions)
         else:
             self._read_bands(split_bands(regions), depth + 1)
