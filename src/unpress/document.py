@@ -9,7 +9,7 @@ from unpress.model.content import Content
 from unpress.model.options import PathName
 from unpress.sources.files import write_atomically
 from unpress.writers.markdown.blocks import write_markdown
-from unpress.writers.presentation import Presentation
+from unpress.writers.presentation import Output, Presentation
 
 if TYPE_CHECKING:
     from unpress.writers.chunks.chunk import Chunk
@@ -71,7 +71,10 @@ class Document(Content):
             case "text":
                 return self.to_text()
             case "chunks":
-                return "".join(chunk.to_json() + "\n" for chunk in self.chunks(max_tokens))
+                chunks, output = self.chunks(max_tokens), Output(self._budget())
+                for chunk in chunks:
+                    output.add(chunk.to_json() + "\n")
+                return output.join()
         raise ValueError(f"output_format must be one of {', '.join(OUTPUT_FORMATS)}, not {output_format!r}")
 
     def write_images(self, folder: PathName) -> list[str]:

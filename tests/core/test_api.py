@@ -132,3 +132,9 @@ def test_a_loop_that_only_ticks_meets_the_deadline():
     with pytest.raises(unpress.LimitError, match="timeout"):
         for _ in range(1_000_000):
             budget.tick()
+
+
+@pytest.mark.parametrize(("text", "remedy"), [("https://a.invalid/b", "convert_url"), ("<p>Hi", "convert_html")])
+def test_a_string_that_is_no_path_names_the_function_for_it(text, remedy):
+    with pytest.raises(unpress.InputError, match=remedy):
+        unpress.convert(text)

@@ -105,6 +105,7 @@ def test_a_bad_file_gets_one_line_and_status_1(run, tmp_path, content, message):
         "book.pdf --encoding zlib",
         "book.pdf --hybrid all",
         "book.pdf -f chunks --max-tokens 0",
+        "book.pdf -o book.docx",
         "inspect book.pdf",
         "mcp",
     ],
@@ -158,3 +159,23 @@ def test_an_ordinary_pdf_loads_no_heavy_library():
     heavy = {"pikepdf", "pypdfium2", "lxml", "httpx", "PIL", "fontTools", "numpy", "asyncio", "selectolax", "tqdm"}
     assert "unpress.readers.pdf" in loaded
     assert not heavy.intersection(loaded)
+
+
+def test_a_budget_below_one_character_is_wrong_usage(run, tmp_path):
+    (tmp_path / "a.txt").write_bytes("漢".encode())
+    assert run("a.txt", "-f", "chunks", "--max-tokens", "1")[0] == 2
+
+
+def test_a_fault_of_our_own_is_one_line_too(run, monkeypatch):
+    monkeypatch.setattr(unpress.Document, "to_json", None)
+    status, out, err = run("book.pdf", "-f", "json")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith("error[internal_error]: ")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")
+def test_standard_output_by_its_device_name_can_be_appended_to(tmp_path):
+    (tmp_path / "all.md").write_text("one\n")
+    with open(tmp_path / "all.md", "ab") as file:
+        subprocess.run([sys.executable, "-m", "unpress", "-", "-o", "/dev/stdout"], input=b"two", stdout=file)
+    assert (tmp_path / "all.md").read_text() == "one\ntwo\n"

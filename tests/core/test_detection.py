@@ -39,3 +39,7 @@ def test_the_format_comes_from_type_extension_and_bytes(data, name, content_type
 def test_what_is_not_read_is_refused_by_name_whatever_its_label(data, named):
     with pytest.raises(unpress.UnsupportedFormatError, match=named):
         unpress.convert(data, file_name="a.txt")
+
+
+def test_a_long_run_of_tex_comments_is_text_without_delay():
+    assert unpress.convert(b"% a note % on this line  \n" * 200 + b"\\begin{document}").format == "text"

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 from support.models import document_of, item, list_of, paragraph, random_blocks, table
 
+from unpress import LimitError, Limits
 from unpress.model import blocks as types
 from unpress.model.blocks import Block, Cell, text_block
 from unpress.model.geometry import Location
@@ -138,3 +139,29 @@ def test_ids_are_unique_and_survive_an_edit_elsewhere():
 def test_a_budget_below_one_character_is_a_wrong_argument():
     with pytest.raises(ValueError, match="too small"):
         document_of([paragraph("漢")]).chunks(1)
+
+
+def test_a_row_too_wide_for_a_chunk_keeps_the_links_and_code_of_its_cells():
+    content = [paragraph(Inline("site", link="https://a.b/")), Block(types.CODE_BLOCK, [Inline("x" * 20)])]
+    block = table([["k"], ["site\n" + "x" * 20]], cells={(1, 0): Cell(blocks=content)})
+    assert texts([block], 30) == ["k\n\nk: [site](https://a.b/)", f"```\n{'x' * 20}\n```"]
+
+
+def test_a_long_merged_cell_does_not_break_up_the_rows_beside_it():
+    rows = [["k", "v"], ["word " * 200, "0"], *(["", str(number)] for number in range(1, 9))]
+    last = texts([table(rows, cells={(1, 0): Cell(9, 1)})], 600)[-1]
+    assert last.endswith("<tr><td>8</td></tr>\n</table>")
+
+
+def test_a_long_text_is_cut_alike_however_many_pieces_are_held_at_once(monkeypatch):
+    blocks = [paragraph("Some words. " * 40 + "x" * 200 + " more" * 90)]
+    expected = texts(blocks, 70)
+    monkeypatch.setattr("unpress.writers.chunks.packing.PIECES_AT_ONCE", 3)
+    assert texts(blocks, 70) == expected
+
+
+def test_chunks_as_json_lines_keep_to_the_output_limit():
+    size = len(document_of([paragraph("text")]).render("chunks"))
+    assert document_of([paragraph("text")], limits=Limits(max_output_size=size)).render("chunks")
+    with pytest.raises(LimitError):
+        document_of([paragraph("text")], limits=Limits(max_output_size=size - 1)).render("chunks")

@@ -7,7 +7,7 @@ from typing import Final
 
 from unpress.batch.folders import Folder, open_folder
 from unpress.batch.listing import Entry
-from unpress.batch.locations import failing_as, is_url, is_web_url, open_store, without_passwords
+from unpress.batch.locations import failing_as, is_url, open_store, without_passwords
 from unpress.batch.records import CONVERTED, FAILED, SKIPPED, Record
 from unpress.batch.settings import Settings
 from unpress.batch.shards import ROW_VERSION, Row, row_name
@@ -25,6 +25,8 @@ from unpress.model.errors import (
 from unpress.model.options import Options
 from unpress.processes.serving import report
 from unpress.sources.detect import CONTAINER_SIGNATURES, EXTENSIONS, HEAD_SIZE, detect, extension_of
+from unpress.sources.files import is_web_url
+from unpress.writers.json import summary_record
 
 WORTH_A_PEEK: Final = 1024 * 1024  # bytes
 
@@ -121,11 +123,7 @@ def _row(record: Record, document: Document, text: str, output_format: str) -> R
         "version": ROW_VERSION,
         "name": row_name(record.name),
         "source": row_name(record.source),
-        "format": document.format,
-        "title": document.title,
         "content": text,
         "content_format": output_format,
-        "metadata": document.metadata,
-        "stats": asdict(document.stats),
-        "warnings": record.warnings,
+        **summary_record(document),
     }

@@ -19,13 +19,13 @@ from unpress.batch.folders import WORK_FOLDER
 from unpress.batch.locations import (
     failing_as,
     is_url,
-    is_web_url,
     is_within,
     open_store,
     real,
     without_passwords,
 )
 from unpress.model.errors import InputError, UnpressError, UnsupportedFormatError
+from unpress.sources.files import is_web_url
 
 HIDDEN_PREFIXES: Final = (".", "~$")  # the second is that of Microsoft Office's lock files
 WILDCARD_TAIL: Final = re.compile(r"[^/]*\*.*")  # keys often hold brackets, so only a star makes a pattern

@@ -10,17 +10,12 @@ from typing import Any, Final
 from unpress.model.errors import FATAL, InputError, UnpressError
 
 URL: Final = re.compile(r"[A-Za-z][\w+.:-]+://")
-WEB_URL: Final = re.compile(r"https?://", re.IGNORECASE)
 PASSWORD_IN_URL: Final = re.compile(r"(://[^/:\s]*):[^/\s]*@")
 CLUSTER_EXTRA: Final = 'install the cluster extra: pip install ".[cluster]"'
 
 
 def is_url(location: str) -> bool:
     return URL.match(location) is not None
-
-
-def is_web_url(location: str) -> bool:
-    return WEB_URL.match(location) is not None
 
 
 def absolute(location: str) -> str:

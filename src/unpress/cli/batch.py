@@ -4,9 +4,9 @@ import argparse
 import os
 from typing import TYPE_CHECKING, Final
 
-from unpress.cli.flags import UsageError
-from unpress.document import OUTPUT_FORMATS
+from unpress.cli.flags import UsageError, implied_format
 from unpress.model.options import Options
+from unpress.sources.files import is_web_url
 
 if TYPE_CHECKING:
     from unpress.batch.settings import Settings
@@ -28,19 +28,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def is_wanted(arguments: argparse.Namespace) -> bool:
     """Whether the command line asks for more than one local or fetched document in one local file."""
     source, output = arguments.inputs[0], arguments.output or ""
-    is_stored = "://" in source and not source.lower().startswith(("http://", "https://"))
+    is_stored = "://" in source and not is_web_url(source)
     return _asks_for_folder(arguments) or is_stored or "://" in output
 
 
 def run(arguments: argparse.Namespace, options: Options) -> int:
-    from unpress.batch.locations import absolute, is_url, is_web_url
+    from unpress.batch.locations import absolute, is_url
 
     if "-" in arguments.inputs:
         raise UsageError("standard input cannot be part of a batch, or be written to a folder or a URL")
     if is_web_url(arguments.output or ""):
         raise UsageError("-o takes a folder or a store such as s3://bucket/out/, not a web address")
     inputs = [absolute(location) for location in arguments.inputs]
-    names_a_file = os.path.splitext(arguments.output or "")[1].lower() in OUTPUT_FORMATS.values()
+    names_a_file = implied_format(arguments.output) is not None
     if not _asks_for_folder(arguments) and (names_a_file or arguments.output in (None, "-")):
         from unpress.cli.stored import convert_stored
 

@@ -24,7 +24,7 @@ def report_warnings(warnings: Iterable[ConversionWarning]) -> None:
 
 
 def refuse_to_overwrite(source: str, output: str | None) -> None:
-    if output not in (None, "-") and output is not None:
+    if output is not None and output != "-":
         reads_it = is_same_file(source, output)
         if source == "-" and os.path.isfile(output):
             reads_it = os.path.samestat(os.fstat(sys.stdin.fileno()), os.stat(output))

@@ -1,20 +1,19 @@
 """`unpress INPUT`: converts one document, or hands several to the batch command."""
 
 import argparse
-import os
 import sys
 from dataclasses import replace
 from typing import Final
 
 from unpress.cli import batch
 from unpress.cli.console import PageProgress, emit, refuse_to_overwrite, report_warnings
-from unpress.cli.flags import Parser, UsageError, add_option_flags, options_from
+from unpress.cli.flags import Parser, UsageError, add_option_flags, format_from, options_from
 from unpress.conversion import convert_address, convert_source, naming_errors
 from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
 from unpress.model import budget
 from unpress.model.options import Options
 from unpress.processes.cpus import usable_cpus
-from unpress.sources.files import seen_from
+from unpress.sources.files import is_web_url, seen_from
 from unpress.version import VERSION
 
 EXAMPLES: Final = """\
@@ -31,11 +30,6 @@ other commands, each with its own --help:
   unpress mcp --root papers/                 serve documents to an agent
 
 exit status: 0 converted, 1 failed, 2 wrong usage"""
-FORMATS_BY_EXTENSION: Final = {extension: name for name, extension in OUTPUT_FORMATS.items()} | {
-    ".htm": "html"
-}
-
-
 def build_parser() -> Parser:
     description = "Turn documents into Markdown, JSON, HTML, text or chunks."
     parser = Parser("unpress", "unpress INPUT... [-o OUTPUT] [options]", description, EXAMPLES)
@@ -68,6 +62,8 @@ def run(words: list[str]) -> int:
     arguments = parser.parse_intermixed_args(words)
     if not arguments.inputs:
         parser.error("name a file to convert, or - for standard input")
+    if arguments.output == "/dev/stdout":  # opening it again would empty the file in `>> all.md`
+        arguments.output = "-"
     if arguments.max_tokens < 1:
         raise UsageError("--max-tokens must be at least 1")
     options = options_from(arguments)
@@ -80,13 +76,13 @@ def run(words: list[str]) -> int:
 def _convert_one(arguments: argparse.Namespace, options: Options) -> None:
     source, output = arguments.inputs[0], arguments.output
     refuse_to_overwrite(source, output)
+    output_format = format_from(arguments)
     image_dir = options.image_dir
     if image_dir is not None and output not in (None, "-"):
         options = replace(options, image_dir=seen_from(output, image_dir))
-    document = convert_input(source, options, arguments.quiet)
-    implied = FORMATS_BY_EXTENSION.get(os.path.splitext(output or "")[1].lower(), "markdown")
-    with naming_errors(source):
-        text = document.render(arguments.format or implied, arguments.max_tokens)
+    document = _convert_input(source, options, arguments.quiet)
+    with naming_errors(None if is_web_url(source) else source):  # a URL may hold a token
+        text = document.render(output_format, arguments.max_tokens)
     if image_dir is not None:
         document.write_images(image_dir)
     emit(text, output)
@@ -94,11 +90,11 @@ def _convert_one(arguments: argparse.Namespace, options: Options) -> None:
         report_warnings(document.warnings)
 
 
-def convert_input(source: str, options: Options, quiet: bool) -> Document:
+def _convert_input(source: str, options: Options, quiet: bool) -> Document:
     progress = None if quiet else PageProgress()
     options = replace(options, workers=options.workers or usable_cpus(), progress=progress)
     if source == "-":
         return convert_source(sys.stdin.buffer, options)
-    if source.lower().startswith(("http://", "https://")):
+    if is_web_url(source):
         return convert_address(source, options)
     return convert_source(source, options)

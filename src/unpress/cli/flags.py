@@ -6,13 +6,17 @@ from collections.abc import Collection
 from dataclasses import Field, fields
 from typing import Any, Final, Literal, NoReturn, get_args, get_origin
 
+from unpress.document import OUTPUT_FORMATS
+from unpress.model.errors import OptionError
 from unpress.model.limits import Limits
 from unpress.model.options import Options
+from unpress.sources.detect import BINARY_EXTENSIONS, extension_of
 
 UNITS: Final = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+FORMATS_BY_EXTENSION: Final = {"htm": "html"} | {ending[1:]: name for name, ending in OUTPUT_FORMATS.items()}
 
 
-class UsageError(Exception):
+class UsageError(OptionError):
     """The command line is wrong: status 2."""
 
 
@@ -89,3 +93,15 @@ def options_from(arguments: argparse.Namespace) -> Options:
         )
     except ValueError as error:
         raise UsageError(str(error)) from None
+
+
+def implied_format(output: str | None) -> str | None:
+    return FORMATS_BY_EXTENSION.get(extension_of(output))
+
+
+def format_from(arguments: argparse.Namespace) -> str:
+    """The format of one output. A name such as b.docx is a wish that cannot be met, or an input about to be lost."""
+    if arguments.format is None and (extension := extension_of(arguments.output)) in BINARY_EXTENSIONS:
+        endings = ", ".join(OUTPUT_FORMATS.values())
+        raise UsageError(f"unpress does not write {extension.upper()}; end -o's name in one of {endings}")
+    return arguments.format or implied_format(arguments.output) or "markdown"

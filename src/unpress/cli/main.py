@@ -6,8 +6,9 @@ from importlib import import_module
 from typing import Final
 
 from unpress.cli.console import report
-from unpress.cli.flags import UsageError
+from unpress.conversion import translating_errors
 from unpress.model.errors import OptionError, UnpressError
+from unpress.model.limits import Limits
 
 SUBCOMMANDS: Final = ("inspect", "tag", "mcp")
 FAILED: Final = 1
@@ -19,8 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in SUBCOMMANDS else "convert"
     try:
-        status: int = import_module(f"unpress.cli.{command}").run(words)
-    except (UsageError, OptionError) as error:
+        with translating_errors(Limits()):
+            status: int = import_module(f"unpress.cli.{command}").run(words)
+    except OptionError as error:
         report(f"error: {error}")
         return WRONG_USAGE
     except UnpressError as error:

@@ -1,7 +1,6 @@
 """One document, read from a store such as S3 or written to one."""
 
 import argparse
-import os
 from dataclasses import replace
 from itertools import islice
 
@@ -10,9 +9,8 @@ from unpress.batch.folders import open_folder
 from unpress.batch.listing import list_entries
 from unpress.batch.locations import absolute, is_url, real
 from unpress.cli.console import emit, report_warnings
-from unpress.cli.flags import UsageError
+from unpress.cli.flags import UsageError, format_from
 from unpress.conversion import naming_errors
-from unpress.document import OUTPUT_FORMATS
 from unpress.model.errors import OutputError
 from unpress.model.options import Options
 from unpress.processes.cpus import usable_cpus
@@ -27,11 +25,10 @@ def convert_stored(source: str, arguments: argparse.Namespace, options: Options)
         raise UsageError("with a store, --extract-images needs an output folder: add -o out/")
     if output is not None and real(output) == real(source):
         raise OutputError(f"{entries[0].source} is the input; choose another name for the output")
-    extension = os.path.splitext(output or "")[1].lower()
-    implied = next((name for name, known in OUTPUT_FORMATS.items() if known == extension), "markdown")
+    output_format = format_from(arguments)
     with naming_errors(entries[0].source):
         document = convert_entry(entries[0], replace(options, workers=options.workers or usable_cpus()))
-        text = document.render(arguments.format or implied, arguments.max_tokens)
+        text = document.render(output_format, arguments.max_tokens)
     if output is not None and is_url(output):
         folder, _, name = output.rpartition("/")
         open_folder(folder).write(name, text.encode())

@@ -1,14 +1,15 @@
 """What `unpress_convert` does once it is in Python: JSON to options, and a Document or an error to C structures."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any, Final
 
-from unpress.conversion import convert_source
-from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
-from unpress.model.errors import InternalError, OptionError, UnpressError
+from unpress.conversion import convert_source, translating_errors
+from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS
+from unpress.model.errors import OptionError, UnpressError
 from unpress.model.limits import Limits
 from unpress.model.options import Options
+from unpress.writers.json import summary_record
 
 INVALID_ARGUMENT: Final = "invalid_argument"
 
@@ -29,19 +30,18 @@ def answer(data: bytes, options_json: bytes) -> tuple[Buffers, list[Buffers]]:
     """The buffers of a result, and those of each of its images."""
     try:
         options, output_format, max_tokens = _parse(options_json)
-        document = convert_source(data, options)
-        output = document.render(output_format, max_tokens).encode()
+        with translating_errors(options.limits):
+            document = convert_source(data, options)
+            output = document.render(output_format, max_tokens).encode()
     except OptionError as error:
         return _failure(INVALID_ARGUMENT, str(error)), []
     except UnpressError as error:
         return _failure(error.code, str(error)), []
-    except Exception as error:  # the caller could not catch it
-        return _failure(InternalError.code, f"internal error, please report it: {error!r:.200}"), []
     images = [
         {"name": image.name.encode(), "media_type": image.media_type.encode(), "content": image.data}
         for image in document.images
     ]
-    return {"output": output, "details": _details(document)}, images
+    return {"output": output, "details": json.dumps(summary_record(document)).encode()}, images
 
 
 def _parse(options_json: bytes) -> tuple[Options, str, int]:
@@ -71,17 +71,6 @@ def _known(given: object, declaration: type[Limits | Options]) -> dict[str, Any]
 
 def _failure(code: str, message: str) -> Buffers:
     return {"error_code": code.encode(), "error_message": message.encode("utf-8", "backslashreplace")}
-
-
-def _details(document: Document) -> bytes:
-    details = {
-        "format": document.format,
-        "title": document.title,
-        "metadata": document.metadata,
-        "stats": asdict(document.stats),
-        "warnings": [asdict(warning) for warning in document.warnings],
-    }
-    return json.dumps(details).encode()
 
 
 def _pack(ffi: Any, lib: Any, buffers: Buffers, images: list[Buffers]) -> Any:

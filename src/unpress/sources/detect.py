@@ -18,6 +18,7 @@ SIGNATURES: Final = {
     b"\xff\xd8\xff": "jpg",
     b"II*\x00": "tiff",
     b"MM\x00*": "tiff",
+    b"II+\x00": "tiff",  # BigTIFF
     # Excel 2 to 5 could save its records with no container around them.
     **dict.fromkeys(map(bytes.fromhex, ("09000400", "09020600", "09040600", "09080800", "09081000")), "xls"),
 }
@@ -58,7 +59,7 @@ WIDE_MARKS: Final = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
 CONTROLS: Final = bytes([*range(8), *range(14, 26), *range(28, 32)])  # not tabs, line ends, Ctrl-Z or escape
 
 # These are compiled when first used, which a PDF never does.
-PDF_AFTER_JUNK: Final = rb"(?s)%PDF-\d\.\d.{0,1024}?\d\s+\d+\s+obj|\A(?:%[^\r\n]*\s+)*\d+ \d+ obj\s*<<"
+PDF_AFTER_JUNK: Final = rb"(?s)%PDF-\d\.\d.{0,1024}?\d\s+\d+\s+obj|\A(?:%[^\r\n]*+\s++)*+\d+ \d+ obj\s*<<"
 HTML_START: Final = (
     r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--(?>.*?-->)\s*+)*+"
     r"<(?:!doctype\s+html|html|head|body|meta|title|script|style|div|table|section|article|main|h[1-6]|p|ul|ol)[\s>]"

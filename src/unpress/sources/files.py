@@ -11,6 +11,10 @@ Source = PathName | bytes | bytearray | memoryview | BinaryIO
 CHUNK_SIZE: Final = 1 << 20
 
 
+def is_web_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
 def source_name(source: Source) -> str | None:
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return os.fsdecode(name) if isinstance(name, str | os.PathLike) else None
@@ -23,8 +27,7 @@ def read_source(source: Source, limit: int) -> bytes:
         if hasattr(source, "read"):
             return _read_stream(source, limit)  # type: ignore[arg-type]
     except OSError as error:
-        cause = "is a folder, not a file" if isinstance(error, IsADirectoryError) else _cause(error)
-        raise InputError(cause) from None
+        raise InputError(_why_unreadable(source, error)) from None
     try:
         view = memoryview(source)
     except TypeError:
@@ -57,6 +60,16 @@ def _read_stream(file: BinaryIO, limit: int) -> bytes:
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise LimitError("max_input_size", limit)
+
+
+def _why_unreadable(source: Source, error: OSError) -> str:
+    if isinstance(source, str) and is_web_url(source):
+        return "this is a URL, not a path; use convert_url, or `unpress URL`"
+    if isinstance(source, str) and source.lstrip().startswith("<"):
+        return "this looks like markup, and a str is always a path; use convert_html"
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        return "is a folder, not a file"
+    return _cause(error)
 
 
 def _cause(error: OSError) -> str:

@@ -36,13 +36,9 @@ def write_json(content: Content, presentation: Presentation, budget: Budget) -> 
     """One block to a line. Blocks and rows are encoded as they come, so a big sheet is never held as dicts."""
     writer = JsonWriter(presentation, budget)
     output = writer.output
-    head = {
+    head: Record = {
         "version": JSON_VERSION,
-        "format": content.format,
-        "title": content.title,
-        "metadata": content.metadata,
-        "stats": asdict(content.stats),
-        "warnings": [asdict(warning) for warning in content.warnings],
+        **summary_record(content),
         "images": [
             {"name": image.name, "media_type": image.media_type, "page": image.page}
             for image in content.images
@@ -59,6 +55,16 @@ def write_json(content: Content, presentation: Presentation, budget: Budget) -> 
         pages.append(record)
     output.add(f',\n"pages":{ENCODER.encode(pages)}}}\n')
     return output.join()
+
+
+def summary_record(content: Content) -> Record:
+    return {
+        "format": content.format,
+        "title": content.title,
+        "metadata": content.metadata,
+        "stats": asdict(content.stats),
+        "warnings": [asdict(warning) for warning in content.warnings],
+    }
 
 
 def location_record(location: Location) -> Record:

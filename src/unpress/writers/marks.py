@@ -36,7 +36,7 @@ class Node:
 
 
 def nest(inlines: list[Inline]) -> list[Node]:
-    pieces = _pieces(inlines)
+    pieces = _merged(_pieces(inlines))
     return _nest(pieces, 0, len(pieces), 0)
 
 
@@ -56,7 +56,7 @@ def _pieces(inlines: list[Inline]) -> list[Inline]:
         elif not text or text.isspace():
             _add_blank(pieces, text)
         elif not style:
-            _add(pieces, Inline(text))
+            pieces.append(Inline(text))
         elif style & CODE and "\n" in text:
             for number, line in enumerate(text.split("\n")):
                 _add_blank(pieces, "\n" if number else "")
@@ -69,12 +69,12 @@ def _pieces(inlines: list[Inline]) -> list[Inline]:
 def _add_stripped(pieces: list[Inline], text: str, style: i64, link: str) -> None:
     core = text.strip()
     if len(core) == len(text) and core:
-        _add(pieces, Inline(text, style, link))
+        pieces.append(Inline(text, style, link))
         return
     start = len(text) - len(text.lstrip())
     _add_blank(pieces, text[:start])
     if core:
-        _add(pieces, Inline(core, style, link))
+        pieces.append(Inline(core, style, link))
         _add_blank(pieces, text[start + len(core) :])
 
 
@@ -83,17 +83,22 @@ def _add_blank(pieces: list[Inline], blank: str) -> None:
         pieces.append(Inline(blank, BLANK))
 
 
-def _add(pieces: list[Inline], piece: Inline) -> None:
+def _merged(pieces: list[Inline]) -> list[Inline]:
     """Like pieces can meet where something between them was dropped, and are then escaped as one."""
-    if (
-        pieces
-        and not piece.style & MATH
-        and pieces[-1].style == piece.style
-        and pieces[-1].link == piece.link
-    ):
-        pieces[-1].text += piece.text
-    else:
-        pieces.append(piece)
+    merged: list[Inline] = []
+    count: i64 = len(pieces)
+    start: i64 = 0
+    while start < count:
+        first = pieces[start]
+        end = start + 1
+        if not first.style & (IMAGE | MATH | NOTE | BLANK):
+            while end < count and pieces[end].style == first.style and pieces[end].link == first.link:
+                end += 1
+        if end > start + 1:
+            first.text = "".join([piece.text for piece in pieces[start:end]])
+        merged.append(first)
+        start = end
+    return merged
 
 
 def _nest(pieces: list[Inline], start: i64, end: i64, open_marks: i64) -> list[Node]:

@@ -6,23 +6,27 @@ Counts of tokens need not add up, so each chunk's whole text is counted before i
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Final
 
 from unpress.model import blocks as types
 from unpress.model.blocks import Block
 from unpress.model.budget import Budget
+from unpress.model.errors import OptionError
 from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.writers.chunks import text_pieces
 from unpress.writers.chunks.chunk import Chunk
+from unpress.writers.chunks.parts import list_of, unwrapped
 from unpress.writers.chunks.table_rows import TableRows
 from unpress.writers.chunks.tokens import estimate_tokens
-from unpress.writers.markdown.blocks import MarkdownWriter, content_of, led_by
-from unpress.writers.presentation import Output, Presentation, comment_lead
+from unpress.writers.markdown.blocks import MarkdownWriter, content_of
+from unpress.writers.presentation import Presentation, comment_lead
 
 LONGEST_TOKEN: Final = 64  # characters; spares a tokenizer the text that plainly cannot fit
 LONGEST_PATH_ENTRY: Final = 200
+LOCATION_SIZE: Final = 10  # the least that one adds to the output
+PIECES_AT_ONCE: Final = 4096  # a piece of text takes far more memory than its characters
 PROSE_BOUNDARIES: Final = (text_pieces.SENTENCE_END, text_pieces.WORD_END, text_pieces.CHARACTER_END)
 CODE_BOUNDARIES: Final = (text_pieces.LINE_END, text_pieces.WORD_END, text_pieces.CHARACTER_END)
 
@@ -55,7 +59,6 @@ class Packer:
         self.max_tokens = max_tokens
         self.count_tokens = count_tokens
         self.chunks: list[Chunk] = []
-        self.output = Output(writer.budget)
         self.uses: Counter[str] = Counter()
         self.path: list[tuple[int, str]] = []
         self.quotes = 0  # around the block that is being cut
@@ -90,13 +93,22 @@ class Packer:
         self.pack(len(blocks), join, lambda index: self.cut(blocks[index]))
 
     def pack(
-        self, count: int, piece_of: Callable[[int, int], Piece], cut_finer: Callable[[int], None]
-    ) -> None:
-        """Add `count` parts, as many to a chunk as fit."""
+        self,
+        count: int,
+        piece_of: Callable[[int, int], Piece],
+        cut_finer: Callable[[int], None],
+        more_follow: bool = False,
+    ) -> int:
+        """Add `count` parts, as many to a chunk as fit, and say how many were added.
+
+        If more follow, the last parts wait for them, unless they would overfill the chunk.
+        """
         start = 0
         while start < count:
             end, piece = self.longest_fit(start, count, piece_of)
             if piece is not None:
+                if more_follow and end == count:
+                    break
                 self.append(piece)
                 start = end
             elif self.has_body:
@@ -104,6 +116,7 @@ class Packer:
             else:
                 cut_finer(start)
                 start += 1
+        return start
 
     def longest_fit(
         self, start: int, count: int, piece_of: Callable[[int, int], Piece]
@@ -126,16 +139,16 @@ class Packer:
             items = block.children
             self.pack(
                 len(items),
-                lambda start, end: self.render(_list_of(items[start:end], block)),
+                lambda start, end: self.render(list_of(items[start:end], block)),
                 lambda index: self.cut_item(items[index], block),
             )
         elif block.type == types.QUOTE and 8 * self.quotes < self.max_tokens // 8:
             self.quotes += 1
-            self.add_blocks(_content(block, "", block.locations))
+            self.add_blocks(unwrapped(content_of(block), "", block.locations))
             self.quotes -= 1
         elif block.children or block.type in (types.COMMENT, types.FOOTNOTE):
             lead = comment_lead(block) if block.type == types.COMMENT else block.label
-            self.add_blocks(_content(block, lead, block.locations))
+            self.add_blocks(unwrapped(content_of(block), lead, block.locations))
         else:
             self.cut_text(block, block.inlines, 0)
 
@@ -143,11 +156,11 @@ class Packer:
         locations = item.locations or parent.locations
         if len(item.children) > 1:
             self.add_blocks(
-                [_list_of([Block(item.type, children=item.children[:1], label=item.label)], parent)]
+                [list_of([Block(item.type, children=item.children[:1], label=item.label)], parent)]
             )
-            self.add_blocks([_located(child, locations) for child in item.children[1:]])
+            self.add_blocks(unwrapped(item.children[1:], "", locations))
         else:
-            self.add_blocks(_content(item, item.label, locations))
+            self.add_blocks(unwrapped(content_of(item), item.label, locations))
 
     def cut_table(self, rows: TableRows) -> None:
         header_fits = self.fits_alone(self.render(rows.header())[0])
@@ -158,20 +171,21 @@ class Packer:
                 self.close_chunk()
                 self.append(whole_row)
                 return
-            self.add_blocks([] if index else rows.header_as_paragraphs())
-            self.add_blocks(rows.as_paragraphs(index, header_fits))
+            self.add_blocks([] if index else rows.header_as_blocks())
+            self.add_blocks(rows.as_blocks(index, True))
 
         if header_fits:
             self.pack(rows.count, lambda start, end: self.render(rows.slice(start, end)), cut_row)
         else:
-            self.add_blocks(rows.header_as_paragraphs())
+            self.add_blocks(rows.header_as_blocks())
             for index in range(rows.count):
-                self.add_blocks(rows.as_paragraphs(index, False))
+                self.add_blocks(rows.as_blocks(index, False))
 
     def cut_text(self, block: Block, inlines: list[Inline], fineness: int) -> None:
         is_code = block.type == types.CODE_BLOCK
         kind = block.type if is_code else types.PARAGRAPH
-        pieces = text_pieces.cut_after((CODE_BOUNDARIES if is_code else PROSE_BOUNDARIES)[fineness], inlines)
+        coming = text_pieces.cut_after((CODE_BOUNDARIES if is_code else PROSE_BOUNDARIES)[fineness], inlines)
+        pieces: list[list[Inline]] = []
 
         def piece_of(start: int, end: int) -> Piece:
             joined = text_pieces.rejoin(pieces[start:end])
@@ -188,10 +202,13 @@ class Packer:
             elif is_code:
                 self.cut_text(Block(locations=block.locations), pieces[index], 2)
             else:
-                raise ValueError(f"max_tokens={self.max_tokens} is too small for one character")
+                raise OptionError(f"max_tokens={self.max_tokens} is too small for one character")
 
         if block.type in (types.RULE, types.PAGE_BREAK):
             return  # no text is lost with a rule that does not fit
+        while following := list(islice(coming, max(PIECES_AT_ONCE, len(pieces)))):
+            del pieces[: self.pack(len(pieces), piece_of, cut_finer, more_follow=True)]
+            pieces += following
         self.pack(len(pieces), piece_of, cut_finer)
 
     def render(self, block: Block) -> Piece:
@@ -216,11 +233,12 @@ class Packer:
     def close_chunk(self) -> None:
         if self.text:
             path = [title for _, title in self.path]
-            self.output.add("\0".join([*path, self.text]))
-            digest = hashlib.sha256(self.output.pieces.pop().encode()).hexdigest()[:16]
+            identity = "\0".join([*path, self.text])
+            digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
             self.uses[digest] += 1
             id = digest if self.uses[digest] == 1 else f"{digest}-{self.uses[digest]}"
             locations = list({_fields(location): location for location in self.locations}.values())
+            self.writer.budget.charge_text(len(identity) + LOCATION_SIZE * len(locations))
             self.chunks.append(
                 Chunk(id, len(self.chunks), self.text, self.count_tokens(self.text), path, locations)
             )
@@ -230,23 +248,3 @@ class Packer:
 
 def _fields(place: Location) -> tuple[object, ...]:
     return (place.page, place.bbox, place.slide, place.sheet, place.range, place.part)
-
-
-def _list_of(items: list[Block], whole: Block) -> Block:
-    locations = [location for item in items for location in item.locations]
-    return Block(types.LIST, children=items, locations=locations or whole.locations)
-
-
-def _located(block: Block, locations: list[Location]) -> Block:
-    """Children often leave their location to their parent."""
-    if block.locations:
-        return block
-    return Block(
-        block.type, block.inlines, block.children, locations, block.level, block.label, block.language, block.grid,
-        block.author, block.anchor,
-    )  # fmt: skip
-
-
-def _content(container: Block, lead: str, locations: list[Location]) -> list[Block]:
-    content = content_of(container)
-    return [_located(block, locations) for block in (led_by(Inline(lead), content) if lead else content)]

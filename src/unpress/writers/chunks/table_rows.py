@@ -3,13 +3,15 @@
 import re
 from functools import reduce
 from itertools import groupby
+from typing import Final
 
-from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid
+from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, text_block
 from unpress.model.geometry import Location, union
-from unpress.model.inlines import Inline
+from unpress.writers.chunks.parts import unwrapped
 from unpress.writers.grids import cells_by_row, covered_places
 
-LONGEST_LABEL = 80
+LONGEST_LABEL: Final = 80
+LONGEST_REPEAT: Final = 200  # characters of a merged cell that later slices show again
 
 
 class TableRows:
@@ -31,22 +33,22 @@ class TableRows:
             TABLE, grid=self._copy([range(self.header_rows), rows]), locations=self._locations(cited)
         )
 
-    def as_paragraphs(self, index: int, labelled: bool) -> list[Block]:
+    def as_blocks(self, index: int, labelled: bool) -> list[Block]:
         """A row that no chunk can hold: each value goes behind the name of its column."""
-        row = self.header_rows + index
+        return self._unwrapped(self.header_rows + index, labelled)
+
+    def header_as_blocks(self) -> list[Block]:
+        return [block for row in range(self.header_rows) for block in self._unwrapped(row, False)]
+
+    def _unwrapped(self, row: int, labelled: bool) -> list[Block]:
         locations = self._locations(range(row, row + 1))
         blocks = []
         for column, text in enumerate(self.grid.rows[row]):
-            label = self._label(column) if labelled else ""
-            if text:
-                blocks.append(
-                    Block(PARAGRAPH, [Inline(f"{label}: {text}" if label else text)], locations=locations)
-                )
+            cell = self.grid.cells.get((row, column))
+            if content := (cell and cell.blocks) or (text and [text_block(PARAGRAPH, text)]):
+                label = self._label(column) if labelled else ""
+                blocks += unwrapped(content, label and f"{label}:", locations)
         return blocks
-
-    def header_as_paragraphs(self) -> list[Block]:
-        lines = ["; ".join(filter(None, row)) for row in self.grid.rows[: self.header_rows]]
-        return [Block(PARAGRAPH, [Inline(line)], locations=self.table.locations[:1]) for line in lines]
 
     def _label(self, column: int) -> str:
         names = [row[column][:LONGEST_LABEL] for row in self.grid.rows[: min(self.header_rows, 4)]]
@@ -62,10 +64,11 @@ class TableRows:
                 for top, column in [*places, *((row, column) for column in self.rich_columns.get(row, []))]:
                     cell = self.grid.cells[top, column]
                     height = min(top + cell.row_span, band.stop) - row
-                    copy.cells[len(copy.rows) - 1, column] = Cell(
-                        height, cell.col_span, cell.blocks, cell.header
-                    )
-                    copy.rows[-1][column] = self.grid.rows[top][column]
+                    text, blocks = self.grid.rows[top][column], cell.blocks
+                    if top < row and len(text) > LONGEST_REPEAT:
+                        text, blocks = text[:LONGEST_REPEAT] + "…", None
+                    copy.cells[len(copy.rows) - 1, column] = Cell(height, cell.col_span, blocks, cell.header)
+                    copy.rows[-1][column] = text
         return copy
 
     def _locations(self, rows: range) -> list[Location]:

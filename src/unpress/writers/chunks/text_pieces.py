@@ -1,6 +1,7 @@
 """Where text may be cut: after sentences, failing that after words, failing that between characters."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
 
@@ -14,20 +15,20 @@ LINE_END: Final = re.compile(r"\n+")
 CHARACTER_END: Final = re.compile(r"(?s).[\u0300-\u036f\u3099\u309a\ufe00-\ufe0f]{0,2}")
 
 
-def cut_after(boundary: re.Pattern[str], inlines: list[Inline]) -> list[list[Inline]]:
-    pieces: list[list[Inline]] = [[]]
+def cut_after(boundary: re.Pattern[str], inlines: list[Inline]) -> Iterator[list[Inline]]:
+    piece: list[Inline] = []
     for inline in inlines:
         if inline.style & ATOMS:
-            pieces[-1].append(inline)
+            piece.append(inline)
             continue
         start = 0
         for match in boundary.finditer(inline.text):
-            pieces[-1].append(Inline(inline.text[start : match.end()], inline.style, inline.link))
-            pieces.append([])
-            start = match.end()
+            yield [*piece, Inline(inline.text[start : match.end()], inline.style, inline.link)]
+            piece, start = [], match.end()
         if start < len(inline.text):
-            pieces[-1].append(Inline(inline.text[start:], inline.style, inline.link))
-    return [piece for piece in pieces if piece]
+            piece.append(Inline(inline.text[start:], inline.style, inline.link))
+    if piece:
+        yield piece
 
 
 def rejoin(pieces: list[list[Inline]]) -> list[Inline]:
