@@ -1,7 +1,7 @@
 """Checks the chunks of every document in a folder: none is over its budget, and no text is lost or out of order.
 
 Chunks and the whole Markdown are both rendered by markdown-it-py, and their letters and digits compared. With
-`--tokenizer NAME` (`pip install tokenizers`), the default estimate is also compared with that model's count.
+`--tokenizer NAME` (`pip install "tokenizers>=1"`), the default estimate is also compared with that model's count.
 """
 
 import argparse
@@ -18,7 +18,9 @@ from selectolax.lexbor import LexborHTMLParser
 import unpress
 
 # Without the rule for lists, an item's number counts as text.
-GFM = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable(["list", "code"])
+GFM = (
+    MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable(["list", "code"])
+)
 
 
 def characters(markdown: str) -> str:
@@ -40,10 +42,8 @@ def fault_of(document: unpress.Document, chunks: list[unpress.Chunk], max_tokens
 def load_tokenizer(name: str) -> Callable[[str], int]:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_pretrained(name)
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return lambda text: len(tokenizer.encode(text, add_special_tokens=False))
+    tokenizer = Tokenizer.from_pretrained(name).compile()
+    return lambda text: len(tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None))
 
 
 def main() -> None:
@@ -77,7 +77,9 @@ def main() -> None:
     for name, pairs in counts.items():
         ratio = median(real / estimate for real, estimate in pairs)
         over = sum(real > arguments.max_tokens for real, _ in pairs)
-        print(f"{name}: median {ratio:.2f} of the estimate; {over} chunks over the budget, the largest {max(pairs)[0]}")
+        print(
+            f"{name}: median {ratio:.2f} of the estimate; {over} chunks over the budget, the largest {max(pairs)[0]}"
+        )
     sys.exit(faults > 0)
 
 

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
+from support.books import SAMPLE, book
+from support.vision import pdf_of, scanned, writing
 
 import unpress
-from support.books import SAMPLE, book
 from unpress.mcp import library as library_module
 from unpress.mcp.library import Library
 from unpress.mcp.server import build_server
@@ -56,8 +57,12 @@ def test_a_client_on_stdio_finds_and_reads_a_section_in_three_calls(root):
         return await call("read", path=path, section=int(number))
 
     words = ["-m", "unpress", "mcp", "--root", str(root)]
-    answer = converse(StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ)), conversation)
-    assert re.fullmatch(r"\[page 11\]\n#+ 11 Growing cherries\n\nText on cherries.* to the end\.\s+\[End\]", answer, re.S)
+    answer = converse(
+        StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ)), conversation
+    )
+    assert re.fullmatch(
+        r"\[page 11\]\n#+ 11 Growing cherries\n\nText on cherries.* to the end\.\s+\[End\]", answer, re.S
+    )
 
 
 def test_cursors_lead_through_the_whole_document_within_the_budget(root):
@@ -74,7 +79,10 @@ def test_cursors_lead_through_the_whole_document_within_the_budget(root):
 
 
 def test_pages_give_only_those_pages(root):
-    assert re.findall(r"Growing (\w+)", ask(root, "read", path="sub/book.pdf", pages="2-3")) == ["barley", "cherries"]
+    assert re.findall(r"Growing (\w+)", ask(root, "read", path="sub/book.pdf", pages="2-3")) == [
+        "barley",
+        "cherries",
+    ]
 
 
 def test_search_puts_headings_first_and_gives_pages(root):
@@ -89,7 +97,9 @@ def test_reading_from_the_middle_of_a_table_repeats_its_header(root):
         cursor = re.search(r'cursor "(\d+)"', await call("search", path="table.csv", query="row250"))[1]
         return await call("read", path="table.csv", cursor=cursor, max_chars=500)
 
-    assert converse(server_of(root), conversation).startswith("| name | size |\n| --- | --- |\n| row250 | 250 |\n")
+    assert converse(server_of(root), conversation).startswith(
+        "| name | size |\n| --- | --- |\n| row250 | 250 |\n"
+    )
 
 
 @pytest.mark.parametrize("tool", ["outline", "read"])
@@ -100,9 +110,22 @@ def test_warnings_reach_the_agent(root, tool):
 def test_nothing_outside_the_roots_is_read_or_listed(root):
     (root / "link.txt").symlink_to(root.parent / "secret.txt")
     (root / "folder").symlink_to(root.parent)
-    for path in ("../secret.txt", str(root.parent / "secret.txt"), "link.txt", "folder/secret.txt", "none.txt", "sub"):
+    for path in (
+        "../secret.txt",
+        str(root.parent / "secret.txt"),
+        "link.txt",
+        "folder/secret.txt",
+        "none.txt",
+        "sub",
+    ):
         assert re.match("ERROR .*no file .* under the roots", ask(root, "read", path=path))
-    assert ask(root, "list_documents").split() == ["3", "documents", "sample.pdf", "table.csv", "sub/book.pdf"]
+    assert ask(root, "list_documents").split() == [
+        "3",
+        "documents",
+        "sample.pdf",
+        "table.csv",
+        "sub/book.pdf",
+    ]
 
 
 def test_urls_are_off_by_default(root, monkeypatch):
@@ -112,7 +135,9 @@ def test_urls_are_off_by_default(root, monkeypatch):
 
 def test_a_document_is_converted_once_until_it_changes(root, monkeypatch):
     conversions, convert = [], library_module.convert_source
-    monkeypatch.setattr(library_module, "convert_source", lambda *given: conversions.append(1) or convert(*given))
+    monkeypatch.setattr(
+        library_module, "convert_source", lambda *given: conversions.append(1) or convert(*given)
+    )
 
     async def conversation(call):
         await asyncio.gather(call("outline", path="table.csv"), call("read", path="./table.csv"))
@@ -121,3 +146,34 @@ def test_a_document_is_converted_once_until_it_changes(root, monkeypatch):
         return await call("read", path="table.csv")
 
     assert "| new | text |" in converse(server_of(root), conversation)
+
+
+def test_hidden_files_are_neither_read_nor_listed(root):
+    (root / ".git").mkdir()
+    for name in (".env", ".git/notes.txt", "~$lock.docx"):
+        (root / name).write_text("secret")
+        assert ask(root, "read", path=name).startswith("ERROR")
+    assert ask(root, "list_documents").startswith("3 documents")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_one_line_of_text_is_not_listed(root):
+    for name in (os.fsdecode(b"caf\xe9.txt"), "two\nlines.txt"):
+        (root / name).write_text("text")
+    assert ask(root, "list_documents").startswith("3 documents")
+
+
+def test_search_leads_to_each_place_in_one_long_block(root):
+    lines = [f"step {number}: {'my_ *needle*' if number in (700, 1900) else 'hay'}" for number in range(2000)]
+    (root / "log.md").write_text("```\n" + "\n".join(lines) + "\n```")
+    cursors = re.findall(r'cursor "(\d+)"', ask(root, "search", path="log.md", query="needle"))
+    assert len(cursors) == 2
+    assert lines[1900] in ask(root, "read", path="log.md", cursor=cursors[1])
+
+
+@pytest.mark.parametrize("pages", ["1-2", "2", "2-3", None])
+def test_reading_tells_of_a_page_that_gave_no_text(root, pages):
+    (root / "mixed.pdf").write_bytes(pdf_of(writing(), scanned(), writing(["Another page."])))
+    server = build_server(Library([str(root)], False, Options(ocr="off")))
+    answer = converse(server, lambda call: call("read", path="mixed.pdf", pages=pages))
+    assert "warning[needs_ocr]: page 2" in answer

@@ -11,8 +11,11 @@ from pathlib import Path
 import boto3
 import psutil
 import pytest
+import s3fs
 from moto.server import ThreadedMotoServer
 from support.batch import command, environment, make_tree, read_tree, start_command, statuses, wait_until
+
+from unpress.batch.objects import objects_matching, objects_under
 
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 FAULTY = ["--preload", "import support.batch; support.batch.use_faulty_workers()"]
@@ -125,6 +128,26 @@ def test_local_workers_mirror_a_bucket_and_no_key_leaves_the_output_folder(s3):
     written = download(s3, "mirror", "out/")
     assert written.keys() == {"_unpress.jsonl", "a/b.txt.md", "c/__/__/d.txt.md", "old.md"}
     assert written["a/b.txt.md"] == b"one\n"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [("", ["a.txt", "b.log", "c/d.txt"]), ("*.txt", ["a.txt"]), ("**/*.txt", ["a.txt", "c/d.txt"])],
+)
+def test_s3_is_listed_a_page_at_a_time(s3, monkeypatch, pattern, expected):
+    upload(s3, "paged", dict.fromkeys(["in/a.txt", "in/b.log", "in/c/d.txt", "inner.txt"], "text"))
+    store = s3fs.S3FileSystem(endpoint_url=s3.meta.endpoint_url, skip_instance_cache=True)
+    call, pages = store.call_s3, []
+    store.call_s3 = lambda method, **request: pages.append(1) or call(method, MaxKeys=1, **request)
+    found = objects_matching(store, "paged/in/", pattern) if pattern else objects_under(store, "paged/in")
+    assert (next(found)[0], len(pages)) == ("paged/in/a.txt", 1)
+    assert [path.removeprefix("paged/in/") for path, _ in found] == expected[1:]
+
+
+def test_a_pattern_names_its_files_from_the_folder_before_it(s3):
+    upload(s3, "pattern", {"in/a/b.txt": "one", "in/c.log": "two"})
+    assert finish("s3://pattern/in/**/*.txt", "s3://pattern/none/*", "-o", "out", "--workers", 1)[0] == 1
+    assert statuses("out") == {"in/a/b.txt": "converted", "none": "failed"}
 
 
 def test_one_object_converts_to_standard_output(s3):

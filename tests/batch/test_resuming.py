@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+from email.message import EmailMessage
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,7 @@ from support.batch import (
     statuses,
     wait_until,
 )
+from support.vision import pdf_of, writing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -138,3 +140,23 @@ def test_a_second_run_on_the_same_folder_is_refused(capsys):
         process.kill()
     assert status == 1
     assert "another run" in capsys.readouterr().err
+
+
+def test_a_file_that_lacked_an_ocr_engine_is_converted_again_once_there_is_one(rerun, monkeypatch):
+    a, b = records("out").values()
+    a["warnings"] = [{"code": "needs_ocr", "detail": "no OCR engine is installed", "lost": True}]
+    Path("out/_unpress.jsonl").write_text(f"{json.dumps(a)}\n{json.dumps(b)}\n")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("unpress.vision.ocr.rapid.is_installed", lambda: False)
+    assert rerun() == (0, 2)
+    monkeypatch.setattr("unpress.vision.ocr.rapid.is_installed", lambda: True)
+    assert rerun() == (1, 1)
+
+
+def test_a_mail_with_a_locked_attachment_is_converted_again_with_the_password(rerun):
+    mail = EmailMessage()
+    mail.set_content("See the file.")
+    mail.add_attachment(pdf_of(writing(), encrypt="hunter2"), "application", "pdf", filename="a.pdf")
+    make_tree("in", {"c.eml": mail.as_bytes()})
+    assert [rerun(), rerun(), rerun("--password", "hunter2")] == [(1, 2), (0, 3), (1, 2)]
+    assert "harbour" in outputs("out")["c.eml.md"]

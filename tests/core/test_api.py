@@ -5,9 +5,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support.books import SAMPLE, book
 
 import unpress
-from support.books import SAMPLE, book
 from unpress import Limits
 from unpress.model.budget import Budget
 from unpress.model.errors import CancelledError
@@ -44,7 +44,9 @@ def test_a_wrong_option_is_a_type_or_value_error(options, error):
         unpress.convert(SAMPLE, **options)
 
 
-@pytest.mark.parametrize(("limits", "error"), [({"timeout": "1"}, TypeError), ({"max_nesting_depth": 513}, ValueError)])
+@pytest.mark.parametrize(
+    ("limits", "error"), [({"timeout": "1"}, TypeError), ({"max_nesting_depth": 513}, ValueError)]
+)
 def test_a_wrong_limit_is_a_type_or_value_error(limits, error):
     with pytest.raises(error):
         Limits(**limits)
@@ -83,7 +85,9 @@ def test_workers_give_the_same_bytes(monkeypatch, on_thread):
         return unpress.convert(data, workers=2, layout=True).to_json()
 
     with ThreadPoolExecutor(1) as pool:
-        assert (pool.submit(spread).result() if on_thread else spread()) == unpress.convert(data, layout=True).to_json()
+        assert (pool.submit(spread).result() if on_thread else spread()) == unpress.convert(
+            data, layout=True
+        ).to_json()
 
 
 def test_many_threads_convert_at_once():
@@ -95,7 +99,9 @@ def test_many_threads_convert_at_once():
 
 def test_the_coroutines_give_what_the_functions_do():
     async def both():
-        return await asyncio.gather(unpress.aconvert(SAMPLE, tables="html"), unpress.aconvert_html("<b>é</b>"))
+        return await asyncio.gather(
+            unpress.aconvert(SAMPLE, tables="html"), unpress.aconvert_html("<b>é</b>")
+        )
 
     pdf, html = asyncio.run(both())
     assert (pdf.markdown, html.markdown) == (unpress.convert(SAMPLE, tables="html").markdown, "**é**\n")
@@ -134,7 +140,9 @@ def test_a_loop_that_only_ticks_meets_the_deadline():
             budget.tick()
 
 
-@pytest.mark.parametrize(("text", "remedy"), [("https://a.invalid/b", "convert_url"), ("<p>Hi", "convert_html")])
+@pytest.mark.parametrize(
+    ("text", "remedy"), [("https://a.invalid/b", "convert_url"), ("<p>Hi", "convert_html")]
+)
 def test_a_string_that_is_no_path_names_the_function_for_it(text, remedy):
     with pytest.raises(unpress.InputError, match=remedy):
         unpress.convert(text)

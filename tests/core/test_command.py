@@ -5,9 +5,9 @@ import sys
 from dataclasses import fields
 
 import pytest
+from support.books import SAMPLE, book, command
 
 import unpress
-from support.books import SAMPLE, book, command
 from unpress.cli.convert import build_parser
 from unpress.cli.flags import options_from
 from unpress.cli.main import main
@@ -58,7 +58,13 @@ def test_pages_and_page_breaks(run):
 
 @pytest.mark.parametrize(
     ("name", "start"),
-    [("a.md", "#"), ("a.JSON", '{"version":1'), ("a.html", "<!DOCTYPE"), ("a.txt", "1 Grow"), ("a.jsonl", '{"version')],
+    [
+        ("a.md", "#"),
+        ("a.JSON", '{"version":1'),
+        ("a.html", "<!DOCTYPE"),
+        ("a.txt", "1 Grow"),
+        ("a.jsonl", '{"version'),
+    ],
 )
 def test_the_extension_of_the_output_picks_its_format(run, tmp_path, name, start):
     assert run("book.pdf", "-o", f"new/{name}") == (0, "", "")
@@ -67,7 +73,9 @@ def test_the_extension_of_the_output_picks_its_format(run, tmp_path, name, start
 
 
 def test_chunks_are_json_lines_within_their_budget(run):
-    chunks = [json.loads(line) for line in run("book.pdf", "-f", "chunks", "--max-tokens", "80")[1].splitlines()]
+    chunks = [
+        json.loads(line) for line in run("book.pdf", "-f", "chunks", "--max-tokens", "80")[1].splitlines()
+    ]
     assert len(chunks) > 3
     assert max(chunk["tokens"] for chunk in chunks) <= 80
     assert (chunks[-1]["pages"], chunks[-1]["heading_path"][-1]) == ([3], "3 Growing cherries")
@@ -149,14 +157,33 @@ def test_a_size_may_have_a_unit():
 
 def test_the_version_says_which_engine_is_loaded():
     # CI sets the variable, so that a wheel that failed to compile cannot pass for a compiled one.
-    engines = [os.environ["UNPRESS_EXPECTED_ENGINE"]] if "UNPRESS_EXPECTED_ENGINE" in os.environ else ["compiled", "interpreted"]
-    assert command("--version").stdout.decode().strip() in [f"unpress {unpress.__version__} ({e} engine)" for e in engines]
+    engines = (
+        [os.environ["UNPRESS_EXPECTED_ENGINE"]]
+        if "UNPRESS_EXPECTED_ENGINE" in os.environ
+        else ["compiled", "interpreted"]
+    )
+    assert command("--version").stdout.decode().strip() in [
+        f"unpress {unpress.__version__} ({e} engine)" for e in engines
+    ]
 
 
 def test_an_ordinary_pdf_loads_no_heavy_library():
     script = f"import sys, unpress.cli.main as m; m.main([{str(SAMPLE)!r}, '-q']); print(*sys.modules, file=sys.stderr)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
-    heavy = {"pikepdf", "pypdfium2", "lxml", "httpx", "PIL", "fontTools", "numpy", "asyncio", "selectolax", "tqdm"}
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stderr.split()
+    heavy = {
+        "pikepdf",
+        "pypdfium2",
+        "lxml",
+        "httpx",
+        "PIL",
+        "fontTools",
+        "numpy",
+        "asyncio",
+        "selectolax",
+        "tqdm",
+    }
     assert "unpress.readers.pdf" in loaded
     assert not heavy.intersection(loaded)
 

@@ -1,7 +1,7 @@
 import pytest
+from support.books import SAMPLE
 
 import unpress
-from support.books import SAMPLE
 
 MAIL = b"From: a@example.com\nTo: b@example.com\nSubject: Hello\n\nA body.\n"
 NOTEBOOK = b'{"cells": [{"cell_type": "markdown", "source": "Hi"}], "metadata": {}, "nbformat": 4}'
@@ -34,7 +34,8 @@ def test_the_format_comes_from_type_extension_and_bytes(data, name, content_type
 
 
 @pytest.mark.parametrize(
-    ("data", "named"), [(b"{\\rtf1 a}", "RTF"), (b"\x1f\x8b\x08", "gzip"), (b"\x7fELF\x02\x01" + bytes(90), "binary")]
+    ("data", "named"),
+    [(b"{\\rtf1 a}", "RTF"), (b"\x1f\x8b\x08", "gzip"), (b"\x7fELF\x02\x01" + bytes(90), "binary")],
 )
 def test_what_is_not_read_is_refused_by_name_whatever_its_label(data, named):
     with pytest.raises(unpress.UnsupportedFormatError, match=named):

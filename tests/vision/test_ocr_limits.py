@@ -24,8 +24,10 @@ from support.vision import (
 import unpress
 from unpress.conversion import convert_source
 from unpress.model.budget import Budget
+from unpress.model.context import Context
 from unpress.model.errors import CancelledError, OcrError
 from unpress.model.options import Options
+from unpress.pdf.document import open_pdf
 from unpress.vision.ocr import rapid
 from unpress.vision.ocr.scan import scale_for_ocr
 from unpress.vision.pixels import MOST_PIXELS
@@ -158,6 +160,8 @@ def test_max_image_pixels_applies_to_a_scan_in_a_pdf(no_engine):
 
 @pytest.mark.parametrize("size", [(14_400, 14_400), (14_400, 3), (3, 3)])
 def test_a_page_of_any_size_is_rendered_within_the_bound(size):
-    with PdfPixels(pdf_of(writing(), size=size), None, Budget(unpress.Limits())) as pixels:
+    with PdfPixels(
+        open_pdf(pdf_of(writing(), size=size), Context(Options(), Budget(unpress.Limits())))
+    ) as pixels:
         image = pixels.render(1, scale_for_ocr, "L")
     assert 0 < image.width * image.height <= MOST_PIXELS

@@ -6,8 +6,10 @@ a worker on another machine knows that it sees the same folder.
 
 import os
 import shutil
+import sqlite3
 import sys
 import tempfile
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -15,6 +17,7 @@ from functools import cached_property
 from typing import IO, Any, Final
 
 from unpress.batch.locations import failing_as, is_url, open_store, without_passwords
+from unpress.batch.objects import objects_under
 from unpress.model.errors import OutputError
 
 WORK_FOLDER: Final = ".unpress-work"
@@ -164,7 +167,10 @@ class StoreFolder(Folder):
 
     def size(self, name: str) -> int | None:
         """From one listing, made at the first call: a request for each file would be a thousand times as many."""
-        return self._sizes.get(self._path(name))
+        found = self._sizes.execute(
+            "SELECT size FROM sizes WHERE path = ?", (ascii(self._path(name)),)
+        ).fetchone()
+        return None if found is None else int(found[0])
 
     def names(self, subfolder: str = "") -> list[str]:
         with failing_as(OutputError, "cannot list", self.root):
@@ -210,11 +216,15 @@ class StoreFolder(Folder):
             self.remove(f"{self.work}/{name}")
 
     @cached_property
-    def _sizes(self) -> dict[str, int]:
+    def _sizes(self) -> sqlite3.Connection:
+        """In a temporary file, so that memory does not grow with the outputs."""
+        database = sqlite3.connect("")
+        weakref.finalize(self, database.close)
+        database.execute("CREATE TABLE sizes (path TEXT PRIMARY KEY, size INTEGER)")
         with failing_as(OutputError, "cannot list", self.root):
-            return {
-                path: info["size"] for path, info in self._store.find(self._path(""), detail=True).items()
-            }
+            sizes = ((ascii(path), info["size"]) for path, info in objects_under(self._store, self._path("")))
+            database.executemany("INSERT OR REPLACE INTO sizes VALUES (?, ?)", sizes)
+        return database
 
     @property
     def _store(self) -> Any:

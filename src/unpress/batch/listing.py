@@ -11,7 +11,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any, Final
 from urllib.parse import unquote
 
@@ -24,10 +24,10 @@ from unpress.batch.locations import (
     real,
     without_passwords,
 )
+from unpress.batch.objects import StoredObject, objects_matching, objects_under
 from unpress.model.errors import InputError, UnpressError, UnsupportedFormatError
-from unpress.sources.files import is_web_url
+from unpress.sources.files import HIDDEN_PREFIXES, is_web_url
 
-HIDDEN_PREFIXES: Final = (".", "~$")  # the second is that of Microsoft Office's lock files
 WILDCARD_TAIL: Final = re.compile(r"[^/]*\*.*")  # keys often hold brackets, so only a star makes a pattern
 UNSAFE_IN_NAME: Final = re.compile(r'[\0\\:*?"<>|]' if os.name == "nt" else r"\0")
 # What stores call the parts of a listing that change with a file's content.
@@ -150,40 +150,46 @@ def _web_entry(url: str) -> Entry:
 
 
 def _list_store(url: str, name: str, prefix: str, excluded: list[str]) -> Iterator[Entry]:
+    """A listing that fails, even midway, is one failed entry."""
     shown = without_passwords(url)
     try:
         store, root = open_store(url)
         with failing_as(InputError, "cannot list", url):
             if not url.endswith("/") and store.isfile(root):
-                return iter([_store_entry(name, shown, url, root, store.info(root))])
-            found = store.find(root, detail=True)
-            if not found and WILDCARD_TAIL.search(root):
-                found = store.glob(root, detail=True)
-                root, shown = WILDCARD_TAIL.sub("", root), WILDCARD_TAIL.sub("", shown)
-                if not found:
+                yield _store_entry(name, shown, url, root, store.info(root))
+            elif found := _unless_empty(objects_under(store, root)):
+                yield from _store_entries(found, url, root, shown, prefix, excluded)
+            elif pattern := WILDCARD_TAIL.search(root):
+                folder = root[: pattern.start()]
+                if not (found := _unless_empty(objects_matching(store, folder, pattern[0]))):
                     raise FileNotFoundError
-            if not found and not store.isdir(root):
+                yield from _store_entries(found, url, folder, _without_pattern(url), prefix, excluded)
+            elif not store.isdir(root):
                 raise FileNotFoundError
     except InputError as error:
-        return iter([Entry(name, without_passwords(url), url, problem=error)])
-    return _store_entries(found, url, root, shown, prefix, excluded)
+        yield Entry(name, shown, url, problem=error)
+
+
+def _unless_empty(found: Iterator[StoredObject]) -> Iterator[StoredObject] | None:
+    first = next(found, None)
+    return None if first is None else chain([first], found)
 
 
 def _store_entries(
-    found: dict[str, Any], url: str, root: str, shown: str, prefix: str, excluded: list[str]
+    found: Iterator[StoredObject], url: str, root: str, shown: str, prefix: str, excluded: list[str]
 ) -> Iterator[Entry]:
     base = shown.rstrip("/")
     inner = [folder for folder in map(without_passwords, excluded) if is_within(folder, base)]
-    for key in sorted(found):
+    for key, info in found:
         relative = key.removeprefix(root).lstrip("/")
         source, parts = f"{base}/{relative}", _parts(relative)
-        is_file = parts and found[key]["type"] == "file" and not key.endswith("/")
+        is_file = parts and info["type"] == "file" and not key.endswith("/")
         if not is_file or any(is_within(source, folder) for folder in inner):
             continue
         if any(part.startswith(HIDDEN_PREFIXES) for part in parts):
             yield _hidden(prefix + "/".join(parts), source)
         else:
-            yield _store_entry(prefix + "/".join(parts), source, url, key, found[key])
+            yield _store_entry(prefix + "/".join(parts), source, url, key, info)
 
 
 def _store_entry(name: str, source: str, url: str, key: str, info: dict[str, Any]) -> Entry:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import partial
-from typing import Final
+from functools import cached_property, partial
+from typing import Any, Final
 
 from unpress.batch.folders import Folder, open_folder
 from unpress.batch.ledger import FRESH, RETRY, Ledger
@@ -14,7 +14,7 @@ from unpress.batch.machine import in_groups
 from unpress.batch.records import CONVERTED, FAILED, SKIPPED, Journal, Record
 from unpress.batch.settings import Settings
 from unpress.batch.shards import SHARD_NAME, keep_rows
-from unpress.model.errors import OutputError
+from unpress.model.errors import OcrError, OutputError
 from unpress.version import VERSION
 
 UNCHANGED: Final = "unchanged"
@@ -67,11 +67,28 @@ class Run:
         now = (entry.source, entry.stamp, self._settings.digest, VERSION)
         if (record.source, record.stamp, record.options, record.unpress) != now:
             return False
+        if any(map(self._is_remedied, record.warnings)):
+            return False
         if record.output is None:
             return record.status == FAILED or bool(entry.stamp or entry.problem)
         size = self._folder.size(record.output)
         # A power cut can leave a renamed file empty.
         return bool(entry.stamp) and size is not None and (size > 0 or record.output_size == 0)
+
+    def _is_remedied(self, warning: dict[str, Any]) -> bool:
+        """Whether the user has done what a warning asked for. The digest of the options shows neither remedy."""
+        if warning["code"] == "unreadable_attachment":
+            return self._settings.options.password is not None and "password" in warning["detail"]
+        return warning["code"] == "needs_ocr" and self._has_ocr
+
+    @cached_property
+    def _has_ocr(self) -> bool:
+        from unpress.vision.ocr.choice import Engines
+
+        try:
+            return self._settings.options.ocr != "off" and bool(Engines(self._settings.options))
+        except OcrError:
+            return False
 
     def _prune_shards(self, stale: set[str]) -> None:
         """No document may get a second row. A killed run can have written a shard and not yet its records."""

@@ -30,6 +30,8 @@ other commands, each with its own --help:
   unpress mcp --root papers/                 serve documents to an agent
 
 exit status: 0 converted, 1 failed, 2 wrong usage"""
+
+
 def build_parser() -> Parser:
     description = "Turn documents into Markdown, JSON, HTML, text or chunks."
     parser = Parser("unpress", "unpress INPUT... [-o OUTPUT] [options]", description, EXAMPLES)

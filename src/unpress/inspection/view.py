@@ -15,11 +15,14 @@ from unpress.model.blocks import COMMENT, FIGURE, HEADING, PAGE_BREAK
 from unpress.model.budget import Budget
 from unpress.model.characters import visible
 from unpress.model.content import PageInfo
-from unpress.model.errors import DamagedFileError, UnsupportedFormatError
+from unpress.model.context import Context
+from unpress.model.errors import UnsupportedFormatError
 from unpress.model.geometry import Box
 from unpress.model.options import Options
 from unpress.model.warnings import ConversionWarning
+from unpress.pdf.document import open_pdf
 from unpress.vision.rendering import PdfPixels
+from unpress.vision.scheduling import PageFailure
 from unpress.writers.html import escape
 from unpress.writers.markdown.blocks import MarkdownWriter
 from unpress.writers.presentation import Output
@@ -58,7 +61,7 @@ def inspect_pdf(data: bytes, name: str, options: Options) -> str:
     output = Output(budget)
     output.add(_head(document.title or name, script))
     output.add(f"{_warnings(warnings[None])}</header>")
-    with PdfPixels(data, options.password, budget) as pixels:
+    with PdfPixels(open_pdf(data, Context(options, Budget(options.limits)))) as pixels:
         for page in document.pages:
             budget.restart_clock()
             output.add(_section(page, _picture(pixels, page), entries[page.number], warnings[page.number]))
@@ -128,7 +131,7 @@ def _picture(pixels: PdfPixels, page: PageInfo) -> str:
         image = pixels.render(
             page.number, lambda width, height, native: LONGER_SIDE / max(width, height), "RGB"
         )
-    except DamagedFileError:
+    except PageFailure:
         return "This page cannot be drawn."
     encoded = io.BytesIO()
     image.save(encoded, "JPEG", quality=JPEG_QUALITY)

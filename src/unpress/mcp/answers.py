@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
-from unpress.mcp.passages import IndexedDocument, Passage, Section
+from unpress.mcp.passages import IndexedDocument, Passage, Section, place_to_cut
 from unpress.model.page_ranges import parse_pages
 
 SMALLEST_BUDGET: Final = 500
@@ -52,16 +52,18 @@ def read(
     document: IndexedDocument, pages: str | None, section: str | None, cursor: str | None, budget: int
 ) -> str:
     start, end = _stretch(document, pages, section, cursor)
+    asked = parse_pages(pages)[0] if pages is not None and cursor is None else None
     if start >= end:
-        return _warnings(document, None, budget) + "[There is no text here]"
+        return _warnings(document, asked, budget) + "[There is no text here]"
     room = budget - STATUS_ROOM - budget // 5 * bool(document.warnings)
     header = document.passages[document.index_at(start)].header
     header = header if len(header) < room // 2 else ""
-    stop = _cut(document.markdown, start, end, room - len(header))
+    stop = place_to_cut(document.markdown, start, end, room - len(header))
     cited = document.pages_of_stretch(start, stop)
     where = f"[{document.cite(cited)}]\n" if cited else ""
     status = f'[{end - stop} chars remain: pass cursor="{stop}-{end}"]' if stop < end else "[End]"
-    return f"{where}{_warnings(document, cited, budget)}{header}{document.markdown[start:stop]}\n{status}"
+    warnings = _warnings(document, document.pages_around(start, stop), budget)
+    return f"{where}{warnings}{header}{document.markdown[start:stop]}\n{status}"
 
 
 def search(document: IndexedDocument, query: str, skip: int, budget: int) -> str:
@@ -69,21 +71,16 @@ def search(document: IndexedDocument, query: str, skip: int, budget: int) -> str
     words = query.casefold().split()
     if not words:
         raise ValueError("the query is empty")
-    phrase = " ".join(words)
+    phrase = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
     hits = []
     for passage in document.passages:
         text = passage.text.casefold()
         if all(word in text for word in words):
-            place = text.find(phrase)
-            hits.append(
-                (
-                    (place < 0, not passage.level),
-                    _hit_line(document, passage, max(place, text.find(words[0]))),
-                )
-            )
-    hits.sort(key=lambda hit: hit[0])
+            match = phrase.search(passage.text)
+            hits.append((match is None, passage, match.start() if match else text.find(words[0])))
+    hits.sort(key=lambda hit: (hit[0], not hit[1].level))
     head = f"{len(hits)} matches\n" + _warnings(document, None, budget)
-    return listing(head, [line for _, line in hits], skip, budget)
+    return listing(head, [_hit_line(document, passage, place) for _, passage, place in hits], skip, budget)
 
 
 def _hit_line(document: IndexedDocument, passage: Passage, place: int) -> str:
@@ -139,17 +136,6 @@ def _stretch(
     return document.stretch_of_pages(*ranges[0])
 
 
-def _cut(markdown: str, start: int, end: int, room: int) -> int:
-    """Where to stop: after a block if that uses half the room, else after a line or a word."""
-    if end - start <= room:
-        return end
-    for boundary in ("\n\n", "\n", " "):
-        place = markdown.rfind(boundary, start + room // 2, start + room)
-        if place >= 0:
-            return place + len(boundary)
-    return start + room
-
-
 def _warnings(document: IndexedDocument, pages: tuple[int, int] | None, budget: int) -> str:
     """Those of the whole document and of these pages, in a fifth of the budget: in full, or else counted."""
     first, last = pages or (0, float("inf"))
@@ -158,7 +144,6 @@ def _warnings(document: IndexedDocument, pages: tuple[int, int] | None, budget: 
     text = "".join(f"warning[{warning.code}]: {warning}\n" for warning in warnings[:room])
     if len(text) > room:
         codes = Counter(warning.code for warning in sorted(warnings, key=lambda warning: not warning.lost))
-        text = ("warnings: " + ", ".join(f"{code} ({count})" for code, count in codes.items()))[
-            : room - 1
-        ] + "\n"
+        counted = "warnings: " + ", ".join(f"{code} ({count})" for code, count in codes.items())
+        text = counted[: room - 1] + "\n"
     return text

@@ -10,9 +10,11 @@ from typing import Final
 from unpress.asynchronous import on_thread
 from unpress.conversion import convert_address, convert_source
 from unpress.mcp.passages import IndexedDocument
+from unpress.model.characters import visible
 from unpress.model.errors import InputError
 from unpress.model.options import Options
 from unpress.sources.detect import EXTENSIONS, extension_of
+from unpress.sources.files import HIDDEN_PREFIXES, is_web_url
 
 CACHED_CHARACTERS: Final = 64_000_000
 CACHED_DOCUMENTS: Final = 256
@@ -27,7 +29,7 @@ class Library:
 
     async def open(self, name: str) -> IndexedDocument:
         key: tuple[object, ...]
-        if name.lower().startswith(("http://", "https://")):
+        if is_web_url(name):
             if not self.allow_urls:
                 raise InputError("URLs are off; the server must be started with --allow-urls")
             source, key = name, (name,)
@@ -37,12 +39,11 @@ class Library:
             source, key = str(path), (path, status.st_mtime_ns, status.st_size)
         if key not in self.cache:
             self._make_room()
-            self.cache[key] = asyncio.create_task(self._convert(source, is_url=len(key) == 1))
+            self.cache[key] = asyncio.create_task(self._convert(source, is_web_url(name)))
         self.cache.move_to_end(key)
         try:
-            return await asyncio.shield(
-                self.cache[key]
-            )  # a call that times out finds the work done on its next try
+            # A call that times out finds the work done on its next try.
+            return await asyncio.shield(self.cache[key])
         except Exception:
             self.cache.pop(key, None)
             raise
@@ -52,18 +53,20 @@ class Library:
         if "\0" not in name:
             for root in self.roots:
                 path = Path(os.path.realpath(root / name))
-                if any(path.is_relative_to(each) for each in self.roots) and os.path.isfile(path):
+                if any(_shows(each, path) for each in self.roots) and os.path.isfile(path):
                     return path
         raise InputError(f"no file {name!r} under the roots; list_documents shows what there is")
 
     def names(self) -> Iterator[str]:
         for root in self.roots:
             for folder, folders, files in os.walk(root):
-                folders[:] = sorted(name for name in folders if not name.startswith("."))
+                folders[:] = sorted(name for name in folders if not name.startswith(HIDDEN_PREFIXES))
                 for name in sorted(files):
                     path = Path(folder, name)
                     if extension_of(name) in EXTENSIONS and self._can_open(path):
-                        yield path.relative_to(root).as_posix() if len(self.roots) == 1 else str(path)
+                        shown = path.relative_to(root).as_posix() if len(self.roots) == 1 else str(path)
+                        if visible(shown) == shown and "\n" not in shown:  # or it could not be given back
+                            yield shown
 
     def _can_open(self, path: Path) -> bool:
         try:
@@ -84,3 +87,9 @@ class Library:
             if held > CACHED_CHARACTERS or len(self.cache) >= CACHED_DOCUMENTS:
                 del self.cache[key]
                 held -= size
+
+
+def _shows(root: Path, path: Path) -> bool:
+    """Hidden files and folders, such as .env and .ssh, are no documents, and often hold secrets."""
+    inside = path.is_relative_to(root)
+    return inside and not any(part.startswith(HIDDEN_PREFIXES) for part in path.relative_to(root).parts)

@@ -1,8 +1,11 @@
 """A document's Markdown cut into passages that know their page and section, so that any stretch can be cited."""
 
+import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Final
 
 from unpress.document import Document
 from unpress.model import blocks as types
@@ -10,6 +13,9 @@ from unpress.model.blocks import Block, Grid
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.writers.markdown.blocks import MarkdownWriter
+
+LONGEST_PASSAGE: Final = 4000  # characters; a log or a listing is one block, but many places to find
+ESCAPE: Final = re.compile(r"\\(?=[^\w\s\\]|_)")
 
 
 @dataclass(slots=True)
@@ -74,6 +80,15 @@ class IndexedDocument:
         ]
         return (min(first for first, _ in there), max(last for _, last in there)) if there else None
 
+    def pages_around(self, start: int, end: int) -> tuple[int, int] | None:
+        """The pages of a stretch and the pages without text on either side, whose warnings no other stretch has."""
+        pages = self.pages_of_stretch(start, end)
+        if pages is None:
+            return None
+        before = self.pages_of_stretch(start - 1, start) if start else (0, 0)
+        after = self.pages_of_stretch(end, end + 1) if end < len(self.markdown) else (sys.maxsize,) * 2
+        return min(pages[0], (before or pages)[1] + 1), max(pages[1], (after or pages)[0] - 1)
+
     def cite(self, pages: tuple[int, int] | None) -> str:
         if pages is None:
             return ""
@@ -87,10 +102,36 @@ class IndexedDocument:
 def _passages(document: Document) -> Iterator[Passage]:
     writer = MarkdownWriter(document.presentation, Budget(document.presentation.limits))
     for block in document.blocks:
-        pieces = [passage for passage in _pieces(block, writer) if passage.markdown.strip()]
+        pieces = [
+            part for passage in _pieces(block, writer) if passage.markdown.strip() for part in _parts(passage)
+        ]
         if pieces:
             pieces[-1].markdown += "\n"
             yield from pieces
+
+
+def place_to_cut(markdown: str, start: int, end: int, room: int) -> int:
+    """Where to stop: after a block if that uses half the room, else after a line or a word."""
+    if end - start <= room:
+        return end
+    for boundary in ("\n\n", "\n", " "):
+        place = markdown.rfind(boundary, start + room // 2, start + room)
+        if place >= 0:
+            return place + len(boundary)
+    return start + room
+
+
+def _parts(passage: Passage) -> Iterator[Passage]:
+    """The parts of a long passage are searched by their Markdown, without its backslashes."""
+    markdown, start = passage.markdown, 0
+    if len(markdown) <= LONGEST_PASSAGE or passage.level:
+        yield passage
+        return
+    while start < len(markdown):
+        end = place_to_cut(markdown, start, len(markdown), LONGEST_PASSAGE)
+        text = ESCAPE.sub("", markdown[start:end])
+        yield Passage(markdown[start:end], text, passage.pages, "" if start else passage.header)
+        start = end
 
 
 def _pieces(block: Block, writer: MarkdownWriter) -> Iterator[Passage]:

@@ -15,7 +15,7 @@ def read(data: bytes, context: Context) -> Content:
     if options.ocr == "force" or options.hybrid != "off" or any(info.reason for info in infos):
         from unpress.vision.rereading import reread_pdf
 
-        reread_pdf(data, document.read_page, layouts, infos, context)
+        reread_pdf(document, layouts, infos, context)
     metadata = document.metadata()
     declared_title = metadata.get("title", "")
     blocks, title = assemble(

@@ -64,7 +64,9 @@ HTML_START: Final = (
     r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--(?>.*?-->)\s*+)*+"
     r"<(?:!doctype\s+html|html|head|body|meta|title|script|style|div|table|section|article|main|h[1-6]|p|ul|ol)[\s>]"
 )
-OPENDOCUMENT_ROOT: Final = r'<office:document\s[^>]*office:mimetype="application/vnd.oasis.opendocument.([a-z]+)'
+OPENDOCUMENT_ROOT: Final = (
+    r'<office:document\s[^>]*office:mimetype="application/vnd.oasis.opendocument.([a-z]+)'
+)
 MAIL_HEADERS: Final = r"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+"
 MAIL_FIELDS: Final = r"(?im)^(from|to|subject|date|received|message-id|mime-version|return-path):"
 

@@ -9,6 +9,7 @@ from unpress.model.options import PathName
 
 Source = PathName | bytes | bytearray | memoryview | BinaryIO
 CHUNK_SIZE: Final = 1 << 20
+HIDDEN_PREFIXES: Final = (".", "~$")  # the second is that of Microsoft Office's lock files
 
 
 def is_web_url(location: str) -> bool:

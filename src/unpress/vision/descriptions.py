@@ -6,6 +6,7 @@ from typing import Final
 from unpress.model.context import Context
 from unpress.model.errors import LimitError
 from unpress.model.geometry import Box
+from unpress.pdf.document import open_pdf
 from unpress.vision.models import prompts
 from unpress.vision.models.backend import CALLS_AT_ONCE, LONGEST_SIDE, Request, ask, encode, open_backend
 from unpress.vision.rendering import PdfPixels
@@ -63,7 +64,7 @@ def describe_figures(data: bytes, figures: list[tuple[int, Box]], context: Conte
     with ExitStack() as stack:
         with off_the_clock(budget):
             backend = stack.enter_context(open_backend(options))
-        pixels = stack.enter_context(PdfPixels(data, options.password, budget))
+        pixels = stack.enter_context(PdfPixels(open_pdf(data, context)))
         outcomes = stack.enter_context(in_parallel(describe, figures, CALLS_AT_ONCE, budget))
         for (number, _), outcome in zip(figures, outcomes):
             if isinstance(outcome, PageFailure):

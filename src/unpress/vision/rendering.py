@@ -2,16 +2,18 @@
 
 import ctypes
 import math
+from contextlib import suppress
 from typing import Any, Final, Self
 
 import pypdfium2
 from PIL import Image
 from pypdfium2 import raw
 
-from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
+from unpress.pdf.document import PdfDocument
 from unpress.pdf.pdfium_lock import PDFIUM_LOCK
 from unpress.vision.pixels import Mode, Sizing, bounded_size
+from unpress.vision.relisting import has_whole_tree, relisted
 from unpress.vision.scheduling import DamagedPage, Deadline
 
 SCAN_COVER: Final = 0.5  # of the page, for an image to set its resolution
@@ -21,11 +23,11 @@ WHITE: Final = (255, 255, 255, 255)
 class PdfPixels:
     """Opens the file when the first page is asked for."""
 
-    def __init__(self, data: bytes, password: str | None, budget: Budget) -> None:
-        self.data = data
-        self.password = password
-        self.budget = budget
+    def __init__(self, source: PdfDocument) -> None:
+        self.source = source
+        self.budget = source.context.budget
         self.document: Any = None
+        self.is_refused = False
 
     def __enter__(self) -> Self:
         return self
@@ -39,9 +41,12 @@ class PdfPixels:
         self, number: int, sizing: Sizing, mode: Mode, deadline: Deadline | None = None
     ) -> Image.Image:
         with PDFIUM_LOCK:
+            if self.document is None and not self.is_refused:
+                self.document = self._open()
+                self.is_refused = self.document is None
+            if self.is_refused:
+                raise DamagedPage("the file is too damaged for its pages to be rendered")
             try:
-                if self.document is None:
-                    self.document = pypdfium2.PdfDocument(self.data, self.password)
                 page = self.document[number - 1]
                 try:
                     width, height = page.get_size()
@@ -53,6 +58,19 @@ class PdfPixels:
                     page.close()
             except pypdfium2.PdfiumError as error:
                 raise DamagedPage(f"the page cannot be rendered ({error})") from None
+
+    def _open(self) -> Any:
+        """A number must mean the same page to PDFium as to the engine, which may have found pages by a search."""
+        document = self._load(self.source.file.data) if has_whole_tree(self.source) else None
+        return document or self._load(relisted(self.source))
+
+    def _load(self, data: bytes) -> Any:
+        with suppress(pypdfium2.PdfiumError):
+            document = pypdfium2.PdfDocument(data)
+            if len(document) == self.source.page_count:
+                return document
+            document.close()
+        return None
 
     def _scan_scale(self, page: Any) -> float:
         """The resolution of the sharpest image that fills the page. Refuses a giant one before it is decoded."""

@@ -3,14 +3,13 @@
 Nothing heavy is imported unless pixels are needed.
 """
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from unpress.layout.passages import PageLayout
 from unpress.model.content import PageInfo
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, LimitError, OcrError
-from unpress.model.page import Page
+from unpress.pdf.document import PdfDocument
 from unpress.vision.job import Job
 from unpress.vision.triage import is_furniture
 
@@ -21,21 +20,20 @@ OCR_IS_OFF: Final = "OCR is off; use --ocr auto"
 
 
 def reread_pdf(
-    data: bytes,
-    read_page: Callable[[int], Page],
+    document: PdfDocument,
     layouts: list[PageLayout],
     infos: list[PageInfo],
     context: Context,
 ) -> None:
     """Replace layouts, and set each info's method and reason. `info.reason` comes from `judge_page`."""
-    job = Job(read_page, layouts, infos, context)
+    job = Job(document.read_page, layouts, infos, context)
     if context.options.ocr == "off" and context.options.hybrid == "off":
         _leave_unread(job, [index for index, info in enumerate(infos) if info.reason])
         _refuse_empty_result(job)
         return
     from unpress.vision.rendering import PdfPixels
 
-    with PdfPixels(data, context.options.password, context.budget) as pixels:
+    with PdfPixels(document) as pixels:
         reread(job, pixels)
 
 
