@@ -24,6 +24,8 @@ class Budget:
         self.nodes = 0
         self.cells = 0
         self.text_size = 0
+        self.ocr_pages = 0
+        self.vision_pages = 0
         self.archive_entries = 0
         self.archive_size = 0
         self.pdf_decoded_size = 0
