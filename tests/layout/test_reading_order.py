@@ -3,6 +3,9 @@ import random
 import pytest
 from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 
+from unpress.layout.analysis import analyze_page
+from unpress.model.budget import Budget
+from unpress.model.limits import Limits
 from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD
 
 
@@ -138,3 +141,9 @@ def test_a_rule_across_the_page_parts_a_masthead_from_the_columns():
     for left, name in ((50, "A"), (310, "B")):
         sheet.at(100).line(f"Masthead {name}.", left=left).at(160).paragraph(prose(name), left, 240)
     assert texts_of(sheet) == ["Masthead A. Masthead B.", prose("A"), prose("B")]
+
+
+@pytest.mark.parametrize(("left", "doubt"), [(320, ""), (150, "blocks of text overlap")])
+def test_a_page_is_doubtful_only_if_its_blocks_overlap(left, doubt):
+    sheet = Sheet().paragraph(prose("A", 150), 50, 240).at(125).paragraph(prose("B", 140), left, 240)
+    assert analyze_page(sheet.page, Budget(Limits()), False).doubt == doubt

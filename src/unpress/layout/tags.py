@@ -94,7 +94,7 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
     keys: list[float] = []
     others: list[Region] = []
     for region in regions:
-        tag = region.lines[0].main.tag if region.block is None else None
+        tag = block_element(region.lines[0].main.tag) if region.block is None else None
         if tag is None:
             others.append(region)
         else:
@@ -102,7 +102,7 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
             keys.append(float(tag.order))
     if not tagged or len(others) > 32:
         return None
-    ordered = sort_by(tagged, vec[float](keys))
+    ordered = sort_by(tagged, vec[float](keys))  # the pieces of one element stay as they were drawn
     backward: i64 = 0
     for index in range(1, i64(len(ordered))):
         before = ordered[index - 1]
