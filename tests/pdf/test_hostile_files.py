@@ -200,6 +200,7 @@ def mutated(data, generator):
     return bytes(data)
 
 
+@pytest.mark.filterwarnings("ignore::pikepdf.PageCopyWarning")
 def test_a_mutated_file_raises_only_our_own_errors():
     packed = io.BytesIO()
     with pikepdf.open(io.BytesIO(varied_file())) as document:

@@ -18,6 +18,7 @@ from unpress.pdf.content.plane import (
     multiply,
     nowhere,
 )
+from unpress.pdf.content.resources import XObject
 from unpress.pdf.content.setting import LAYER_OFF, NOT_SHOWN
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.fields import Field, write_text
@@ -34,6 +35,7 @@ WORDLESS_KEYS: Final = frozenset(
         for name in ("Text", "Popup", "FileAttachment", "Sound", "Ink", "Underline", "StrikeOut", "Squiggly")
     ]
 )
+LONGEST_BLANK: Final = 512  # bytes
 QUAD_SLACK: Final = 2.0  # points
 
 
@@ -42,6 +44,8 @@ class Annotations:
     def __init__(self, page: Dictionary, form: Dictionary, matrix: Matrix, links: Links) -> None:
         """Add the page's links to `links`. Those within the document have no place in the output."""
         self.form = form
+        self.form_resources = form.child("DR")
+        self.parents: dict[int, Dictionary] = {}
         self.drawn: list[Dictionary] = []
         for annotation in page.children("Annots"):
             kind = annotation.name_key("Subtype")
@@ -76,7 +80,7 @@ class Annotations:
 
     def _draw_widget(self, widget: Dictionary, stage: Stage, state: GraphicsState) -> None:
         """An appearance shows the value as it is formatted, so it comes first unless it is out of date."""
-        field = Field(widget, self.form)
+        field = Field(widget, self.form, self.parents)
         if field.is_tick_box():
             write_text(field.tick(), widget, b"", False, stage, state)
             return
@@ -96,15 +100,25 @@ class Annotations:
             return False
         form = stage.library.wrap(stream)
         target = as_box(annotation.numbers("Rect"), nowhere())
-        if area(target) > 0.0:
+        if area(target) > 0.0 and _may_show_text(form):
             placed = state.copy()
             source = bounds(form.box, form.matrix) if stream.has("BBox") else (0.0, 0.0, 0.0, 0.0)
             placed.matrix = multiply(_fitting(source, target), state.matrix)
             resources = (
-                stage.resources if self.form.is_empty() else stage.library.resources(self.form.child("DR"))
+                stage.resources
+                if self.form_resources.is_empty()
+                else stage.library.resources(self.form_resources)
             )
             stage.draw_form(form, placed, resources, -1)
         return True
+
+
+def _may_show_text(form: XObject) -> bool:
+    """Most appearances are empty boxes, whose streams are short."""
+    if form.stream.integer("Length") > LONGEST_BLANK:
+        return True
+    content = form.read_content()
+    return b"(" in content or b"<" in content or b"Do" in content
 
 
 def _fitting(source: Box, target: Box) -> Matrix:

@@ -38,7 +38,8 @@ PLAIN_FACE: Final = Typeface("Helvetica")
 class Field:
     """A widget, with the fields above it, from which it inherits."""
 
-    def __init__(self, widget: Dictionary, form: Dictionary) -> None:
+    def __init__(self, widget: Dictionary, form: Dictionary, parents: dict[int, Dictionary]) -> None:
+        self.parents = parents  # by number, because a parent lists all its kids and is slow to read
         self.widget = widget
         self.form = form
         self.chain = [widget]
@@ -48,7 +49,7 @@ class Field:
         index: i64 = 0
         while index < DEEPEST_FIELD:
             if index == len(self.chain):
-                self.chain.append(self.chain[-1].child("Parent"))
+                self.chain.append(self._parent(self.chain[-1]))
             field = self.chain[index]
             if field is EMPTY:
                 break
@@ -56,6 +57,12 @@ class Field:
                 return field
             index += 1
         return self.form
+
+    def _parent(self, field: Dictionary) -> Dictionary:
+        number = field.reference("Parent")
+        if number < 0 or number not in self.parents:
+            self.parents[number] = field.child("Parent")
+        return self.parents[number]
 
     def _is(self, kind: str) -> bool:
         return self.inherited("FT").is_name("FT", kind)

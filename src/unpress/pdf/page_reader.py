@@ -53,8 +53,8 @@ class PageReader:
             page.runs = rejoin(attach_accents(page.runs, builder.accent_runs))
         if links.targets:
             page.runs = snap_to_words(page.runs)
-        judge_visibility(canvas)
-        self._set_hidden_aside(page)
+        if judge_visibility(canvas):
+            self._set_hidden_aside(page)
         page.runs = drop_copies(page.runs, canvas.budget)
         self._warn(canvas)
         canvas.release()

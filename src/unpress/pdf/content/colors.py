@@ -42,7 +42,7 @@ def read_color(scanner: Scanner, kind: i64) -> i64:
         return _pack(
             (1.0 - scanner.last(4)) * light, (1.0 - scanner.last(3)) * light, (1.0 - scanner.last(2)) * light
         )
-    return _pack(scanner.last(1), scanner.last(1), scanner.last(1))
+    return _level(scanner.last(1)) * 0x010101
 
 
 def _pack(red: float, green: float, blue: float) -> i64:
@@ -52,7 +52,9 @@ def _pack(red: float, green: float, blue: float) -> i64:
 def _level(value: float) -> i64:
     if value <= 0.0:
         return 0
-    return 255 if value >= 1.0 else int(value * 255.0 + 0.5)
+    if value >= 1.0:
+        return 255
+    return int(value * 255.0 + 0.5)
 
 
 def look_alike(a: i64, b: i64) -> bool:

@@ -17,6 +17,7 @@ LONGEST_JOINED: Final = 1024  # characters
 MOST_OVERLAP: Final = 0.3
 MOST_OFFSET: Final = 0.15  # between a run and its second printing
 CELL: Final = 32.0  # points; the side of a cell in the grid by which copies are found
+FIRST_CELL: Final = 1e6  # keeps the numbers of cells positive
 REACH: Final = 2.0  # points; how far a copy is looked for
 MOST_PROBES: Final = 32
 
@@ -80,41 +81,45 @@ def drop_copies(runs: list[Run], budget: Budget) -> list[Run]:
     kept: list[Run] = []
     for run in runs:
         budget.tick()
-        original = _find_original(run, kept, table, mask)
+        column, side_column = _cells(run.left)
+        row, side_row = _cells(run.baseline)
+        slot, original = _probe(run, column, row, kept, table)
+        if original is None and side_column != column:
+            original = _probe(run, side_column, row, kept, table)[1]
+        if original is None and side_row != row:
+            original = (
+                _probe(run, column, side_row, kept, table)[1]
+                or _probe(run, side_column, side_row, kept, table)[1]
+            )
         if original is None:
-            slot = _slot(run, _cell(run.left), _cell(run.baseline)) & mask
-            for _ in range(MOST_PROBES):
-                if table[slot] == 0:
-                    table[slot] = i32(len(kept) + 1)
-                    break
-                slot = (slot + 1) & mask
+            table[slot] = i32(len(kept) + 1)
             kept.append(run)
         else:
             _absorb(original, run)
     return kept
 
 
-def _cell(position: float) -> i64:
-    return int(position / CELL + 1e6)
+def _cells(position: float) -> tuple[i64, i64]:
+    """The cell that holds the position, then the neighbour that is within reach, or else the same again."""
+    scaled = position / CELL + FIRST_CELL
+    cell: i64 = int(scaled)
+    within = scaled - float(cell)
+    return cell, cell + i64(within > 1.0 - REACH / CELL) - i64(within < REACH / CELL)
 
 
-def _slot(run: Run, column: i64, row: i64) -> i64:
+def _probe(run: Run, column: i64, row: i64, kept: list[Run], table: vec[i32]) -> tuple[i64, Run | None]:
+    """The slot where a run in that cell would go, and the run there that this one copies, if any."""
+    mask: i64 = len(table) - 1
     first: i64 = ord(run.text[0])
-    return (column * 7919 + row * 104729 + first * 1299709) * 2654435 >> 12
-
-
-def _find_original(run: Run, kept: list[Run], table: vec[i32], mask: i64) -> Run | None:
-    for column in range(_cell(run.left - REACH), _cell(run.left + REACH) + 1):
-        for row in range(_cell(run.baseline - REACH), _cell(run.baseline + REACH) + 1):
-            slot = _slot(run, column, row) & mask
-            for _ in range(MOST_PROBES):
-                if table[slot] == 0:
-                    break
-                other = kept[i64(table[slot]) - 1]
-                if _is_copy(run, other):
-                    return other
-                slot = (slot + 1) & mask
-    return None
+    slot = ((column * 7919 + row * 104729 + first * 1299709) * 2654435 >> 12) & mask
+    probes: i64 = 0
+    while table[slot] != 0 and probes < MOST_PROBES:
+        other = kept[i64(table[slot]) - 1]
+        if _is_copy(run, other):
+            return slot, other
+        slot = (slot + 1) & mask
+        probes += 1
+    return slot, None
 
 
 def _is_copy(run: Run, other: Run) -> bool:

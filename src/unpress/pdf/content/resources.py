@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.pdf.content.colors import DIRECT, DIRECT_FAMILIES, OTHER, space_kind
@@ -15,6 +16,7 @@ from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_numb
 from unpress.pdf.syntax.tokens import key_of
 
 MOST_CACHED: Final = 2048
+MOST_RECENT_FONTS: Final = 48
 LARGEST_CACHED_FORM: Final = 1 << 16
 LEAST_FORM_CHARGE: Final = 256  # bytes, so that empty forms which call each other cost something too
 DIRECT_SPACES: Final = frozenset([int(key_of(name)) for name in DIRECT_FAMILIES])
@@ -82,7 +84,8 @@ class Resources:
     def __init__(self, dictionary: Dictionary) -> None:
         self.dictionary = dictionary
         self.categories: dict[str, Dictionary] = {}
-        self.fonts: dict[int, Font] = {}
+        self.font_keys = vec[i64]()  # of the fonts used last, which are searched faster than a dictionary
+        self.fonts = vec[Font]()
         self.objects: dict[int, XObject] = {}
         self.changes: dict[int, StateChange] = {}
         self.spaces: dict[int, int] = {}
@@ -92,6 +95,13 @@ class Resources:
         if category is None:
             category = self.categories[name] = self.dictionary.child(name)
         return category
+
+    def remember_font(self, key: i64, font: Font) -> None:
+        if len(self.fonts) == MOST_RECENT_FONTS:
+            self.font_keys = vec[i64]()
+            self.fonts = vec[Font]()
+        self.font_keys = append(self.font_keys, key)
+        self.fonts = append(self.fonts, font)
 
     def has(self, category: str, key: i64) -> bool:
         return self.category(category).find(key) >= 0
@@ -130,17 +140,17 @@ class Library:
 
     def font(self, resources: Resources, fallback: Resources, key: i64) -> Font:
         """Viewers look in the page's resources, the `fallback`, for what a form does not list."""
-        font = resources.fonts.get(key)
-        if font is not None:
-            return font
+        for index in range(len(resources.font_keys)):
+            if resources.font_keys[index] == key:
+                return resources.fonts[index]
         fonts = resources.category("Font")
         position = fonts.find(key)
         if position < 0:
             return self.missing_font if fallback is resources else self.font(fallback, fallback, key)
         if self.fonts.forget_if_full():
-            for holder in [resources, fallback, *self.resource_sets.values()]:
-                holder.fonts.clear()
-        font = resources.fonts[key] = self.fonts.font_at(fonts, position)
+            self.resource_sets.clear()
+        font = self.fonts.font_at(fonts, position)
+        resources.remember_font(key, font)
         return font
 
     def xobject(self, resources: Resources, fallback: Resources, key: i64) -> XObject | None:

@@ -22,8 +22,8 @@ WAYS_OF_TEXT_LAYERS: Final = (INVISIBLE, TRANSPARENT, BACKGROUND_COLOR, COVERED)
 LONGEST_SYMBOL: Final = 2
 
 
-def judge_visibility(canvas: Canvas) -> None:
-    """Set `hidden` on every run that is, and reduce each run's colour to plain RGB."""
+def judge_visibility(canvas: Canvas) -> bool:
+    """Set `hidden` on every run that is, and reduce each run's colour to plain RGB. False if surely none is hidden."""
     page = canvas.page
     grounds = _Grounds(canvas)
     hide_covered(page, grounds.opaque, canvas.budget)
@@ -36,6 +36,7 @@ def judge_visibility(canvas: Canvas) -> None:
         run.color &= WHITE
     if has_hidden:
         _pardon(canvas)
+    return has_hidden
 
 
 def _pardon(canvas: Canvas) -> None:

@@ -17,7 +17,7 @@ def as_text(value: object) -> str:
     """The text of a string or a text stream. Empty for anything else."""
     if isinstance(value, Dictionary):
         value = decode(value)
-    if not isinstance(value, bytes):
+    if not isinstance(value, bytes) or value == b"\xfe\xff":
         return ""
     if value[:2] in (b"\xfe\xff", b"\xff\xfe"):
         text = value.decode("utf-16", "ignore")

@@ -31,6 +31,7 @@ CLOSE_BRACE: Final = 125
 
 # A bit for each byte below ">" that is neither blank nor a delimiter.
 LOW_REGULAR: Final = 0x2FFF7CDE00000000
+NUMBER_STARTS: Final = 0x3FF680000000000  # digits, signs and the point
 HEX_DIGITS: Final = 0x7E0000007E03FF  # a bit for each byte from "0" on
 LAST_HEX_DIGIT: Final = 102
 KEY_MASK: Final = (1 << 54) - 1
@@ -51,7 +52,7 @@ def is_digit(byte: i64) -> bool:
 
 
 def starts_number(byte: i64) -> bool:
-    return ZERO <= byte <= NINE or byte == MINUS or byte == POINT or byte == PLUS
+    return byte <= NINE and (NUMBER_STARTS >> byte) & 1 != 0
 
 
 def byte_at(data: bytes, position: i64) -> i64:
@@ -250,7 +251,13 @@ def _read_escape(data: bytes, position: i64, out: BytesWriter) -> i64:
 
 def read_hex(data: bytes, position: i64, out: BytesWriter) -> i64:
     """Append the string that starts after its opening angle bracket."""
-    high: i64 = -1
+    while position + 1 < len(data):  # whole bytes, as nearly all strings have them
+        high, low = hex_value(data[position]), hex_value(data[position + 1])
+        if high | low < 0:
+            break
+        out.append(u8(high * 16 + low))
+        position += 2
+    high = -1
     while position < len(data):
         byte: i64 = data[position]
         position += 1
