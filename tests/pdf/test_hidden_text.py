@@ -20,7 +20,8 @@ def read(content, beside=True, **options):
     builder.page(
         f"q {content} Q " + (text("Ordinary text that fills the rest of the page", y=100) if beside else ""),
         resources=f"""/ExtGState << /Clear << /ca 0 >> /Faint << /ca 0.3 >> /Solid << /ca 1 >>
-            /Invert << /BM /Difference >> >> /XObject << /Group {resets} >>
+            /Invert << /BM /Difference >> /Normal << /BM /Normal >>
+            >> /XObject << /Group {resets} >>
             /ColorSpace << /Ink [/Separation /Gold /DeviceRGB null] >>
             /Properties << /On {on} /Off {off} /Either << /Type /OCMD /OCGs [{on} {off}] >>
                 /Both << /Type /OCMD /VE [/And {on} {off}] >> >>""",
@@ -34,6 +35,7 @@ HIDDEN = {
     f"/Clear gs {WORDS}": "transparent",
     "/Clear gs /Group Do": "transparent",
     f"1 g {WORDS}": "in the colour of its background",
+    f"/Invert gs /Normal gs 1 g {WORDS}": "in the colour of its background",
     f"0.99 0.99 1 rg {WORDS}": "in the colour of its background",
     f"0 0 1 rg {BOX} {WORDS}": "in the colour of its background",
     f"{BOX} 1 g {BOX} {WORDS}": "in the colour of its background",

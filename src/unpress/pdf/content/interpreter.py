@@ -21,6 +21,7 @@ from unpress.pdf.content.typesetter import Typesetter
 from unpress.pdf.syntax.objects import EMPTY, Source, Store, as_dictionary
 
 MOST_SAVED_STATES: Final = 2048
+NEARLY_OPAQUE: Final = 0.999  # for a blended group, whose own stream may reset the blending
 LAST_RENDER_MODE: Final = 7.0
 
 
@@ -60,7 +61,7 @@ class Stage:
         state.clip = intersection(outer.clip, bounds(form.box, state.matrix))
         state.clip_is_exact = outer.clip_is_exact and is_axis_aligned(state.matrix)
         if form.is_group:
-            state.group_alpha *= state.fill_alpha * (0.999 if state.is_blended else 1.0)
+            state.group_alpha *= state.fill_alpha * (NEARLY_OPAQUE if state.blending else 1.0)
             state.fill_alpha = state.stroke_alpha = 1.0
         self.builder.finish()
         form_path, mark = canvas.form_path, canvas.mark

@@ -161,7 +161,7 @@ class Path:
         opaque = (
             is_alone
             and state.clip_is_exact
-            and not state.is_blended
+            and not state.blending
             and state.fill_alpha * state.group_alpha >= 1.0
         )
         for index in range(count):

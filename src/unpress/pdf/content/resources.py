@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from unpress.pdf.content.colors import DIRECT, DIRECT_FAMILIES, OTHER, space_kind
 from unpress.pdf.content.layers import Layers
 from unpress.pdf.content.plane import as_box, as_matrix, everywhere
-from unpress.pdf.content.state import GraphicsState
+from unpress.pdf.content.state import BLEND_MODE, OVERPRINT, SOFT_MASK, GraphicsState
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
 from unpress.pdf.syntax.filters import decode
@@ -60,8 +60,12 @@ class StateChange:
         self.line_width = entries.number("LW", -1.0)
         modes = entries.array("BM")
         is_mixed = bool(modes) and modes[0] != "Normal" and modes[0] != "Compatible"
-        self.blends = is_mixed or not entries.child("SMask").is_empty() or entries.flag("op")
-        self.ends_blending = bool(modes) and entries.has("SMask")
+        self.blending = _bits(
+            is_mixed, not entries.child("SMask").is_empty(), entries.flag("op") or entries.flag("OP")
+        )
+        self.stated_blending = _bits(
+            bool(modes), entries.has("SMask"), entries.has("op") or entries.has("OP")
+        )
         font = entries.array("Font")
         self.font: Font | None = fonts.font(as_dictionary(font[0])) if len(font) == 2 else None
         self.font_size = as_number(font[1], 1.0) if len(font) == 2 else 1.0
@@ -73,10 +77,14 @@ class StateChange:
             state.stroke_alpha = self.stroke_alpha
         if self.line_width >= 0.0:
             state.line_width = self.line_width
-        state.is_blended = self.blends or (state.is_blended and not self.ends_blending)
+        state.blending = state.blending & ~self.stated_blending | self.blending
         if self.font is not None:
             state.font = self.font
             state.font_size = self.font_size
+
+
+def _bits(mode: bool, mask: bool, overprint: bool) -> i64:
+    return (BLEND_MODE if mode else 0) | (SOFT_MASK if mask else 0) | (OVERPRINT if overprint else 0)
 
 
 @final

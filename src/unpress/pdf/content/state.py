@@ -11,6 +11,11 @@ from unpress.pdf.fonts.font import Font
 
 LEAST_VISIBLE_ALPHA: Final = 0.02
 
+# GraphicsState.blending: why paint may not hide what lies under it
+BLEND_MODE: Final = 1
+SOFT_MASK: Final = 2
+OVERPRINT: Final = 4
+
 
 @final
 @mypyc_attr(acyclic=True)
@@ -28,9 +33,7 @@ class GraphicsState:
         self.fill_alpha = 1.0
         self.stroke_alpha = 1.0
         self.group_alpha = 1.0  # of the transparency groups around the stream
-        self.is_blended = (
-            False  # by a blend mode, soft mask or overprint, so that colours are not what they seem
-        )
+        self.blending: i64 = 0
         self.line_width = 1.0
         self.font = font
         self.font_size = 1.0
@@ -51,7 +54,7 @@ class GraphicsState:
         state.fill_alpha = self.fill_alpha
         state.stroke_alpha = self.stroke_alpha
         state.group_alpha = self.group_alpha
-        state.is_blended = self.is_blended
+        state.blending = self.blending
         state.line_width = self.line_width
         state.font_size = self.font_size
         state.character_spacing = self.character_spacing

@@ -13,7 +13,7 @@ from unpress.pdf.content.plane import Matrix, grown, identity, multiply, touches
 from unpress.pdf.content.run_builder import MOST_OVERPRINT_OFFSET, RunBuilder
 from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.setting import INVISIBLE, MIDDLE, TINY, TRANSPARENT, Setting
-from unpress.pdf.content.state import GraphicsState
+from unpress.pdf.content.state import BLEND_MODE, GraphicsState
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.glyph import MARK
 
@@ -222,7 +222,7 @@ def _set_paint(setting: Setting, state: GraphicsState, em_width: float) -> None:
     if is_filled and is_stroked:
         setting.flags |= FAKE_BOLD
     if (
-        state.is_blended
+        state.blending & BLEND_MODE
         or mode == UNPAINTED
         or (is_stroked and not look_alike(setting.color, state.stroke_color))
     ):
