@@ -110,6 +110,11 @@ def test_operators_are_counted_as_pikepdf_counts_them():
     assert ordinals == [ordinal for ordinal, operator in enumerate(operators) if operator in painting]
 
 
+def test_a_lone_accent_keeps_the_ordinal_of_its_own_operator():
+    runs = Reading(pdf(text("^") + text("next", y=600))).runs
+    assert [(run.text, run.operator, run.last_operator) for run in runs] == [("^", 3, 3), ("next", 8, 8)]
+
+
 def test_runs_shapes_and_pictures_share_one_paint_order():
     page = Reading(pdf(f"9 9 99 99 re f {text('a')} 9 0 0 9 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI")).page
     assert page.shapes[0].order < page.runs[0].order < page.pictures[0].order

@@ -6,7 +6,7 @@ Lengths are points from the top left of the page as it is displayed, and y grows
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.geometry import Box
 
@@ -35,7 +35,6 @@ FIELD: Final = 256  # the value of a form field, or the text of an annotation
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Typeface:
     """One object for each font, so `is` compares them."""
 
@@ -55,7 +54,6 @@ class Typeface:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Tag:
     """An element of a tagged PDF's structure. `role` is a standard one, and `order` grows in reading order.
 
@@ -72,7 +70,6 @@ class Tag:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Run:
     """Words in one style on one baseline, left to right as drawn, with single spaces between them.
 
@@ -113,7 +110,6 @@ DRAWING: Final = 2  # the bounds of a path with curves or slants
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Shape:
     """A visible rule, shaded area or piece of a drawing, cut to its clip."""
 
@@ -134,7 +130,6 @@ class Shape:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Picture:
     """A raster image. `name` is empty unless images are being extracted."""
 

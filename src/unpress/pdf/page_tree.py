@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.pdf.content.plane import Matrix, as_box, intersection, nowhere
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
@@ -14,7 +14,6 @@ SHORTEST_SIDE: Final = 1.0
 
 
 @final
-@mypyc_attr(acyclic=True)
 class PageNode:
     """A page, or a node above one. Each attribute is the nearest dictionary with that entry (7.7.3.4)."""
 

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
@@ -15,7 +15,6 @@ NODES_PER_CHARGE: Final = 1024
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Mark:
     """What the open sequences of marked content (14.6) say about the things in them."""
 

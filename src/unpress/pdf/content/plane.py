@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.geometry import Box
 
@@ -96,7 +96,6 @@ def as_box(numbers: vec[float], default: Box) -> Box:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Boxes:
     """A list of boxes that keeps its memory when `count` is set back."""
 

@@ -80,6 +80,7 @@ class RunBuilder:
         self.accent: Glyph | None = None
         self.accent_left = 0.0
         self.accent_right = 0.0
+        self.accent_operator: i64 = 0
 
     def begin(self, setting: Setting) -> Setting:
         """Go on in this setting. Returns the one that is now spare, for the caller to fill in next time."""
@@ -149,7 +150,7 @@ class RunBuilder:
         accent = self.accent
         if accent is not None:
             self.accent = None
-            self._write(accent, self.accent_left, self.accent_right)
+            self._write_held(accent)
             self.accent_runs.append(len(self.canvas.page.runs))
             self._end_run()
 
@@ -253,6 +254,7 @@ class RunBuilder:
                 self.pen = max(self.pen, right)
         else:
             self.accent, self.accent_left, self.accent_right = glyph, left, right
+            self.accent_operator = self.canvas.operator
             self.snug = 0.0
 
     def _add_after_accent(self, accent: Glyph, glyph: Glyph, left: float, right: float) -> None:
@@ -264,9 +266,17 @@ class RunBuilder:
             text = mark + glyph.text if glyph.flags & RIGHT_TO_LEFT else glyph.text + mark
             self._write(Glyph(text, glyph.kind, 0.0, glyph.flags), left, right)
             self.has_marks = True
+            self.operator = min(self.operator, self.accent_operator)
         else:
-            self._write(accent, self.accent_left, self.accent_right)
+            self._write_held(accent)
             self.add(glyph, left, right)
+
+    def _write_held(self, accent: Glyph) -> None:
+        """As a glyph of the operator that drew it, which may be an earlier one."""
+        operator = self.canvas.operator
+        self.canvas.operator = self.accent_operator
+        self._write(accent, self.accent_left, self.accent_right)
+        self.canvas.operator = operator
 
     def _end_run(self) -> None:
         words = self.words

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from librt.strings import BytesWriter
 from librt.vecs import extend, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.pdf.content.operators import END_OF_STREAM
@@ -42,7 +42,6 @@ NULL: Final = 0x6E756C6C
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Scanner:
     """After `next`, the attributes hold that operator's operands.
 

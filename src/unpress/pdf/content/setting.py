@@ -4,7 +4,7 @@ import math
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.geometry import Box
 from unpress.model.page import (
@@ -43,7 +43,6 @@ MOST_TURN: Final = 0.002
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Setting:
     """Positions are in the text's own axes: the page's, turned so that the text runs along the first."""
 

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.page import Tag
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_references
@@ -86,7 +86,6 @@ class StructureTree:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class _Node:
     def __init__(self, number: i64, element: Dictionary, tag: Tag | None) -> None:
         self.number = number

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.page import RIGHT_TO_LEFT
 
@@ -51,7 +51,6 @@ JOINERS: Final = "\u200c\u200d"
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Glyph:
     """`width` is in em. `character` is the code point of a LETTER or IDEOGRAPH that has only one, or else 0."""
 

@@ -8,7 +8,7 @@ from typing import Final, final
 
 from librt.strings import BytesWriter
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.model.limits import Limits
@@ -67,7 +67,6 @@ class Store:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Source:
     """Bytes that hold objects. `origin` plus a position in them is unique within the document."""
 
@@ -78,14 +77,12 @@ class Source:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Reference:
     def __init__(self, number: i64) -> None:
         self.number = number
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Dictionary:
     """A dictionary, or a stream if `stream_start` is not negative."""
 
