@@ -53,8 +53,8 @@ def ask(root, tool, **arguments):
 def test_a_client_on_stdio_finds_and_reads_a_section_in_three_calls(root):
     async def conversation(call):
         path = (await call("list_documents", contains="book")).splitlines()[1]
-        number = re.search(r"\[(\d+)\] #+ 11 Growing cherries \(page 11", await call("outline", path=path))[1]
-        return await call("read", path=path, section=int(number))
+        number = re.search(r"\[(s\d+)\] #+ 11 Growing cherries \(page 11", await call("outline", path=path))[1]
+        return await call("read", path=path, section=number)
 
     words = ["-m", "unpress", "mcp", "--root", str(root)]
     answer = converse(
@@ -88,7 +88,7 @@ def test_pages_give_only_those_pages(root):
 def test_search_puts_headings_first_and_gives_pages(root):
     lines = ask(root, "search", path="sub/book.pdf", query="HOPS", max_chars=700).splitlines()
     assert lines[0] == "10 matches"
-    assert re.fullmatch(r'page 8, section 8, cursor "\d+": heading: 8 Growing hops', lines[1])
+    assert re.fullmatch(r'page 8, section s8, cursor "\d+": heading: 8 Growing hops', lines[1])
     assert re.fullmatch(r"\[\d more: pass skip=\d\]", lines[-1])
 
 
@@ -177,3 +177,9 @@ def test_reading_tells_of_a_page_that_gave_no_text(root, pages):
     server = build_server(Library([str(root)], False, Options(ocr="off")))
     answer = converse(server, lambda call: call("read", path="mixed.pdf", pages=pages))
     assert "warning[needs_ocr]: page 2" in answer
+
+
+@pytest.mark.parametrize(("section", "title"), [("2", "2 Two"), ("1.2", "1.2 B"), ("s2", "1.1 A"), ("two", "2 Two")])
+def test_a_number_means_the_section_that_the_document_calls_so(root, section, title):
+    (root / "a.md").write_text("# 1 One\n## 1.1 A\n### 1.1.2 C\n## 1.2 B\n# 2 Two\n")
+    assert ask(root, "read", path="a.md", section=section).splitlines()[0].lstrip("# ") == title

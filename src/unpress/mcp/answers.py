@@ -12,6 +12,7 @@ SMALLEST_BUDGET: Final = 500
 STATUS_ROOM: Final = 160  # for the lines that say where an answer stands and what remains
 LONGEST_TITLE: Final = 100
 SNIPPET_REACH: Final = 70
+MOST_CANDIDATES: Final = 3
 
 
 def outline(document: IndexedDocument, section: str | None, skip: int, budget: int) -> str:
@@ -86,29 +87,33 @@ def search(document: IndexedDocument, query: str, skip: int, budget: int) -> str
 def _hit_line(document: IndexedDocument, passage: Passage, place: int) -> str:
     start, end = max(0, place - SNIPPET_REACH), place + 2 * SNIPPET_REACH
     snippet = "…" * (start > 0) + " ".join(passage.text[start:end].split()) + "…" * (end < len(passage.text))
-    places = [document.cite(passage.pages), f"section {passage.section}" if passage.section else ""]
+    places = [document.cite(passage.pages), f"section s{passage.section}" if passage.section else ""]
     where = ", ".join([*filter(None, places), f'cursor "{passage.start}"'])
     return f"{where}: {'heading: ' if passage.level else ''}{snippet}"
 
 
 def _section_line(document: IndexedDocument, section: Section) -> str:
     facts = filter(None, (document.cite(section.pages), f"{section.end - section.start} chars"))
-    return f"[{section.number}] {'#' * min(section.level, 6)} {section.title[:LONGEST_TITLE]} ({', '.join(facts)})"
+    return f"[s{section.number}] {'#' * min(section.level, 6)} {section.title[:LONGEST_TITLE]} ({', '.join(facts)})"
 
 
 def _find_section(document: IndexedDocument, name: str) -> Section:
-    wanted = " ".join(name.casefold().split())
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(document.sections):
-        return document.sections[int(wanted) - 1]
-    found = [each for each in document.sections if each.title.casefold() == wanted]
-    found = found or [each for each in document.sections if wanted in each.title.casefold()]
+    """By its id, its whole title, the number that the document gives it, or a piece of its title."""
+    wanted = " ".join(name.casefold().split()).strip("[]")
+    titles = [(each, each.title.casefold()) for each in document.sections]
+    found = (
+        [each for each in document.sections if f"s{each.number}" == wanted]
+        or [each for each, title in titles if title == wanted]
+        or [each for each, title in titles if title.startswith((f"{wanted} ", f"{wanted}. "))]
+        or [each for each in document.sections if str(each.number) == wanted]
+        or [each for each, title in titles if wanted in title]
+    )
     if len(found) == 1:
         return found[0]
     if not found:
         raise ValueError("there is no such section; outline lists them")
-    raise ValueError(
-        "several sections match; pass a number:\n" + "\n".join(_section_line(document, s) for s in found[:3])
-    )
+    first = "\n".join(_section_line(document, each) for each in found[:MOST_CANDIDATES])
+    raise ValueError(f"{len(found)} sections match; pass an id:\n{first}")
 
 
 def _stretch(

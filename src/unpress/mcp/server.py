@@ -23,7 +23,7 @@ INSTRUCTIONS: Final = (
 
 DocumentName = Annotated[str, Field(description="A path, as list_documents gives it")]
 SectionName = Annotated[
-    str | int | None, Field(description="The number in brackets from outline, or a title")
+    str | int | None, Field(description="An id from outline, such as s12, or a title or its number, such as 5.4")
 ]
 Budget = Annotated[
     int, Field(ge=answers.SMALLEST_BUDGET, description="The most characters that the answer may have")
@@ -52,7 +52,7 @@ def build_server(library: Library) -> MCPServer[None]:
     async def outline(
         path: DocumentName, section: SectionName = None, skip: Skip = 0, max_chars: Budget = DEFAULT_BUDGET
     ) -> str:
-        """A document's title, size, warnings and sections, each with its number, page and length."""
+        """A document's title, size, warnings and sections, each with its id, page and length."""
         with _as_tool_errors():
             return answers.outline(await library.open(path), _text(section), skip, max_chars)
 
