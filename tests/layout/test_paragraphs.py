@@ -231,3 +231,10 @@ def test_a_sentence_goes_on_past_a_page_of_figures():
     plates = Sheet(2).at(420).line("Figure 1: The quay")
     plates.picture(50, 100, 400, 400)
     assert texts_of(first, plates, last) == [f"{FULL} {FULL} traders wait.", "Figure 1: The quay"]
+
+
+def test_small_text_that_stands_off_on_a_baseline_of_its_own_is_no_script():
+    sheet = Sheet()
+    sheet.put("Filing Status", 50, 100, 12)
+    sheet.put("Single", 137, 97, 8)
+    assert pieces(blocks_of(sheet)[0]) == [("Filing Status Single", 0)]

@@ -6,7 +6,7 @@ from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 from unpress.layout.analysis import analyze_page
 from unpress.model.budget import Budget
 from unpress.model.limits import Limits
-from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD
+from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD, Tag
 
 
 def columns(count, top=100):
@@ -147,3 +147,19 @@ def test_a_rule_across_the_page_parts_a_masthead_from_the_columns():
 def test_a_page_is_doubtful_only_if_its_blocks_overlap(left, doubt):
     sheet = Sheet().paragraph(prose("A", 150), 50, 240).at(125).paragraph(prose("B", 140), left, 240)
     assert analyze_page(sheet.page, Budget(Limits()), False).doubt == doubt
+
+
+def tagged_boxes(orders):
+    """Two rows of two boxes, drawn column by column."""
+    sheet = Sheet()
+    for name, order, (left, top) in zip("ABCD", orders, [(50, 100), (50, 300), (310, 100), (310, 300)]):
+        sheet.at(top).paragraph(prose(name), left, 240, tag=Tag("P", None, order))
+    return "".join(text[0] for text in texts_of(sheet))
+
+
+def test_sound_tags_give_the_order():
+    assert tagged_boxes([0, 2, 1, 3]) == "ACBD"
+
+
+def test_tags_that_go_back_up_the_columns_are_not_believed():
+    assert tagged_boxes([3, 2, 1, 0]) == "ABCD"

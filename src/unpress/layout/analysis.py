@@ -19,7 +19,8 @@ from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
-from unpress.layout.tags import alt_text, has_sound_tags, in_tag_order
+from unpress.layout.tag_order import in_tag_order
+from unpress.layout.tags import alt_text, has_sound_tags
 from unpress.layout.typesetting import Column, usual_leading
 from unpress.model.blocks import PAGE_FOOTER, PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
@@ -169,9 +170,9 @@ def _analyze_frame(
         budget.tick()
         measure(line)
     lines = attach_drop_capitals(lines, body_size)
-    stacks = stack_lines(lines, budget)
-    regions = add_figures(stacks, tables, body_size, frame, budget) if is_main else stacks + tables
     tagged = has_sound_tags(lines)
+    stacks = stack_lines(lines, tagged, budget)
+    regions = add_figures(stacks, tables, body_size, frame, budget) if is_main else stacks + tables
     order = ReadingOrder(frame, body_size, by_rows, budget)
     sequence = in_tag_order(regions, frame.height) if tagged else None
     if sequence is None:

@@ -14,13 +14,15 @@ from unpress.layout.lines import Line
 from unpress.layout.markers import is_equation_number, is_label, is_page_number
 from unpress.layout.regions import Band, Region, from_left, has_float, stacked_lines
 from unpress.layout.sorting import first_at_least, sort_by
-from unpress.model.page import FIELD
+from unpress.model.page import FIELD, RECOGNIZED
 
 NARROWEST_GUTTER: Final = 3.0  # points
 FORMULA_ROWS: Final = 4
 PROSE_WORDS: Final = 4
 PROSE_WIDTH: Final = 8.0  # em
-ALIGNED: Final = 0.3  # baselines of one row, in em
+# Between the baselines of one row, in em.
+ALIGNED: Final = 0.3
+EXACTLY_ALIGNED: Final = 0.08
 
 
 def covered_spans(spans: vec[float], band: Band) -> vec[float]:
@@ -70,11 +72,15 @@ def _are_columns(left: list[Region], right: list[Region]) -> bool:
     if _is_formula(left_lines) or _is_formula(right_lines):
         return max(len(left_lines), len(right_lines)) > 2 * FORMULA_ROWS
     fewer: i64 = min(len(left_lines), len(right_lines))
-    shared = _shared_rows(left_lines, right_lines)
-    if 2 * shared <= fewer or (_is_headed(left_lines) and _is_headed(right_lines)):
+    if 2 * _shared_rows(left_lines, right_lines, ALIGNED) <= fewer or (
+        _is_headed(left_lines) and _is_headed(right_lines)
+    ):
         return True
     if _are_labels(left_lines) or _are_values(right_lines):
         return False
+    if max(len(left_lines), len(right_lines)) > 2 and not left_lines[0].flags & RECOGNIZED:
+        if 3 * _shared_rows(left_lines, right_lines, EXACTLY_ALIGNED) <= 2 * fewer:
+            return True  # lines of different leadings often come close by chance
     if fewer == 1:
         return has_float(left) or has_float(right)
     if 2 * _alternations(left, right) <= max(fewer, 4):
@@ -104,13 +110,13 @@ def _is_headed(lines: list[Line]) -> bool:
     return abs(ordered[0].size - ordered[1].size) > 0.12 * ordered[1].size
 
 
-def _shared_rows(first: list[Line], second: list[Line]) -> i64:
+def _shared_rows(first: list[Line], second: list[Line], tolerance: float) -> i64:
     ordered = sort_by(first, vec[float]([line.baseline for line in first]))
     baselines = vec[float]([line.baseline for line in ordered])
     shared: i64 = 0
     for line in second:
-        index = first_at_least(baselines, line.baseline - ALIGNED * line.size)
-        if index < len(baselines) and baselines[index] <= line.baseline + ALIGNED * line.size:
+        index = first_at_least(baselines, line.baseline - tolerance * line.size)
+        if index < len(baselines) and baselines[index] <= line.baseline + tolerance * line.size:
             shared += 1
     return shared
 

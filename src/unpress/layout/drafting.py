@@ -137,16 +137,13 @@ def _block(lines: list[Line], styles: i64, frame: Frame) -> Block:
         return Block(RULE)
     inlines = styled_text(lines, styles)
     if role == CONTENTS_LINE:
-        return Block(PARAGRAPH, without_page_leader(inlines))
+        inlines = without_page_leader(inlines)
     if len(lines) <= SHORT_PASSAGE and has_leader(lines[-1].text):
         for inline in inlines:
             inline.text = inline.text if inline.style & CODE else without_leaders(inline.text)
-    return Block(
-        CAPTION
-        if is_caption_start(lines[0].text) or (len(lines) == 1 and labels_subfigures(lines[0].text))
-        else PARAGRAPH,
-        inlines,
-    )
+    text = lines[0].text
+    is_caption = is_caption_start(text) or (len(lines) == 1 and labels_subfigures(text))
+    return Block(CAPTION if is_caption and role != CONTENTS_LINE else PARAGRAPH, inlines)
 
 
 def _measure(passage: Passage, lines: list[Line]) -> None:

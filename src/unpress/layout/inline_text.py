@@ -24,6 +24,8 @@ from unpress.model.inlines import BOLD, CODE, ITALIC, Inline
 from unpress.model.page import RIGHT_TO_LEFT, Run
 
 SOFT_HYPHEN: Final = 0xAD
+SCRIPT_GAP: Final = 0.55  # em
+SCRIPT_WORDS: Final = 4
 
 
 @final
@@ -65,10 +67,15 @@ class TextBuilder:
 
     def write_runs(self, line: Line) -> None:
         previous: Run | None = None
+        detached = False
         for run in line.runs:
             if previous is not None and is_spaced(previous, run):
                 self.space_due = True
             shifted = script(run, line.main)
+            # Small text that stands off from its neighbour, or runs to many words, is only set on its own baseline.
+            stands_off = previous is not None and run.left - previous.right > SCRIPT_GAP * line.size
+            detached = shifted != 0 and (detached or stands_off or len(run.edges) > 2 * SCRIPT_WORDS)
+            shifted = 0 if detached else shifted
             style = shifted if shifted else emphasis(run)
             if len(run.text) == 1 and not is_letter_or_digit(first_code(run.text)):
                 style &= self.style | ~(BOLD | ITALIC)  # a lone mark opens no emphasis

@@ -36,7 +36,7 @@ from unpress.layout.markers import (
     section_number_end,
 )
 from unpress.layout.section_names import division_label_end
-from unpress.layout.tags import block_element, is_one_heading
+from unpress.layout.tags import in_one_element, is_one_heading
 from unpress.layout.type_changes import changes_size, changes_style, is_one_title
 from unpress.layout.typesetting import (
     SHORT_MEASURE,
@@ -89,7 +89,7 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if _is_spaced_apart(column, start, index, mid_sentence):
         return True
-    if column.tagged and block_element(above.runs[-1].tag) is not block_element(line.runs[0].tag):
+    if column.tagged and not in_one_element(above, line):
         return True
     if _starts_item(column, start, index):
         return True

@@ -14,6 +14,7 @@ from unpress.layout.frame import Frame
 from unpress.layout.line_building import merge_rows
 from unpress.layout.lines import Line
 from unpress.layout.regions import NEVER, Band, Region, banded_regions, has_float, split_bands, stacked_lines
+from unpress.layout.tags import in_one_element
 from unpress.model.budget import Budget
 
 DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
@@ -229,7 +230,12 @@ def _share_rows(before: Region, after: Region) -> bool:
     if before.block is not None or after.block is not None:
         return False
     last = before.lines[-1]
-    return abs(after.lines[0].baseline - last.baseline) < 0.5 * last.size
+    first = after.lines[0]
+    if abs(first.baseline - last.baseline) > 0.5 * last.size:
+        return False
+    return in_one_element(last, first) or (
+        len(before.lines) == 1 and abs(first.size - last.size) < 0.15 * last.size
+    )
 
 
 def _is_row_of_titles(band: Band) -> bool:

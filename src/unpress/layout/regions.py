@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from unpress.layout.lines import Line
 from unpress.layout.sorting import sort_by
+from unpress.layout.tags import in_one_element
 from unpress.model.blocks import Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
@@ -42,13 +43,17 @@ class Region:
         self.size = max(self.size, line.size)
 
 
-def stack_lines(lines: list[Line], budget: Budget) -> list[Region]:
-    """Lines that are drawn one after another, each just below the last, stay together."""
+def stack_lines(lines: list[Line], tagged: bool, budget: Budget) -> list[Region]:
+    """Lines that are drawn one after another, each just below the last, stay together, unless sound tags part them."""
     stacks: list[Region] = []
     previous: Line | None = None
     for line in lines:
         budget.tick()
-        if previous is None or not _lies_under(previous, line):
+        if (
+            previous is None
+            or not _lies_under(previous, line)
+            or (tagged and not in_one_element(previous, line))
+        ):
             stacks.append(Region((line.left, line.baseline, line.right, line.baseline), [], None))
         stacks[-1].push(line)
         previous = line

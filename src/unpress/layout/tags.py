@@ -2,13 +2,10 @@
 
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.characters import ends_sentence, first_code, is_lower
 from unpress.layout.lines import Line
-from unpress.layout.regions import Region
-from unpress.layout.sorting import sort_by
 from unpress.model.page import ARTIFACT, Tag
 
 BLOCK_ROLES: Final = frozenset(
@@ -16,7 +13,6 @@ BLOCK_ROLES: Final = frozenset(
 )
 HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
 DEEPEST_SPAN: Final = 16
-REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
 TAGGED_SHARE: Final = 0.9
 
 
@@ -83,54 +79,10 @@ def has_sound_tags(lines: list[Line]) -> bool:
         line = lines[index]
         if above.words > 5 and is_lower(first_code(line.text)) and not ends_sentence(above.text):
             wrapped += 1
-            if block_element(above.runs[-1].tag) is not block_element(line.runs[0].tag):
+            if not in_one_element(above, line):
                 cut += 1
     return 4 * cut <= wrapped
 
 
-def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
-    """The regions as the tags order them, or None if that often goes back up a column."""
-    tagged: list[Region] = []
-    keys: list[float] = []
-    others: list[Region] = []
-    for region in regions:
-        tag = block_element(region.lines[0].main.tag) if region.block is None else None
-        if tag is None:
-            others.append(region)
-        else:
-            tagged.append(region)
-            keys.append(float(tag.order))
-    if not tagged or len(others) > 32:
-        return None
-    ordered = sort_by(tagged, vec[float](keys))  # the pieces of one element stay as they were drawn
-    backward: i64 = 0
-    for index in range(1, i64(len(ordered))):
-        before = ordered[index - 1]
-        region = ordered[index]
-        if (
-            region.top < before.bottom - 1.5 * before.size
-            and region.left < before.right
-            and region.top < before.top
-        ):
-            backward += 1
-    if REGIONS_PER_BACKWARD_STEP * backward > len(ordered):
-        return None
-    for region in sort_by(others, vec[float]([other.top for other in others])):
-        ordered.insert(_place(ordered, region, height), region)
-    return ordered
-
-
-def _place(ordered: list[Region], region: Region, height: float) -> i64:
-    """After the nearest region above it, if it has no tag to place it."""
-    if region.top > 0.9 * height:
-        return len(ordered)
-    place: i64 = 0
-    nearest = -height
-    for index in range(i64(len(ordered))):
-        other = ordered[index]
-        overlaps = other.left < region.right and other.right > region.left
-        closeness = other.top if overlaps else other.top - 0.2 * height
-        if other.top <= region.top and closeness >= nearest:
-            place = index + 1
-            nearest = closeness
-    return place
+def in_one_element(before: Line, after: Line) -> bool:
+    return block_element(before.runs[-1].tag) is block_element(after.runs[0].tag)
