@@ -125,3 +125,8 @@ def test_a_mutated_image_is_decoded_or_refused(variant):
         except (unpress.UnpressError, PageFailure):
             refused += 1
     assert refused
+
+
+def test_a_big_tiff_is_read_like_any_tiff():
+    data = file_of(Image.new("L", (40, 40), 255), "TIFF", big_tiff=True)
+    assert (data[:3], unpress.convert(data).stats.pages) == (b"II+", 1)

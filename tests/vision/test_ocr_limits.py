@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import threading
+from email.message import EmailMessage
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -150,6 +152,19 @@ def test_max_ocr_pages_counts_only_the_pages_that_need_it(no_engine):
     assert len(unpress.convert(source, limits=unpress.Limits(max_ocr_pages=2)).warnings) == 2
     with pytest.raises(unpress.LimitError, match="max_ocr_pages"):
         unpress.convert(source, limits=unpress.Limits(max_ocr_pages=1))
+
+
+@pytest.mark.parametrize(
+    ("limit", "options"), [("max_ocr_pages", {}), ("max_vision_pages", {"hybrid": "auto", "backend": "mock"})]
+)
+def test_attachments_share_the_limits_on_pages(no_engine, limit, options):
+    mail = EmailMessage()
+    for name in ("a.pdf", "b.pdf"):
+        mail.add_attachment(MIXED, "application", "pdf", filename=name)
+    convert = partial(unpress.convert, mail.as_bytes(), file_name="a.eml", **options)
+    assert convert(limits=unpress.Limits(**{limit: 2})).markdown.count(PARAGRAPH) == 2
+    with pytest.raises(unpress.LimitError, match=limit):
+        convert(limits=unpress.Limits(**{limit: 1}))
 
 
 def test_max_image_pixels_applies_to_a_scan_in_a_pdf(no_engine):

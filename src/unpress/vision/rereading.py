@@ -51,6 +51,7 @@ def reread(job: Job, pixels: "Pixels") -> None:
         _leave_unread(job, waiting)
     elif waiting:
         _check_ocr_count(job, waiting)
+        job.context.budget.ocr_pages += len(waiting)
         from unpress.vision.ocr.pages import recognize_pages
 
         recognize_pages(job, waiting, pixels)
@@ -60,7 +61,7 @@ def reread(job: Job, pixels: "Pixels") -> None:
 
 def _check_ocr_count(job: Job, indexes: list[int]) -> None:
     options = job.context.options
-    if options.ocr != "off" and len(indexes) > options.limits.max_ocr_pages:
+    if options.ocr != "off" and job.context.budget.ocr_pages + len(indexes) > options.limits.max_ocr_pages:
         raise LimitError("max_ocr_pages", options.limits.max_ocr_pages)
 
 

@@ -33,9 +33,10 @@ def choose_pages(job: Job) -> dict[int, str]:
         job.context.budget.check()
         if reason := info.reason or _reason_for(job, index):
             chosen[index] = reason
-    most = job.context.options.limits.max_vision_pages
-    if len(chosen) > most:
-        raise LimitError("max_vision_pages", most)
+    budget = job.context.budget
+    budget.vision_pages += len(chosen)
+    if budget.vision_pages > budget.limits.max_vision_pages:
+        raise LimitError("max_vision_pages", budget.limits.max_vision_pages)
     return chosen
 
 

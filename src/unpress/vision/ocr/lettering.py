@@ -151,9 +151,8 @@ def _extent_of(text: str) -> tuple[float, float]:
     depth = TAIL_DEPTH if TAILED.search(text) else COMMA_DEPTH if "," in text or ";" in text else 0.0
     if letters - SMALL_LETTERS - MIDDLING_LETTERS or BRACKET.search(text):
         return TALL_HEIGHT, depth
-    return SMALL_HEIGHT if letters <= SMALL_LETTERS and not RAISED_MARK.search(
-        text
-    ) else MIDDLING_HEIGHT, depth
+    is_small = letters <= SMALL_LETTERS and not RAISED_MARK.search(text)
+    return SMALL_HEIGHT if is_small else MIDDLING_HEIGHT, depth
 
 
 def _ink_in(image: Image, box: tuple[int, int, int, int]) -> Image:

@@ -42,9 +42,8 @@ def _level_strokes(ink: Image, shortest: int) -> list[PixelBox]:
     """Long stretches of ink, joined from row to row, that are thin and stand clear."""
     padded = ImageOps.expand(ink, (0, 0, 1, 0))  # so that no stretch runs on into the next row
     strokes: list[list[int]] = []
-    above: dict[
-        int, list[int]
-    ] = {}  # the strokes of the row before, by each `shortest` pixels that they touch
+    # The strokes of the row before, by each `shortest` pixels that they touch
+    above: dict[int, list[int]] = {}
     current: dict[int, list[int]] = {}
     current_row = -1
     for stretch in re.finditer(b"\xff" * shortest + b"+", padded.tobytes()):
