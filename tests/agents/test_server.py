@@ -53,7 +53,9 @@ def ask(root, tool, **arguments):
 def test_a_client_on_stdio_finds_and_reads_a_section_in_three_calls(root):
     async def conversation(call):
         path = (await call("list_documents", contains="book")).splitlines()[1]
-        number = re.search(r"\[(s\d+)\] #+ 11 Growing cherries \(page 11", await call("outline", path=path))[1]
+        number = re.search(r"\[(s\d+)\] #+ 11 Growing cherries \(page 11", await call("outline", path=path))[
+            1
+        ]
         return await call("read", path=path, section=number)
 
     words = ["-m", "unpress", "mcp", "--root", str(root)]
@@ -179,7 +181,9 @@ def test_reading_tells_of_a_page_that_gave_no_text(root, pages):
     assert "warning[needs_ocr]: page 2" in answer
 
 
-@pytest.mark.parametrize(("section", "title"), [("2", "2 Two"), ("1.2", "1.2 B"), ("s2", "1.1 A"), ("two", "2 Two")])
+@pytest.mark.parametrize(
+    ("section", "title"), [("2", "2 Two"), ("1.2", "1.2 B"), ("s2", "1.1 A"), ("two", "2 Two")]
+)
 def test_a_number_means_the_section_that_the_document_calls_so(root, section, title):
     (root / "a.md").write_text("# 1 One\n## 1.1 A\n### 1.1.2 C\n## 1.2 B\n# 2 Two\n")
     assert ask(root, "read", path="a.md", section=section).splitlines()[0].lstrip("# ") == title

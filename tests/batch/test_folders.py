@@ -14,6 +14,7 @@ from support.batch import (
     start_command,
     statuses,
 )
+from support.books import SAMPLE
 
 from unpress.batch.ledger import Ledger
 from unpress.batch.listing import Entry, list_entries
@@ -160,3 +161,12 @@ def test_a_terminal_shows_a_bar_with_rate_and_time_left():
     termios.tcsetwinsize(terminal, (24, 100))
     start_command("in", "-o", "out", stderr=terminal).wait()
     assert b"0/1 [00:00<?, ?file/s]" in os.read(screen, 10_000)
+
+
+def test_a_backend_without_credentials_stops_the_run_at_its_first_file(capsys, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    make_tree("in", dict.fromkeys(["a.pdf", "b.pdf", "c.pdf"], SAMPLE.read_bytes()))
+    assert command("in", "-o", "out", "--workers", 1, "--hybrid", "auto", "--backend", "openai") == 1
+    assert statuses("out") == {"a.pdf": "failed"}
+    assert "OPENAI_API_KEY" in capsys.readouterr().err

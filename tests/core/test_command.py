@@ -114,6 +114,8 @@ def test_a_bad_file_gets_one_line_and_status_1(run, tmp_path, content, message):
         "book.pdf --hybrid all",
         "book.pdf -f chunks --max-tokens 0",
         "book.pdf -o book.docx",
+        "book.pdf --backend mock",
+        "book.pdf --output=",
         "inspect book.pdf",
         "mcp",
     ],
@@ -206,3 +208,7 @@ def test_standard_output_by_its_device_name_can_be_appended_to(tmp_path):
     with open(tmp_path / "all.md", "ab") as file:
         subprocess.run([sys.executable, "-m", "unpress", "-", "-o", "/dev/stdout"], input=b"two", stdout=file)
     assert (tmp_path / "all.md").read_text() == "one\ntwo\n"
+
+
+def test_a_pattern_that_the_shell_left_alone_is_expanded(run):
+    assert run("b*.pdf") == run("book.pdf")

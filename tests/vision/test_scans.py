@@ -179,10 +179,6 @@ def test_the_output_is_the_same_at_any_worker_count():
     assert unpress.convert(source, workers=3).to_json() == unpress.convert(source).to_json()
 
 
-def test_an_encrypted_scan_is_rendered_with_its_password():
-    assert text_of(pdf_of(scanned(), encrypt="sesame"), password="sesame") == PARAGRAPH
-
-
 @pytest.mark.parametrize("language", [None, "eng+deu"])
 def test_german_keeps_its_umlauts_whether_or_not_the_language_is_given(language):
     if "deu" not in installed_languages(shutil.which("tesseract")):

@@ -12,6 +12,7 @@ from unpress.batch.records import CONVERTED, FAILED, RECORDS_NAME, SKIPPED, Reco
 from unpress.batch.run import UNCHANGED, Run, open_run
 from unpress.batch.settings import Settings
 from unpress.cli.console import report
+from unpress.model.errors import VisionError
 from unpress.model.warnings import ConversionWarning
 from unpress.processes.cpus import usable_cpus
 
@@ -57,6 +58,8 @@ def _convert(run: Run, settings: Settings, cluster: Cluster | None, shard_size: 
                 for line in _lines(record, quiet):
                     bar.clear()
                     report(line)
+                if record.error is not None and record.error["code"] == VisionError.code:
+                    raise VisionError("stopped, as every file would fail alike; run again to resume")
 
 
 class _Bar:

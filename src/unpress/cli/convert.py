@@ -1,6 +1,7 @@
 """`unpress INPUT`: converts one document, or hands several to the batch command."""
 
 import argparse
+import os
 import sys
 from dataclasses import replace
 from typing import Final
@@ -64,6 +65,11 @@ def run(words: list[str]) -> int:
     arguments = parser.parse_intermixed_args(words)
     if not arguments.inputs:
         parser.error("name a file to convert, or - for standard input")
+    if "" in (arguments.output, *arguments.inputs):
+        raise UsageError("a file's name is empty")
+    if arguments.backend is not None and arguments.hybrid is None:
+        raise UsageError("--backend does nothing without --hybrid auto or --hybrid all")
+    arguments.inputs = [path for word in arguments.inputs for path in _expanded(word)]
     if arguments.output == "/dev/stdout":  # opening it again would empty the file in `>> all.md`
         arguments.output = "-"
     if arguments.max_tokens < 1:
@@ -73,6 +79,15 @@ def run(words: list[str]) -> int:
         return batch.run(arguments, options)
     _convert_one(arguments, options)
     return 0
+
+
+def _expanded(word: str) -> list[str]:
+    """Windows' shells leave a pattern to the program."""
+    if "*" not in word or "://" in word or os.path.exists(word):
+        return [word]
+    from glob import glob
+
+    return sorted(glob(word, recursive=True)) or [word]
 
 
 def _convert_one(arguments: argparse.Namespace, options: Options) -> None:

@@ -23,7 +23,8 @@ INSTRUCTIONS: Final = (
 
 DocumentName = Annotated[str, Field(description="A path, as list_documents gives it")]
 SectionName = Annotated[
-    str | int | None, Field(description="An id from outline, such as s12, or a title or its number, such as 5.4")
+    str | int | None,
+    Field(description="An id from outline, such as s12, or a title or its number, such as 5.4"),
 ]
 Budget = Annotated[
     int, Field(ge=answers.SMALLEST_BUDGET, description="The most characters that the answer may have")
