@@ -165,3 +165,19 @@ def test_chunks_as_json_lines_keep_to_the_output_limit():
     assert document_of([paragraph("text")], limits=Limits(max_output_size=size)).render("chunks")
     with pytest.raises(LimitError):
         document_of([paragraph("text")], limits=Limits(max_output_size=size - 1)).render("chunks")
+
+
+def test_a_table_and_its_caption_share_a_chunk():
+    caption, rows = text_block(types.CAPTION, "Crops"), "| h |\n| --- |\n| a |"
+    assert texts([paragraph("First."), table([["h"], ["a"]]), caption], 30) == ["First.", f"{rows}\n\nCrops"]
+    long = table([["h"], ["a"], ["b"]])
+    assert texts([paragraph("First."), caption, long], 30)[:2] == ["First.", f"Crops\n\n{rows}"]
+
+
+def test_an_item_that_is_cut_cites_its_own_page_and_not_the_whole_list():
+    items = [item("", "one " * 4, "two " * 4), item("", "three")]
+    for page, each in enumerate(items, 1):
+        each.locations = [Location(page)]
+    whole = list_of(*items)
+    whole.locations = [Location(1), Location(2)]
+    assert [chunk.pages for chunk in document_of([whole]).chunks(20, len)] == [[1], [1], [2]]

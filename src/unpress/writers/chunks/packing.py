@@ -17,7 +17,7 @@ from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.writers.chunks import text_pieces
 from unpress.writers.chunks.chunk import Chunk
-from unpress.writers.chunks.parts import list_of, unwrapped
+from unpress.writers.chunks.parts import list_of, unwrapped, with_captions
 from unpress.writers.chunks.table_rows import TableRows
 from unpress.writers.chunks.tokens import estimate_tokens
 from unpress.writers.markdown.blocks import MarkdownWriter, content_of
@@ -82,15 +82,19 @@ class Packer:
                 self.cut(heading)
 
     def add_blocks(self, blocks: Sequence[Block]) -> None:
-        pieces = [self.render(block) for block in blocks]
+        units = with_captions(blocks)
+        pieces = [_joined([self.render(block) for block in unit]) for unit in units]
+        self.pack(
+            len(units), lambda start, end: _joined(pieces[start:end]), lambda index: self.part(units[index])
+        )
 
-        def join(start: int, end: int) -> Piece:
-            chosen = pieces[start:end]
-            return "\n\n".join(text for text, _ in chosen if text), [
-                each for _, where in chosen for each in where
-            ]
-
-        self.pack(len(blocks), join, lambda index: self.cut(blocks[index]))
+    def part(self, unit: list[Block]) -> None:
+        if len(unit) == 1:
+            self.cut(unit[0])
+            return
+        self.add_blocks(unit[:1])
+        self.has_body = unit[0].type != types.CAPTION  # like a heading, it stays with the first rows
+        self.add_blocks(unit[1:])
 
     def pack(
         self,
@@ -155,9 +159,11 @@ class Packer:
     def cut_item(self, item: Block, parent: Block) -> None:
         locations = item.locations or parent.locations
         if len(item.children) > 1:
-            self.add_blocks(
-                [list_of([Block(item.type, children=item.children[:1], label=item.label)], parent)]
+            first = item.children[0]
+            opening = Block(
+                item.type, children=[first], locations=first.locations or locations, label=item.label
             )
+            self.add_blocks([list_of([opening], parent)])
             self.add_blocks(unwrapped(item.children[1:], "", locations))
         else:
             self.add_blocks(unwrapped(content_of(item), item.label, locations))
@@ -244,6 +250,10 @@ class Packer:
             )
             self.writer.budget.restart_clock()  # the caller's tokenizer may be slow
         self.text, self.locations, self.has_body = "", [], False
+
+
+def _joined(pieces: list[Piece]) -> Piece:
+    return "\n\n".join(text for text, _ in pieces if text), [each for _, where in pieces for each in where]
 
 
 def _fields(place: Location) -> tuple[object, ...]:

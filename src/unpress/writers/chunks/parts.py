@@ -1,9 +1,22 @@
-"""The parts of a container as blocks that can stand alone, each with a location to cite."""
+"""What a chunk takes whole if it can, and the parts of a container as blocks that can stand alone and be cited."""
 
-from unpress.model.blocks import LIST, Block
+from collections.abc import Sequence
+
+from unpress.model.blocks import CAPTION, LIST, TABLE, Block
 from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.writers.markdown.blocks import led_by
+
+
+def with_captions(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Each block alone, but a table together with the caption before or after it."""
+    units: list[list[Block]] = []
+    for block in blocks:
+        if units and len(units[-1]) == 1 and {units[-1][0].type, block.type} == {TABLE, CAPTION}:
+            units[-1].append(block)
+        else:
+            units.append([block])
+    return units
 
 
 def list_of(items: list[Block], whole: Block) -> Block:
