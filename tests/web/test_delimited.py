@@ -88,3 +88,25 @@ def test_a_title_that_holds_the_separator_is_no_header(opening):
 
 def test_a_code_fence_and_colour_codes_are_not_data():
     assert rows("```csv\na,b\n\x1b[32m1\x1b[0m,2\n```\n") == [["a", "b"], ["1", "2"]]
+
+
+def test_a_statements_opening_fields_are_no_header():
+    document = convert("Account:,12345\nPeriod:,May\nDate,Payee,Amount,Balance\n01/05/2024,Shop,1,2\n")
+    assert [block.text for block in document.blocks[:2]] == ["Account: 12345", "Period: May"]
+    assert document.blocks[2].grid.rows[0] == ["Date", "Payee", "Amount", "Balance"]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Michał Łódź Wałęsa", "cp1250"),
+        ("Dvořák Plzeň Němec", "cp1250"),
+        ("Yılmaz Muğla Çalışkan", "cp1254"),
+        ("Иван Москва", "cp1251"),
+        ("Muñoz Genève Søren", "cp1252"),
+        ("£3 20°C John’s", "cp1252"),
+    ],
+)
+def test_a_few_names_in_an_english_table_tell_its_encoding(names, encoding):
+    table = [["name", "status"]] + [[name, "paid in full"] for name in ["John Smith"] * 40 + names.split()]
+    assert rows("\n".join(map(",".join, table)).encode(encoding)) == table

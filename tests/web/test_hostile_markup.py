@@ -8,7 +8,8 @@ from support.web import SAMPLES, chapter, codes, epub, mail, markdown_cell, note
 import unpress
 from unpress import Limits
 from unpress.model.budget import Budget
-from unpress.readers.html.markup import bounded_markup
+from unpress.readers.html.markup import NODES_PER_TAG, bounded_markup
+from unpress.sources.decoding import BYTES_PER_NODE
 
 
 def parsed(html):
@@ -117,9 +118,10 @@ def test_a_grid_may_have_as_many_cells_as_the_limit_and_no_more(name, data):
 
 
 def test_a_page_may_have_as_many_nodes_as_the_limit_and_no_more():
-    data = b"<p>a" * 100  # an element in each of two trees, and its text
-    assert unpress.convert(data, file_name="a.html", limits=Limits(max_nodes=300)).stats.paragraphs == 100
-    assert refusal(data, "a.html", max_nodes=299) == "max_nodes"
+    data = b"<p>a" * 100
+    nodes = 100 * NODES_PER_TAG + len(data) // BYTES_PER_NODE
+    assert unpress.convert(data, file_name="a.html", limits=Limits(max_nodes=nodes)).stats.paragraphs == 100
+    assert refusal(data, "a.html", max_nodes=nodes - 1) == "max_nodes"
 
 
 @pytest.mark.parametrize("extension", SAMPLES)
@@ -172,3 +174,44 @@ def test_attachments_share_the_budget_of_their_message():
     assert unpress.convert(data, file_name="a.eml", limits=limits).stats.tables == 3
     assert refusal(data, "a.eml", max_archive_entries=2) == "max_archive_entries"
     assert refusal(data, "a.eml", max_spreadsheet_cells=11) == "max_spreadsheet_cells"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.html", b"<div style='white-space: pre'>" + b"a\n" * 2000),
+        ("a.html", b"<style>" + b"a{}" * 6000),
+        ("a.html", b"<p style='" + b"a:b;" * 3000 + b"'>a"),
+        ("a.html", b"<p class='" + b"ab " * 7000 + b"'>a"),
+        ("a.md", b"a" + b"*" * 2000 + b"a"),
+        ("a.txt", b"a" * 130_000),
+        ("a.txt", "😀".encode() + b"a" * 40_000),
+        ("a.csv", b"a\n" * 2000),
+        ("a.eml", b"To: " + b"ab " * 10_000),
+        ("a.eml", b"To: a\n\n" + b">>>>>>>>a\nb\n" * 150),
+        ("a.ipynb", b'{"cells": [' + b'{"source": "a"},' * 1000 + b"{}]}"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_whatever_takes_memory_counts_as_nodes(name, data):
+    assert refusal(data, name, max_nodes=5000) == "max_nodes"
+
+
+def test_a_markdown_table_of_countless_missing_cells_is_refused_but_a_ragged_one_is_not():
+    def table(columns):
+        return ("|a" * columns + "\n" + "|-" * columns + "\n" + "|A short row\n" * 300).encode()
+
+    assert refusal(table(200), "a.md") == "max_nodes"
+    assert len(unpress.convert(table(10), file_name="a.md").blocks[0].grid.rows) == 301
+
+
+def test_many_rules_against_many_elements_are_refused_unless_they_cannot_apply():
+    html = "<style>" + "".join(f".a [x{n}] {{display: none}}" for n in range(2000)) + "</style>"
+    assert refusal(f"{html}<div class=a>{'<p>a' * 1000}".encode(), "a.html") == "max_nodes"
+    assert unpress.convert_html(html + "<p>a" * 1000).stats.paragraphs == 1000
+
+
+def test_a_style_sheet_counts_once_however_many_chapters_share_it():
+    files = {f"{n}.xhtml": chapter("<p>a</p>", '<link href="a.css"/>') for n in range(40)}
+    book = epub(files | {"a.css": "b {display: none} " * 500})
+    assert unpress.convert(book, limits=Limits(max_nodes=8000)).stats.paragraphs == 40

@@ -193,3 +193,14 @@ def test_the_declared_charset_is_used_unless_the_transport_or_a_str_says_otherwi
     assert markdown(html.encode("koi8-r")) == "Привет"
     assert markdown(html.encode("cp1251"), content_type="text/html; charset=windows-1251") == "Привет"
     assert markdown(html) == "Привет"
+
+
+def test_a_link_within_the_page_does_not_repeat_a_token_from_its_address():
+    document = unpress.convert_html(
+        "<a href=#end>To the end</a>", base_url="https://example.com/a?token=secret"
+    )
+    assert document.markdown.strip() == "[To the end](#end)"
+
+
+def test_an_icons_tooltip_is_not_the_title():
+    assert unpress.convert_html("<svg><title>Close</title></svg><h1>Tides</h1>").title == "Tides"

@@ -80,3 +80,26 @@ def test_a_picture_in_the_body_is_an_image_and_no_attachment():
 def test_a_message_that_is_cut_off_gives_what_survives():
     document = convert("Content-Type: multipart/mixed; boundary=x\r\n\r\n--x\r\n\r\nHalf a sen")
     assert (document.markdown.strip(), codes(document)) == ("Half a sen", ["truncated_file"])
+
+
+def test_a_picture_without_text_is_no_loss(monkeypatch):
+    def read_nothing(data, context):
+        context.warn("ocr_failed", "the engine found no legible text", page=1)
+        raise unpress.OcrError("no page has usable text")
+
+    monkeypatch.setattr("unpress.readers.image.read", read_nothing)
+    files = [("a.png", "image/png", PNG), ("b.gif", "image/gif", b"GIF89a")]
+    document = convert(mail(attachments=files), strict=True)
+    assert (document.stats.attachments, codes(document)) == (2, [])
+
+
+def test_the_footnotes_of_two_attachments_stay_apart():
+    files = [(f"{word}.md", "text/markdown", f"a[^1]\n\n[^1]: Note {word}".encode()) for word in ("x", "y")]
+    markdown = convert(mail(attachments=files)).markdown
+    assert all(text in markdown for text in ("a[^1-1]", "[^1-1]: Note x", "a[^2-1]", "[^2-1]: Note y"))
+
+
+def test_every_message_of_a_mailbox_is_read():
+    messages = [mail(text, "", subject=text) for text in ("One", "Two")]
+    data = b"\n".join(b"From a@example.com Tue Oct  1 12:00:00 2024\n" + message for message in messages)
+    assert [block.text for block in convert(data).blocks if block.type == "heading"] == ["One", "Two"]

@@ -103,3 +103,19 @@ def test_a_caption_that_is_written_twice_comes_once():
     )
     body = f"<article>{prose('tide')}<figure>{caption * 2}</figure>{prose('ebb')}</article>"
     assert main_content(body, DATED).count("harbour") == 1
+
+
+@pytest.mark.parametrize(
+    ("head", "attribute"),
+    [
+        ("<link rel=canonical href=https://example.com/forum/help>", ""),
+        ("<meta name=generator content='Discourse 3'>", ""),
+        ("", "itemtype=https://schema.org/QAPage"),
+    ],
+)
+def test_a_dated_thread_keeps_replies_that_are_named_as_comments(head, attribute):
+    replies = f"<li class=comment>{prose('answer', 1)}<li class=comment><p>Thanks, that works.</p>"
+    body = f"<article><h1>Why tides turn</h1>{prose('question', 12)}</article><ul id=comments>{replies}</ul>"
+    markdown = main_content(f"{MENU}<div {attribute}>{body}</div>", DATED + head)
+    assert all(word in markdown for word in ("question", "answer", "Thanks"))
+    assert "Section" not in markdown

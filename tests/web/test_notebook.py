@@ -76,3 +76,19 @@ def test_version_3_is_read():
 def test_what_is_no_notebook_is_damaged(data):
     with pytest.raises(unpress.DamagedFileError):
         unpress.convert(data, file_name="a.ipynb")
+
+
+def test_the_footnotes_of_two_cells_stay_apart():
+    data = notebook(*[markdown_cell(f"a[^n]\n\n[^n]: Note {word}") for word in "xy"])
+    blocks = unpress.convert(data).blocks
+    assert [block.text for block in blocks] == ["a[1]", "1 Note x", "a[2]", "2 Note y"]
+
+
+def test_an_interactive_plot_is_an_image_and_no_placeholder():
+    script = {"application/javascript": "a()", "text/plain": "<IPython.core.display.Javascript object>"}
+    plot = {
+        "text/html": '<img src="data:image/png;base64,AA==">',
+        "text/plain": "<IPython.core.display.HTML object>",
+    }
+    blocks = unpress.convert(notebook(code_cell("plot()", display(script), display(plot)))).blocks
+    assert [block.type for block in blocks] == ["code", "figure"]

@@ -102,3 +102,13 @@ def test_utf8_that_is_cut_off_loses_only_its_last_character():
 @pytest.mark.parametrize("charset", ["iso-8859-1", "unicode_escape", "punycode", "zlib", "nonsense"])
 def test_a_wrong_or_dangerous_charset_is_ignored(charset):
     assert plain("é \\n".encode(), content_type=f"text/plain; charset={charset}").blocks[0].text == "é \\n"
+
+
+@pytest.mark.parametrize("opening", ['<img src="a.png">', '<a name="a"></a>', "<script> is a tag", "<Tabs>"])
+def test_markdown_below_a_lone_tag_is_still_markdown(opening):
+    assert markdown(opening + "\n# One\n*two*").endswith("# One\n\n*two*")
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<Tabs>"])
+def test_a_tag_that_is_left_open_does_not_reveal_hidden_text(opening):
+    assert "secret" not in markdown(opening + "\n<span hidden>secret</span>seen")

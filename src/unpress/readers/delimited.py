@@ -20,7 +20,7 @@ DIGITS: Final = re.compile(r"\d+")
 
 def read(data: bytes, context: Context) -> Content:
     budget = context.budget
-    text = unix_lines(without_terminal_codes(decode_text(data, context))).removesuffix(END_OF_FILE)
+    text = unix_lines(without_terminal_codes(decode_text(data, context), budget)).removesuffix(END_OF_FILE)
     if text.startswith(FENCE) and text.rstrip().endswith("\n" + FENCE):
         text = text.rstrip().removesuffix(FENCE).partition("\n")[2]
     if declaration := SEPARATOR_LINE.match(text):
@@ -49,11 +49,14 @@ def _trim(row: list[str]) -> None:
 
 
 def _table_start(rows: list[list[str]]) -> int:
-    """A title is a lone first cell, a comment, or short rows that a blank row parts from the table."""
+    """A title is a lone first cell, a comment, or short rows above a blank row or a plain header."""
     opening = [len(row) for row in rows[:OPENING_ROWS]]
     widest = max(opening, default=0)
     if widest < 2:
         return 0
+    full = opening.index(widest)
+    if 2 * max(opening[:full], default=0) <= widest and _heads_numbers(rows[full : full + 2]):
+        return full  # as in a bank's statement, which opens with the account and the period
     start = 0
     for index, width in enumerate(opening):
         stands_apart = width > 0 and (opening[index + 1 : index + 2] == [0] or rows[index][0].startswith("#"))
@@ -62,6 +65,13 @@ def _table_start(rows: list[list[str]]) -> int:
         if width == 0 or ((width == 1 or stands_apart) and start == index):
             start = index + 1
     return start
+
+
+def _heads_numbers(pair: list[list[str]]) -> bool:
+    """Whether a row of nothing but names stands over one with a number."""
+    if len(pair) < 2 or not all(cell and not NUMERIC.fullmatch(cell) for cell in pair[0]):
+        return False
+    return any(NUMERIC.fullmatch(cell) for cell in pair[1])
 
 
 def _rectangle(rows: list[list[str]], context: Context) -> list[list[str]]:

@@ -10,10 +10,12 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
 from unpress.model.geometry import Location
+from unpress.readers.html.css import Sheet
 from unpress.readers.html.notes import Notes
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.reader import read_markup, utf8_markup
 from unpress.sources.archive import Archive
+from unpress.sources.decoding import BYTES_PER_NODE
 from unpress.sources.xml import parse_xml
 from unpress.sources.xml_element import Element
 
@@ -110,7 +112,7 @@ class Book:
         self.archive = archive
         self.context = context
         self.notes = Notes()
-        self.sheets: dict[str, str] = {}
+        self.sheets: dict[str, Sheet] = {}
         self.encrypted: set[str] = set()
         self.is_locked = False
         self.chapters_read = 0
@@ -156,7 +158,9 @@ class Book:
             block.locations = [Location(part=name)]
         return blocks
 
-    def _sheet(self, path: str) -> str:
+    def _sheet(self, path: str) -> Sheet:
         if path not in self.sheets:
-            self.sheets[path] = (self._load(path) or b"").decode("utf-8-sig", "replace")
+            data = self._load(path) or b""
+            self.context.budget.hold_nodes(len(data) // BYTES_PER_NODE)
+            self.sheets[path] = Sheet(data.decode("utf-8-sig", "replace"), self.context.budget)
         return self.sheets[path]

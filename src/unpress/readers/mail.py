@@ -2,20 +2,19 @@
 
 import re
 from email.utils import parsedate_to_datetime
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Final
 from urllib.parse import unquote
 
-from unpress.model.blocks import FIGURE, HEADING, LIST, LIST_ITEM, PARAGRAPH, QUOTE, Block, text_block
+from unpress.model.blocks import HEADING, PARAGRAPH, QUOTE, Block, text_block
 from unpress.model.budget import Budget
 from unpress.model.content import Content, Stats
 from unpress.model.context import Context
-from unpress.model.errors import FATAL, InternalError, UnpressError
-from unpress.model.geometry import Location
-from unpress.model.inlines import BOLD, EXTRACTED, IMAGE, Inline
+from unpress.model.inlines import BOLD, Inline
+from unpress.readers.mail_attachments import attachment_blocks, prefix_notes
 from unpress.readers.mail_parts import Part
-from unpress.readers.text import literal_blocks, unix_lines
-from unpress.sources.decoding import decode_labelled
+from unpress.readers.text import NODES_PER_BLOCK, literal_blocks, unix_lines
+from unpress.sources.decoding import BYTES_PER_NODE, decode_labelled
 
 SHOWN_HEADERS: Final = ("From", "To", "Cc", "Bcc", "Date")
 # Delivery reports are lines of text.
@@ -31,19 +30,37 @@ SIGNATURES: Final = (
     "application/x-pkcs7-signature",
 )
 REPEATS: Final = ("text/x-amp-html", "text/watch-html", "text/enriched")  # further forms of the same body
+CONTENT_ID: Final = re.compile(rb"cid:([^\s\"'>)]+)")
 DEEPEST_QUOTE: Final = 12
-ATTACHMENT_LEVEL: Final = 2
+# RFC 4155: a mailbox opens each message with its sender and the time.
+ENVELOPE: Final = re.compile(rb"\n\r?\n(?=From \S{1,320} [^\n]{0,40}\d\d:\d\d[^\n]{0,40}\n[\w-]{1,80}:)")
 
 
 def read(data: bytes, context: Context) -> Content:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved by an editor, whatever its parts declare
         data = re.sub(rb"(?i)charset=", b"was=", decode_labelled(data, context, None).encode())
-    root = Part(memoryview(data.removeprefix(b"\xef\xbb\xbf").lstrip()), context, 0)
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    breaks = ENVELOPE.finditer(data) if data.startswith(b"From ") else iter(())
+    content, start = None, 0
+    for number, end in enumerate(chain((found.end() for found in breaks), [len(data)]), 1):
+        message = _message(Part(memoryview(data)[start:end], context, 0), context)
+        start = end
+        if content is None:
+            content = message
+        else:
+            context.budget.hold_nodes(3 * NODES_PER_BLOCK)
+            prefix_notes(message.blocks, f"m{number}-")
+            content.blocks += message.blocks
+            content.stats.attachments = (content.stats.attachments or 0) + (message.stats.attachments or 0)
+    return content or Content()
+
+
+def _message(root: Part, context: Context) -> Content:
     message = Message(root, context)
     body = message.body(root)
     subject = root.header("subject")
     blocks = [text_block(HEADING, subject, 1)] if subject else []
-    blocks += _header_lines(root) + body + message.attachment_blocks()
+    blocks += _header_lines(root) + body + attachment_blocks(message.attachments, context)
     metadata = {name.lower(): root.header(name) for name in ("Subject", *SHOWN_HEADERS, "Message-ID")}
     metadata["message_id"] = metadata.pop("message-id")
     metadata |= {"author": metadata["from"], "created": _iso_date(metadata["date"])}
@@ -122,7 +139,7 @@ class Message:
 
         self.context.charset = part.parameter("content-type", "charset")
         text = utf8_markup(part.data(), self.context)
-        self.shown.update(map(unquote, re.findall(rb"cid:([^\s\"'>)]+)", text)))
+        self.shown.update(map(unquote, (found[1] for found in CONTENT_ID.finditer(text))))
         return read_markup(text, Origin(self.context, find_image=self._image)).blocks
 
     def _image(self, address: str) -> tuple[bytes, str] | None:
@@ -139,52 +156,6 @@ class Message:
             joint = "" if part.parameter("content-type", "delsp").lower() == "yes" else " "
         return _quoted_text(text.split("\n"), joint, self.context.budget, 0)
 
-    def attachment_blocks(self) -> list[Block]:
-        """A list of them all, then a section for each that has content."""
-        items, sections = [], []
-        for part in self.attachments:
-            data = part.data()
-            is_message = part.type == "message/rfc822"
-            name = part.file_name or ("forwarded message" if is_message else "unnamed")
-            entry = text_block(PARAGRAPH, f"{name} ({part.type}, {len(data):,} bytes)")
-            items.append(Block(LIST_ITEM, children=[entry]))
-            if blocks := self._convert(part, data, name):
-                sections.append(text_block(HEADING, f"Attachment: {name}", ATTACHMENT_LEVEL))
-                sections += [_nested(block, name) for block in blocks]
-        listing = [text_block(HEADING, "Attachments", ATTACHMENT_LEVEL), Block(LIST, children=items)]
-        return listing + sections if items else []
-
-    def _convert(self, part: Part, data: bytes, name: str) -> list[Block]:
-        context = self.context
-        picture = []
-        if part.type.startswith("image/") and context.wants_images and data:
-            source = context.add_image(data, part.type.partition("/")[2])
-            picture = [Block(FIGURE, [Inline(name, IMAGE | EXTRACTED, source=source)])]
-        if not data.strip() or (part.type.startswith("image/") and context.options.ocr == "off"):
-            context.budget.charge_entries(1)
-            return picture
-        try:
-            return (
-                context.convert_attachment(
-                    data, part.file_name or None, part.raw("content-type") or part.type
-                ).blocks
-                or picture
-            )
-        except (*FATAL, InternalError):
-            raise
-        except UnpressError as error:
-            context.warn("unreadable_attachment", error.detail, part=name)
-            return picture
-
-
-def _nested(block: Block, name: str) -> Block:
-    if block.type == HEADING:
-        block.level += ATTACHMENT_LEVEL
-    block.locations = block.locations or [Location()]
-    for location in block.locations:
-        location.part = f"{name}/{location.part}" if location.part else name
-    return block
-
 
 def _quoted_text(lines: list[str], joint: str | None, budget: Budget, depth: int) -> list[Block]:
     """Lines that start with ">" are a quote. In flowed text (RFC 3676), `joint` replaces a soft line break."""
@@ -193,6 +164,7 @@ def _quoted_text(lines: list[str], joint: str | None, budget: Budget, depth: int
         budget.tick()
         if is_quote:
             inner = [line[1:].removeprefix(" ") for line in group]
+            budget.hold_nodes(NODES_PER_BLOCK + len(inner) + sum(map(len, inner)) // BYTES_PER_NODE)
             blocks.append(Block(QUOTE, children=_quoted_text(inner, joint, budget, depth + 1)))
         elif joint is None:
             blocks += literal_blocks("\n".join(group), budget)

@@ -22,6 +22,9 @@ HEADERS: Final = re.compile(
 PARAMETER: Final = re.compile(r""";\s*+([\w-]++)(?:\*(\d{1,4}))?(\*)?\s*+=\s*+("(?:[^"\\]|\\.)*+"|[^;]*+)""")
 ENCODED_WORD: Final = r"=\?[^?\s]++\?[bBqQ]\?[^?]*+\?="
 ENCODED_WORDS: Final = re.compile(rf"{ENCODED_WORD}(?:\s*+{ENCODED_WORD}){{0,255}}")
+BASE64_RUN: Final = re.compile(rb"[^=]+")
+HEADER_BYTES_PER_NODE: Final = 6  # headers are split into words
+BODY_BYTES_PER_NODE: Final = 48
 NOT_BASE64: Final = bytes(
     set(range(256)) - set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")
 )
@@ -36,7 +39,7 @@ class Part:
         self.context = context
         head = HEADERS.match(data)
         assert head is not None  # the pattern matches nothing, too
-        context.budget.hold_nodes(1 + head[1].count(b"\n"))
+        context.budget.hold_nodes(1 + len(head[0]) // HEADER_BYTES_PER_NODE + head[1].count(b"\n"))
         self.headers = HeaderParser().parsestr(decode_labelled(head[1], context, None))
         self.body = data[head.end() :]
         media_type = self.raw("content-type").partition(";")[0].strip().lower()
@@ -111,12 +114,16 @@ class Part:
         return re.split(r"[/\\]", name)[-1]
 
     def data(self) -> bytes:
-        encoding, body = self.raw("content-transfer-encoding").lower(), bytes(self.body)
+        budget = self.context.budget
+        budget.hold_nodes(len(self.body) // BODY_BYTES_PER_NODE)
+        encoding = self.raw("content-transfer-encoding").lower()
         if encoding.startswith("quoted-printable"):
-            return binascii.a2b_qp(body)
-        if encoding.startswith("base64"):  # some programs pad every line
-            runs = body.translate(None, NOT_BASE64).split(b"=")
-            return b"".join(
-                [binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in runs if run]
-            )
-        return body
+            return binascii.a2b_qp(self.body)
+        if not encoding.startswith("base64"):
+            return bytes(self.body)
+        decoded = bytearray()
+        for found in BASE64_RUN.finditer(bytes(self.body).translate(None, NOT_BASE64)):  # some pad every line
+            budget.tick()
+            run = found[0]
+            decoded += binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==")
+        return bytes(decoded)

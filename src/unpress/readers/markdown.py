@@ -9,17 +9,16 @@ from html import escape
 from typing import Final
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
 from unpress.model.blocks import CODE_BLOCK, Block
-from unpress.model.budget import Budget
 from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.inlines import Inline
@@ -27,19 +26,23 @@ from unpress.model.limits import DEEPEST_NESTING
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.reader import read_markup
 from unpress.readers.html.tags import KINDS
+from unpress.readers.markdown_limits import limits_plugin
 from unpress.readers.text import unix_lines
-from unpress.sources.decoding import decode_text
+from unpress.sources.decoding import BYTES_PER_NODE, decode_text
 
 FRONT_MATTER: Final = re.compile(
     r"---[ \t]*\n(?=[\w\"'-]+[ \t]*:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
 )
 FRONT_FIELD: Final = re.compile(r"^(title|author|description|date|lang):[ \t]*([^\s>|\[{].*)", re.MULTILINE)
-NODES_PER_TOKEN: Final = 4  # by the memory that each takes
 FRONT_KEYS: Final = {"date": "published", "lang": "language"}
-TAG: Final = re.compile(r"\s*</?([A-Za-z][\w-]*)(\s+[\w:-]+\s*=|\s*/>)?")
+TAG: Final = re.compile(r"\s*</?([A-Za-z][\w-]*)(\s+[\w:-]+\s*=|\s+hidden\b|\s*/>)?")
 END_TAG: Final = re.compile(r"</([A-Za-z][\w-]*)\s*>")
 NEEDS_NO_END: Final = ("br", "hr", "wbr", "p", "li", "dd", "dt", "tr", "td", "th")
 SWALLOWING: Final = ("script", "style", "title", "textarea", "iframe", "template", "select", "video", "audio")
+NEVER_BLOCKS: Final = ("img", "br", "a")
+MATH_BLOCK: Final = math_block_dollar(allow_labels=False, allow_blank_lines=False)
+LONGEST_FORMULA: Final = 200  # lines
+WRAPPERS: Final = ("div", "center")  # often left open
 HOLD_OTHER_TAGS: Final = ("svg", "math", "select")
 
 
@@ -58,8 +61,11 @@ def read(data: bytes, context: Context) -> Content:
 def read_markdown(text: str, origin: Origin) -> Content:
     budget = origin.context.budget
     held = budget.nodes
-    budget.hold_nodes(text.count("\n"))  # the parser keeps five numbers for each line
-    markup = _parser().render(text, {"budget": budget, "charged": 0})
+    budget.hold_nodes(
+        len(text) // BYTES_PER_NODE + text.count("</")
+    )  # the parser and lexbor copy the text again
+    closed = {tag[1].lower() for tag in END_TAG.finditer(text)}
+    markup = _parser().render(text, {"budget": budget, "closed": closed})
     budget.release_nodes(budget.nodes - held)
     return read_markup("<!doctype html><body>" + markup, origin)
 
@@ -74,14 +80,12 @@ def _parser() -> MarkdownIt:
         allow_space=False,
         allow_digits=False,
         double_inline=True,
-        allow_labels=False,
-        allow_blank_lines=False,
     )
-    parser.block.ruler.before("table", "budget", _charge_block)
-    parser.inline.ruler.before("text", "budget", _charge_inline)
+    parser.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.block.ruler.at("math_block", _math_block)
+    parser.use(limits_plugin)
     parser.core.ruler.after("block", "notes_last", _move_notes_to_end)
     parser.core.ruler.push("placeholders", _mark_placeholders)
-    parser.core.ruler.push("budget", _charge_links)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # links are vetted after reading
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     for name, rule in RULES.items():
@@ -89,29 +93,19 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _charge_block(state: StateBlock, *position: object) -> bool:
-    budget: Budget = state.env["budget"]
-    budget.check()
-    budget.check_depth(state.level)
-    budget.hold_nodes(NODES_PER_TOKEN * max(0, len(state.tokens) - state.env["charged"]))
-    state.env["charged"] = len(state.tokens)
-    return False
+def _math_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Every "$$" that is never closed would search the rest of the file."""
+    return MATH_BLOCK(state, line, min(end, line + LONGEST_FORMULA), silent)
 
 
-def _charge_inline(state: StateInline, silent: bool) -> bool:
-    budget: Budget = state.env["budget"]
-    budget.tick()
-    budget.check_depth(state.level)
-    budget.hold_nodes(0 if silent else NODES_PER_TOKEN // 2)
-    return False
-
-
-def _charge_links(state: StateCore) -> None:
-    """A reference repeats its definition at each use."""
-    budget: Budget = state.env["budget"]
-    for block in state.tokens:
-        for token in block.children or ():
-            budget.charge_text(sum(len(str(value)) for value in token.attrs.values()))
+def _html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A placeholder opens no block, and nor does a picture or an anchor, which would make the Markdown below raw."""
+    start = state.bMarks[line] + state.tShift[line]
+    if tag := TAG.match(state.src, start, state.eMarks[line]):
+        name = tag[1].lower()
+        if name in NEVER_BLOCKS or not (name in WRAPPERS or _is_markup(tag, state.env["closed"])):
+            return False
+    return html_block(state, line, end, silent)
 
 
 def _move_notes_to_end(state: StateCore) -> None:
@@ -128,15 +122,15 @@ def _move_notes_to_end(state: StateCore) -> None:
 
 def _mark_placeholders(state: StateCore) -> None:
     """In `cd <dir>` and `List<String>` there is no tag, and an unclosed <title> would swallow the file."""
-    closed = {name.lower() for name in END_TAG.findall(state.src)}
     for block in state.tokens:
-        for token in block.children or [block]:
-            tag = TAG.match(token.content) if token.type in ("html_inline", "html_block") else None
-            if tag and not _is_markup(tag[1].lower(), bool(tag[2]), closed):
+        for token in block.children or ():
+            tag = TAG.match(token.content) if token.type == "html_inline" else None
+            if tag and not _is_markup(tag, state.env["closed"]):
                 token.content = escape(token.content)
 
 
-def _is_markup(name: str, has_attributes: bool, closed: set[str]) -> bool:
+def _is_markup(tag: re.Match[str], closed: set[str]) -> bool:
+    name, has_attributes = tag[1].lower(), bool(tag[2])
     if name not in KINDS:
         return not closed.isdisjoint(HOLD_OTHER_TAGS) and (name in closed or has_attributes)
     return name in closed or name in NEEDS_NO_END or (has_attributes and name not in SWALLOWING)

@@ -11,10 +11,11 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
+from unpress.readers.html.notes import Notes
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.reader import read_markup
 from unpress.readers.markdown import read_markdown
-from unpress.readers.text import without_terminal_codes
+from unpress.readers.text import NODES_PER_BLOCK, without_terminal_codes
 from unpress.sources.decoding import decode_labelled
 
 Json = dict[str, Any]
@@ -28,7 +29,9 @@ VERSION_3_TYPES: Final = {
     "jpeg": "image/jpeg",
     "svg": "image/svg+xml",
 }
+OUTPUT_IMAGE: Final = "Output image"
 CELL_MAGIC: Final = re.compile(r"%%(bash|sh|sql|html|javascript|js|latex|markdown|perl|ruby|R)\b")
+PLACEHOLDER: Final = re.compile(r"<IPython\.[\w.]+ object>")  # the plain form of what only a browser shows
 ONE_FORMULA: Final = re.compile(r"\$\$?(?:\\displaystyle)?([^$]+)\$\$?|\\\[(.+)\\\]|(\\begin\{.+)", re.DOTALL)
 
 
@@ -41,10 +44,12 @@ def read(data: bytes, context: Context) -> Content:
     language = _text(_object(about.get("language_info")).get("name"))
     language = language or _text(_object(about.get("kernelspec")).get("language"))
     blocks: list[Block] = []
+    notes = Notes()  # one set, so that two cells' footnotes never share a label
     for cells in sheets or [notebook["cells"]]:
         for cell in _list(cells):
             context.budget.tick()
-            blocks += _cell(_object(cell), language, context)
+            context.budget.hold_nodes(NODES_PER_BLOCK)
+            blocks += _cell(_object(cell), language, notes, context)
     authors = [_text(_object(author).get("name")) for author in _list(about.get("authors"))]
     metadata = {"title": _text(about.get("title")), "author": ", ".join(filter(None, authors))}
     heading = next((block.text for block in blocks if block.type == HEADING and block.level == 1), None)
@@ -52,7 +57,7 @@ def read(data: bytes, context: Context) -> Content:
 
 
 def _parse(data: bytes, context: Context) -> object:
-    nodes = data.count(b"{") + data.count(b"[") + data.count(b",") // 4  # a bound on what JSON will allocate
+    nodes = data.count(b"{") + data.count(b"[") + data.count(b",") // 2  # what JSON will allocate
     context.budget.hold_nodes(nodes)
     try:
         return json.loads(decode_labelled(data, context, "utf-8"), strict=False)
@@ -79,7 +84,7 @@ def _code(text: str, language: str = "") -> list[Block]:
     return [Block(CODE_BLOCK, [Inline(text.strip("\n").rstrip())], language=language)] if text.strip() else []
 
 
-def _cell(cell: Json, language: str, context: Context) -> list[Block]:
+def _cell(cell: Json, language: str, notes: Notes, context: Context) -> list[Block]:
     kind, source = cell.get("cell_type"), _text(cell.get("source") or cell.get("input"))
     if kind == "markdown":
         attachments = _object(cell.get("attachments"))
@@ -87,7 +92,7 @@ def _cell(cell: Json, language: str, context: Context) -> list[Block]:
         def find_image(address: str) -> tuple[bytes, str] | None:
             return _image(_object(attachments.get(unquote(address.removeprefix("attachment:")))))
 
-        return read_markdown(source, Origin(context, find_image=find_image)).blocks
+        return read_markdown(source, Origin(context, notes=notes, find_image=find_image)).blocks
     if kind == "heading":
         level = cell.get("level")
         return [text_block(HEADING, source, level if isinstance(level, int) and 1 <= level <= 6 else 1)]
@@ -101,21 +106,25 @@ def _cell(cell: Json, language: str, context: Context) -> list[Block]:
         if output.get("output_type") == "stream":
             stream.append(_text(output.get("text")))
         else:
-            blocks += _printed("".join(stream)) + _output(output, context)
+            blocks += _printed("".join(stream), context) + _output(output, context)
+            context.budget.hold_nodes(NODES_PER_BLOCK)
             stream.clear()
-    return blocks + _printed("".join(stream))
+    return blocks + _printed("".join(stream), context)
 
 
-def _printed(text: str) -> list[Block]:
+def _printed(text: str, context: Context) -> list[Block]:
     """As a terminal shows it: no colour codes, and only the last state of a progress bar."""
-    lines = without_terminal_codes(text).split("\n")
-    return _code("\n".join([line.rstrip("\r").rpartition("\r")[2] for line in lines]), "text")
+    text = without_terminal_codes(text, context.budget)
+    if "\r" in text:
+        context.budget.hold_nodes(text.count("\n"))
+        text = "\n".join([line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")])
+    return _code(text, "text")
 
 
 def _output(output: Json, context: Context) -> list[Block]:
     if output.get("output_type") in ("error", "pyerr"):
         traceback = "\n".join([_text(line) for line in _list(output.get("traceback"))])
-        return _printed(traceback or f"{_text(output.get('ename'))}: {_text(output.get('evalue'))}")
+        return _printed(traceback or f"{_text(output.get('ename'))}: {_text(output.get('evalue'))}", context)
     forms = _object(output.get("data")) or {
         VERSION_3_TYPES[key]: output[key] for key in VERSION_3_TYPES if key in output
     }
@@ -130,7 +139,10 @@ def _output(output: Json, context: Context) -> list[Block]:
     if not blocks and any(media_type in forms for media_type in IMAGE_TYPES):
         blocks = [_figure(forms, context)]
     if not blocks and "text/html" in forms:
-        blocks = read_markup(_text(forms["text/html"]), Origin(context)).blocks
+        html = _text(forms["text/html"])
+        blocks = read_markup(html, Origin(context)).blocks
+        if not blocks and '<img src="data:' in html:  # how interactive Matplotlib saves a plot
+            blocks = [Block(FIGURE, [Inline(OUTPUT_IMAGE, IMAGE)])]
     if not blocks and "application/json" in forms:
         blocks = _code(json.dumps(forms["application/json"], ensure_ascii=False), "json")
     if not blocks and not plain and "text/latex" in forms:
@@ -142,7 +154,7 @@ def _output(output: Json, context: Context) -> list[Block]:
         and not any("javascript" in form or "html" in form for form in forms)
     ):
         context.warn("unsupported_content", f"an output of type {next(iter(forms))} was left out")
-    return blocks or _printed(plain)
+    return blocks or _printed("" if PLACEHOLDER.fullmatch(plain) else plain, context)
 
 
 def _image(forms: Json) -> tuple[bytes, str] | None:
@@ -157,7 +169,7 @@ def _image(forms: Json) -> tuple[bytes, str] | None:
 
 
 def _figure(forms: Json, context: Context) -> Block:
-    image = Inline("Output image", IMAGE)
+    image = Inline(OUTPUT_IMAGE, IMAGE)
     if context.wants_images:
         if found := _image(forms):
             image.style, image.source = IMAGE | EXTRACTED, context.add_image(*found)

@@ -13,13 +13,14 @@ from unpress.model.limits import Limits
 SEPARATORS: Final = ("\t", ";", "|", ",")
 NO_SEPARATOR: Final = "\n"
 SAMPLE_SIZE: Final = 1 << 15
+NODES_PER_ROW: Final = 3  # a row takes as much memory as several cells
 DECIMAL_COMMA: Final = re.compile(r"-?\d[\d.]*,\d+")
 
 
 def split_rows(text: str, separator: str, budget: Budget) -> list[list[str]]:
     """Lines end in a line feed. A quote that does not enclose a whole field is a character like any other.
 
-    Each field is held as a cell in the budget.
+    Each field is held as a cell in the budget, and each row as nodes.
     """
     mark = re.escape(separator)
     padding = "" if separator == " " else " *+"
@@ -29,6 +30,7 @@ def split_rows(text: str, separator: str, budget: Budget) -> list[list[str]]:
     position: i64 = 0
     while position < len(text):
         budget.tick()
+        budget.hold_nodes(NODES_PER_ROW)
         end = _line_end(text, position)
         line = text[position:end]
         if '"' not in line:

@@ -12,15 +12,20 @@ from unpress.sources.decoding import decode_text
 PASSAGE: Final = re.compile(r"(?:^[^\S\n]*+[^\n]++\n?)++", re.MULTILINE)
 COLUMN_GAP: Final = re.compile(r"\S(?: {3}| {0,2}\t)[ \t]*+\S")
 TERMINAL_CODE: Final = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+NODES_PER_BLOCK: Final = 4  # by the memory that it takes
 LIST_MARKER: Final = re.compile(r"\s*(?:[-*•]|\(?\w{1,3}[.)])\s")
 
 
 def read(data: bytes, context: Context) -> Content:
-    return Content(literal_blocks(without_terminal_codes(decode_text(data, context)), context.budget))
+    text = without_terminal_codes(decode_text(data, context), context.budget)
+    return Content(literal_blocks(text, context.budget))
 
 
-def without_terminal_codes(text: str) -> str:
-    return TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+def without_terminal_codes(text: str, budget: Budget) -> str:
+    if "\x1b" not in text:
+        return text
+    budget.hold_nodes(text.count("\x1b") // 2)
+    return TERMINAL_CODE.sub("", text)
 
 
 def unix_lines(text: str) -> str:
@@ -31,7 +36,7 @@ def literal_blocks(text: str, budget: Budget) -> list[Block]:
     blocks = []
     for passage in PASSAGE.finditer(unix_lines(text).replace("\f", "\n\n")):
         budget.tick()
-        budget.hold_nodes(1 + passage[0].count("\n", 0, -1))
+        budget.hold_nodes(NODES_PER_BLOCK + passage[0].count("\n", 0, -1))
         lines = passage[0].rstrip().split("\n")
         if _is_laid_out(lines):
             blocks.append(text_block(CODE_BLOCK, "\n".join([line.rstrip() for line in lines])))

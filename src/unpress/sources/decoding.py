@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import sys
 from typing import Final
 
 from unpress.model.context import Context
@@ -28,13 +29,18 @@ SINGLE_BYTE: Final = ("cp125", "iso8859")
 LABELS: Final = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso8859-8"}
 # Python has codecs that are no charsets, such as punycode and unicode_escape, which a document must not choose.
 CHARSETS: Final = re.compile(r"utf-|cp\d|iso\d|mac-|koi8|euc_|gb|big5|shift_jis|tis-")
-# Read as Windows-1252, these are a word without ASCII letters, a sign within a word, or no character at all.
-NOT_WESTERN: Final = re.compile(rb"[\x80-\xff]{4}|[a-z][\x9f\xb3\xb9\xbf][a-z]|[\0\x81\x83\x8d-\x90\x9d]")
+BYTES_PER_NODE: Final = 24  # a text is copied about six times on its way to the output
 # What people's programs save. Rare code pages would win guesses that they do not deserve.
-GUESSES: Final = [
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "cp950", "euc_jp", "cp1253", "cp1255"),
-    *("cp1256", "cp874", "koi8_r", "mac_roman", "utf_16_le", "utf_16_be", "utf_8"),
-]
+GUESSES: Final = """cp1252 cp1250 iso8859-2 cp1251 koi8-r cp866 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932
+    euc-jp gb18030 cp949 big5""".split()
+WESTERN: Final = "cp1252"
+WESTERN_ODDS: Final = 2  # how much likelier it is than any other, before the bytes are seen
+# These are compiled when first used. A sign such as £, ° or ’ among ASCII says nothing of the language.
+SIGN: Final = rb"[\x80\x85\x91-\x97\x99\xa0\xa9\xae\xb0\xb2\xb5\xbd]|\xa3(?![a-z]{2})"
+LONE_SIGN: Final = rb"(?<![\x80-\xff])(?:" + SIGN + rb")(?![\x80-\xff])"
+TELLING_WORD: Final = rb"[@-~]{0,24}+[\x80-\xff][@-~\x80-\xff]*+"
+SAMPLE_SIZE: Final = 1 << 18
+AMPLE_EVIDENCE: Final = 200  # bytes of telling words
 
 
 def decode_text(data: bytes, context: Context) -> str:
@@ -53,21 +59,26 @@ def as_utf8(data: bytes, context: Context, declared: str) -> bytes:
 
 
 def _decode(data: bytes, context: Context, label: str | None) -> tuple[str, bool]:
-    """The text, and whether the bytes were valid UTF-8."""
+    """The text, and whether the bytes were valid UTF-8. The budget holds it by its size in memory."""
+    context.budget.hold_nodes(len(data) // BYTES_PER_NODE)
+    text, was_utf8 = _decode_by_rank(data, context, label)
+    # One emoji makes every character take four bytes.
+    context.budget.hold_nodes(max(0, sys.getsizeof(text) - sys.getsizeof("😀") - len(data)) // BYTES_PER_NODE)
+    return text, was_utf8
+
+
+def _decode_by_rank(data: bytes, context: Context, label: str | None) -> tuple[str, bool]:
     codec = next((codec for mark, codec in BYTE_ORDER_MARKS if data.startswith(mark)), None)
     codec = codec or codec_for(label)
-    may_be_utf8 = codec.startswith(SINGLE_BYTE) if codec else not context.options.encoding
-    if may_be_utf8 and b"\0" not in data[:1024]:
+    if not codec and not context.options.encoding:
+        codec = _unmarked_utf16(data[:1024])
+    # UTF-8 often bears a default label, and legacy text is never valid UTF-8.
+    if codec.startswith(SINGLE_BYTE) if codec else not context.options.encoding:
         try:
-            return (
-                data.decode(),
-                True,
-            )  # UTF-8 often bears a default label, and legacy text is never valid UTF-8
+            return data.decode(), True
         except UnicodeDecodeError:
-            text = data.decode("utf-8", "ignore")
-            intact = len(text) - len(text.encode("ascii", "ignore"))
-            if intact > len(data) - len(text.encode()) + 1:  # cut off, or with a stray byte
-                codec = codec or "utf-8"
+            if not codec and _is_damaged_utf8(data):
+                codec = "utf-8"
     codec = codec or context.options.encoding or _guess(data, context)
     try:
         return data.decode(codec), codec.startswith("utf-8")
@@ -88,18 +99,34 @@ def codec_for(label: str | None) -> str | None:
     return SUPERSETS.get(name, name) if CHARSETS.match(name) else None
 
 
-def _guess(data: bytes, context: Context) -> str:
-    """The library tells scripts apart well, but Latin code pages by chance: it reads "£" as "Ł"."""
-    if NOT_WESTERN.search(data):
-        from charset_normalizer import from_bytes
+def _unmarked_utf16(head: bytes) -> str | None:
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) <= len(head) / 4:
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
 
-        matches = from_bytes(data, cp_isolation=GUESSES, preemptive_behaviour=False)
-        best = matches.best()
-        codec = best.encoding if best else "cp1252"
-        is_sure = len(matches) == 1 or codec.startswith("utf")
-    else:
-        codec = "cp1252"
-        is_sure = data.decode("cp1252", "replace") == data.decode("cp1250", "replace")
-    if not is_sure:
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Cut off, or with a stray byte: more characters are intact than not."""
+    text = data.decode("utf-8", "ignore")
+    return len(text) - len(text.encode("ascii", "ignore")) > len(data) - len(text.encode()) + 1
+
+
+def _guess(data: bytes, context: Context) -> str:
+    """The library sees only the words that are not ASCII: in a table, the rest would drown them."""
+    first = re.search(rb"[\x80-\xff]", data)
+    start = max(0, first.start() - 24) if first else 0
+    sample = re.sub(LONE_SIGN, b"", data[start : start + SAMPLE_SIZE])
+    words = b" ".join(re.findall(TELLING_WORD, sample))
+    if not words:
+        return WESTERN
+    import chardet
+
+    context.budget.check()
+    results = chardet.detect_all(words, ignore_threshold=True, include_encodings=GUESSES, compat_names=False)
+    best = max(results, key=lambda it: it["confidence"] * (WESTERN_ODDS if it["encoding"] == WESTERN else 1))
+    codec = codec_for(best["encoding"]) or WESTERN
+    readings = {words.decode(other, "replace") for other in (codec, WESTERN, "cp1250")}
+    if len(words) < AMPLE_EVIDENCE and len(readings) > 1:
         context.warn("guessed_encoding", f"read as {codec}; if letters are wrong, give --encoding")
     return codec

@@ -6,8 +6,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
+from unpress.readers.html.declarations import Declarations, without_comments
 
 SCREEN_WIDTH: Final = 1280
+LONGEST_MEDIA: Final = 2000
 WIDTH_QUERY: Final = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d{1,6})[\d.]*(r?em)?")
 OTHER_MEDIA: Final = re.compile(r"print|speech|aural|amzn|portrait|prefers-|-ms-|^\s*not\b")
 GROUPS: Final = ("@media", "@supports", "@layer")
@@ -28,12 +30,15 @@ class RuleText:
         self.opening = opening
         self.end = opening
         self.may_hide = False
+        self.parsed: Declarations | None = None
 
     def selectors(self) -> str:
         return self.css[self.start : self.opening]
 
-    def declarations(self) -> str:
-        return self.css[self.opening + 1 : self.end].partition("{")[0]
+    def declarations(self, budget: Budget) -> Declarations:
+        if self.parsed is None:
+            self.parsed = Declarations(self.css[self.opening + 1 : self.end].partition("{")[0], budget)
+        return self.parsed
 
     def mentions(self, words: tuple[str, ...]) -> bool:
         for word in words:
@@ -42,8 +47,19 @@ class RuleText:
         return False
 
 
+@final
+class Sheet:
+    """One text of CSS, which all the chapters of a book can share. `may_paint`: it may put a colour behind text."""
+
+    def __init__(self, css: str, budget: Budget) -> None:
+        css = without_comments(css, budget)
+        self.may_paint = "background" in css or "BACKGROUND" in css or "@import" in css
+        self.rules = _rules_in(css, budget)
+        self.hiding = [index for index, rule in enumerate(self.rules) if rule.may_hide]
+
+
 def applies_to_screen(media: str) -> bool:
-    for query in media.lower().split(","):
+    for query in media[:LONGEST_MEDIA].lower().split(","):
         fits = OTHER_MEDIA.search(query) is None
         for bound, number, unit in WIDTH_QUERY.findall(query):
             width = int(number) * (16 if unit else 1)
@@ -53,7 +69,7 @@ def applies_to_screen(media: str) -> bool:
     return False
 
 
-def rules_in(css: str, budget: Budget) -> list[RuleText]:
+def _rules_in(css: str, budget: Budget) -> list[RuleText]:
     """The sheet has no comments."""
     rules: list[RuleText] = []
     media: dict[str, bool] = {}
@@ -66,6 +82,7 @@ def rules_in(css: str, budget: Budget) -> list[RuleText]:
             start = position + 1
         elif code == ord("{"):
             budget.tick()
+            budget.hold_nodes(1)
             is_at_rule = ord(css[start]) == ord("@")
             if not (is_at_rule and _is_open_group(css[start:position], media)):
                 rule = RuleText(css, start, position)

@@ -5,6 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 
 # Ways to hide text. Each is set or cleared by its own properties, and so cascades by itself.
@@ -40,9 +41,17 @@ PIXELS: Final = {
 SMALLEST_TEXT: Final = 1.5  # pixels
 FAR_OFF: Final = -990.0
 FAINTEST: Final = 0.02
-NO_INK: Final = re.compile(r"transparent|rgba\([^)]*,\s*0(\.0*)?\s*\)")
+NO_INK: Final = re.compile(
+    r"transparent|#[\da-f]{3}0$|#[\da-f]{6}00$|(rgb|hsl)a?\(([^,)]*,[^,)]*,[^,)]*,|[^/)]*/)\s*0(\.0*)?%?\s*\)"
+)
 EMPTY_CLIP: Final = re.compile(r"rect\((\s*[01](px)?\s*,?){4}\)|inset\((50|100)%\)")
-WHITES: Final = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
+SHRUNK: Final = re.compile(r"scale[xy]?\(\s*0\s*[,)]|translate[xy]?\(\s*-\d{4,}px")
+WHITE: Final = "#ffffff"
+UNKNOWN: Final = "?"
+NAMED_COLOURS: Final = {"white": WHITE, "black": "#000000"}
+HEX_COLOUR: Final = re.compile(r"#?([\da-f]{3}|[\da-f]{6})")
+RGB_COLOUR: Final = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+1)?\s*\)")
+NODES_PER_BLOCK: Final = 5
 BOLD_WEIGHTS: Final = ("bold", "bolder", "600", "700", "800", "900")
 COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
@@ -51,7 +60,8 @@ COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 class Declarations:
     """`hides` and `shows` are sets of the ways above, and `important` those of either that are !important."""
 
-    def __init__(self, block: str) -> None:
+    def __init__(self, block: str, budget: Budget) -> None:
+        budget.hold_nodes(NODES_PER_BLOCK + 2 * block.count(";"))
         self.hides: i64 = 0
         self.shows: i64 = 0
         self.important: i64 = 0
@@ -59,10 +69,12 @@ class Declarations:
         self.unstyle: i64 = 0
         self.keeps_lines = False
         self.is_block = False
-        self.is_white = False
+        self.ink = ""  # a colour as `plain_colour` gives it, or empty if none is set
+        self.backdrop = ""
         self.values: dict[str, str] = {}
         self.insisted: set[str] = set()
-        for declaration in without_comments(block).lower().split(";"):
+        for declaration in without_comments(block, budget).lower().split(";"):
+            budget.tick()
             name, _, value = declaration.partition(":")
             name = name.strip()
             value, mark, _ = value.partition("!")
@@ -73,6 +85,7 @@ class Declarations:
         for name, value in self.values.items():
             self._read_hiding(name, value)
             self._read_style(name, value)
+            self._read_colour(name, value)
 
     def _set(self, way: i64, name: str, hides: bool) -> None:
         if hides:
@@ -89,12 +102,15 @@ class Declarations:
         if name == "display":
             self._set(NOT_DISPLAYED, name, value == "none")
             self.is_block = value == "block"
+        elif name == "content-visibility" and value == "hidden":
+            self._set(NOT_DISPLAYED, name, True)
+        elif name == "transform" and SHRUNK.search(value) and not self._has("transition", "animation"):
+            self._set(OUT_OF_SIGHT, name, True)
         elif name == "visibility":
             self._set(INVISIBLE, name, value in ("hidden", "collapse"))
         elif name == "font-size" or name == "font":
             self._set(TINY, name, 0 <= _pixels(value, 16.0) < SMALLEST_TEXT)
         elif name == "color":
-            self.is_white = value.replace(" ", "") in WHITES
             is_clear = NO_INK.match(value) is not None and not self._has("background", "-webkit-background")
             is_masked = value == self.values.get("background-color", self.values.get("background"))
             self._set(
@@ -109,8 +125,23 @@ class Declarations:
         elif name == "clip" or name == "clip-path":
             self._set(CLIPPED, name, EMPTY_CLIP.match(value) is not None)
         elif name in ("height", "max-height", "width", "max-width"):
-            if self.values.get("overflow") == "hidden" and not self._has("padding-", "transition"):
+            overflow = self.values.get("overflow-y" if name.endswith("height") else "overflow-x")
+            if (overflow or self.values.get("overflow")) == "hidden" and not self._has(
+                "padding-", "transition"
+            ):
                 self._set(CLIPPED, name, _pixels(value, 16.0) <= 1 and not value.endswith("%"))
+
+    def _read_colour(self, name: str, value: str) -> None:
+        if name == "color" and value != "inherit":
+            self.ink = plain_colour(value)
+        elif name == "position" and value in ("absolute", "fixed"):  # it may lie over anything
+            self.backdrop = UNKNOWN
+        elif (
+            name.startswith("background")
+            and value not in ("none", "transparent")
+            and self.backdrop != UNKNOWN
+        ):
+            self.backdrop = plain_colour(value)
 
     def _read_style(self, name: str, value: str) -> None:
         if name == "font-weight":
@@ -131,8 +162,21 @@ class Declarations:
             self.unstyle |= style
 
 
-def without_comments(css: str) -> str:
-    return COMMENT.sub("", css) if "/*" in css else css
+def plain_colour(value: str) -> str:
+    """An opaque colour as "#rrggbb", or UNKNOWN."""
+    value = value.strip().lower()
+    if digits := HEX_COLOUR.fullmatch(value):
+        return "#" + (digits[1] if len(digits[1]) == 6 else "".join([digit * 2 for digit in digits[1]]))
+    if channels := RGB_COLOUR.fullmatch(value):
+        return "#" + bytes([min(int(channel), 255) for channel in channels.groups()]).hex()
+    return NAMED_COLOURS.get(value, UNKNOWN)
+
+
+def without_comments(css: str, budget: Budget) -> str:
+    if "/*" not in css:
+        return css
+    budget.hold_nodes(css.count("/*"))
+    return COMMENT.sub("", css)
 
 
 def _pixels(value: str, default: float) -> float:

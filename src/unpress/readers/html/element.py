@@ -8,6 +8,7 @@ from unpress.readers.html.tags import BLOCK, TEXT
 
 NO_BREAK_SPACE: Final = 0xA0
 FIRST_IDEOGRAPH: Final = 0x2E80
+NO_CLASSES: Final[frozenset[str]] = frozenset()
 NO_ATTRIBUTES: Final[dict[str, str | None]] = {}
 
 
@@ -24,6 +25,7 @@ class Element:
         self.children = children
         self.text = text
         self.classes = ""
+        self.class_names = NO_CLASSES
         self.style: i64 = 0  # what it adds to its inlines
         self.keeps_lines = False  # by CSS's white-space
         self.has_blocks = False
@@ -42,7 +44,7 @@ class Element:
         return self.attributes.get(name) or ""
 
     def has_class(self, name: str) -> bool:
-        return name in self.classes and name in self.classes.split()
+        return name in self.class_names
 
     def has_role(self, roles: tuple[str, ...]) -> bool:
         """By ARIA's role, EPUB's type or a class."""

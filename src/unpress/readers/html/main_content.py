@@ -9,7 +9,7 @@ from typing import Final
 
 from unpress.model.budget import Budget
 from unpress.readers.html import tags
-from unpress.readers.html.boilerplate import ARTICLE, BODY
+from unpress.readers.html.boilerplate import ARTICLE, BODY, COMMENTS
 from unpress.readers.html.element import NO_ATTRIBUTES, Element
 from unpress.readers.html.pruning import Pruner
 from unpress.readers.html.regions import Region, Scales, Survey
@@ -34,17 +34,25 @@ CONTAINERS: Final = (
     tags.ITEM,
 )
 DISCUSSIONS: Final = re.compile(r"DiscussionForumPosting|QAPage")
+# What forum software leaves in a page's address, or in its `generator`.
+THREAD_ADDRESS: Final = re.compile(
+    r"(?i)//(?:forums?|discuss|community)\.|/(?:forums?|threads?|discussions?|viewtopic|showthread)[/.]"
+    r"|/(?:questions|issues|topic)/\d|/t/[\w-]+/\d|/r/\w+/comments/|/item\?id="
+)
+FORUM_SOFTWARE: Final = re.compile(
+    r"(?i)discourse|phpbb|vbulletin|xenforo|flarum|mybb|nodebb|vanilla|invision"
+)
 WORD: Final = re.compile(r"\w+")
 
 
 def main_content(
-    root: Element, head: dict[str, str], metadata: dict[str, str], budget: Budget
+    root: Element, head: dict[str, str], metadata: dict[str, str], address: str, budget: Budget
 ) -> Element | None:
     """The content under its title, or None if nothing stands out. `head` holds the page's meta tags."""
     title = _title(root, head)
     survey = Survey(title, budget)
     page = survey.measure(root, False)
-    is_discussion = DISCUSSIONS.search(head.get("ld:type", "")) is not None
+    is_discussion = _is_discussion(root, head, metadata.get("canonical_url") or address)
     # A story stands among other stories. In a manual or a thread, short parts and links are content too.
     is_story = not is_discussion and (
         "published" in metadata or ("site_name" in metadata and not page.has_code)
@@ -52,6 +60,8 @@ def main_content(
     best = _choose(page, is_story, is_discussion)
     if best.prose < SHORTEST_ARTICLE:
         return None
+    if is_discussion:
+        best = _thread(page, best)
     if not is_story:
         best = _widened(page, best)
     Pruner(survey, best, is_story, metadata.get("canonical_url", "")).prune_article()
@@ -60,6 +70,33 @@ def main_content(
         article.append(title)
     article.append(best.element)
     return article
+
+
+def _is_discussion(root: Element, head: dict[str, str], address: str) -> bool:
+    if DISCUSSIONS.search(head.get("ld:type", "")) or FORUM_SOFTWARE.search(head.get("generator", "")):
+        return True
+    if THREAD_ADDRESS.search(address[:LONGEST_TITLE]):
+        return True
+    return any(
+        DISCUSSIONS.search(it.get("itemtype")) for it in root.descendants() if "itemtype" in it.attributes
+    )
+
+
+def _thread(page: Region, best: Region) -> Region:
+    """Out from the longest post to the nearest region that holds all the replies."""
+    replies = _replies(page)
+    return (
+        next((outer for outer in _path_to(best, page) if _replies(outer) >= replies), best)
+        if replies
+        else best
+    )
+
+
+def _replies(region: Region) -> int:
+    if region.is_boilerplate:
+        return 0
+    own = 1 if region.verdict == COMMENTS and region.prose > 0 else 0
+    return own + sum([_replies(child) for child in region.children])
 
 
 def _choose(page: Region, is_story: bool, is_discussion: bool) -> Region:

@@ -33,7 +33,11 @@ MAX_ROOT_TAGS: Final = 64  # each merges its attributes into the root's
 MAX_FORMATTING: Final = 48
 COPY_ALLOWANCE: Final = 1 << 21  # bytes of copied formatting, beside some for each byte of input
 COPIES_PER_BYTE: Final = 8
-NODES_PER_TAG: Final = 3  # lexbor's element, ours, and the text after it
+MOST_COPIES: Final = 1 << 25
+# By the memory that each takes in lexbor's tree, in ours and as a block, with the text after it.
+NODES_PER_TAG: Final = 12
+NODES_PER_END_TAG: Final = 2
+NODES_PER_ATTRIBUTE: Final = 3
 NODES_PER_CHARGE: Final = 1024
 PLAIN_SUFFIX: Final = "-"  # turns a formatting tag into an unknown one, which is never copied
 # Attributes that decide what shows, which no cap may remove.
@@ -114,7 +118,7 @@ class Scan:
     def run(self) -> bool:
         """False if formatting would be copied too much."""
         data = self.data
-        allowance: i64 = COPY_ALLOWANCE + COPIES_PER_BYTE * self.size
+        allowance: i64 = min(COPY_ALLOWANCE + COPIES_PER_BYTE * self.size, MOST_COPIES)
         position = _find(data, LESS, 0)
         while position + 2 < self.size:
             self.budget.tick()
@@ -211,7 +215,7 @@ class Scan:
         self._write_inferred(start)
         if tag.name != written:
             self._replace(start + 2, name_end, tag.name)
-        self.nodes += 1
+        self.nodes += NODES_PER_END_TAG
         return self._attributes(name_end)
 
     def _start_tag(self, start: i64) -> i64:
@@ -270,7 +274,7 @@ class Scan:
             if count > MAX_ATTRIBUTES or self.attributes > UNCOUNTED_ATTRIBUTES:
                 if not self._keeps_attribute(data[start:name_end].lower(), count):
                     self._replace(start, position, b" ")
-        self.nodes += count
+        self.nodes += NODES_PER_ATTRIBUTE * min(count, MAX_ATTRIBUTES)
         return position + 1
 
     def _keeps_attribute(self, name: bytes, count: i64) -> bool:

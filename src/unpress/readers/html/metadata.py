@@ -26,6 +26,8 @@ SOURCES: Final = {
     "image": ("og:image", "twitter:image", "ld:image"),
 }
 LINKED_FIELDS: Final = [name[3:] for names in SOURCES.values() for name in names if name.startswith("ld:")]
+LARGEST_LINKED_DATA: Final = 1 << 21  # parsed, it takes thirty times as much
+CHARACTERS_PER_NODE: Final = 8  # a value is split into words
 ADDRESSES: Final = ("canonical_url", "image")
 WORK_TYPES: Final = re.compile(r"Article|Posting|Report|Review|Recipe|QAPage")
 SELECTOR: Final = (
@@ -43,7 +45,7 @@ class Head:
         for node in nodes:
             origin.context.budget.tick()
             self._read(node)
-        base = origin.resolve(self.found.get("base", ""))
+        base = origin.resolve(self.found.get("<base>", ""))
         if base.startswith(("http://", "https://")) and not origin.part:
             origin.base = base
 
@@ -60,22 +62,23 @@ class Head:
         elif tag == "html":
             self._add("lang", attributes.get("lang") or attributes.get("xml:lang"))
         elif tag == "title":
+            if node.parent is not None and node.parent.tag in ("svg", "symbol", "g", "path"):
+                return  # an icon's tooltip
             self._add("<title>", node.text())
+        elif tag == "base":
+            self._add("<base>", attributes.get("href"))
         else:
-            self._add(
-                "base"
-                if tag == "base"
-                else "canonical"
-                if attributes.get("rel") == "canonical"
-                else "stylesheet",
-                attributes.get("href"),
-            )
+            is_canonical = attributes.get("rel") == "canonical"
+            self._add("canonical" if is_canonical else "<stylesheet>", attributes.get("href"))
 
     def _add(self, name: str, value: str | None) -> None:
         if value and not value.isspace():
+            self.origin.context.budget.hold_nodes(len(value) // CHARACTERS_PER_NODE)
             self.found.setdefault(name, value.strip())
 
     def _read_linked_data(self, text: str) -> None:
+        if len(text) > LARGEST_LINKED_DATA:
+            return
         try:
             data = json.loads(text, strict=False)
         except (ValueError, RecursionError):

@@ -34,6 +34,7 @@ class Origin:
         self.part = part
         self.notes = notes if notes is not None else Notes()
         self.find_image = find_image
+        self.saved: dict[str, str] = {}  # by address, the name of an image, or "" if it was not found
         self.base = "" if part else context.options.base_url or ""
 
     def link(self, href: str) -> str:
@@ -46,6 +47,8 @@ class Origin:
             href = href.replace("\n", "").replace("\t", "")
         if not self.base or href.startswith(("https://", "http://")):
             return href
+        if href.startswith("#") and "?" in self.base:
+            return href  # the query may hold a token
         self.context.budget.charge_text(len(self.base))
         return _join(self.base, href)
 
@@ -58,16 +61,21 @@ class Origin:
             bool(self.part) and not _is_absolute(address)
         )
         if self.context.wants_images:
-            found = self.find_image(address) if self.find_image is not None else None
-            if found is None and address.startswith("data:"):
-                found = decode_data_uri(address)
-            if found is not None:
-                return Inline(description, IMAGE | EXTRACTED, source=self.context.add_image(*found))
+            if address not in self.saved:
+                self.saved[address] = self._save(address)
+            if self.saved[address]:
+                return Inline(description, IMAGE | EXTRACTED, source=self.saved[address])
             if is_embedded:
                 self.context.warn(
                     "unreadable_image", "an image is missing or damaged", part=self.part or None
                 )
         return Inline(description, IMAGE, source="" if is_embedded or not address else self.resolve(address))
+
+    def _save(self, address: str) -> str:
+        found = self.find_image(address) if self.find_image is not None else None
+        if found is None and address.startswith("data:"):
+            found = decode_data_uri(address)
+        return "" if found is None else self.context.add_image(found[0], found[1])
 
 
 def _is_absolute(href: str) -> bool:

@@ -11,7 +11,7 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import OptionError
 from unpress.readers.html import tags
-from unpress.readers.html.css import applies_to_screen
+from unpress.readers.html.css import Sheet, applies_to_screen
 from unpress.readers.html.element import NO_ATTRIBUTES, Element
 from unpress.readers.html.main_content import main_content
 from unpress.readers.html.markup import bounded_markup
@@ -42,7 +42,9 @@ def utf8_markup(data: bytes, context: Context) -> bytes:
     return as_utf8(data, context, "utf-8" if declared.lower().startswith("utf") else declared)
 
 
-def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Sequence[str] = ()) -> Content:
+def read_markup(
+    text: str | bytes, origin: Origin, is_xml: bool = False, css: Sequence[Sheet] = ()
+) -> Content:
     """Bytes are UTF-8. `css` holds style sheets from outside the markup. Options apply only to a page."""
     context = origin.context
     data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
@@ -50,9 +52,10 @@ def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Se
     parser = LexborHTMLParser(markup.data, options=LexborDocumentOptions.WO_EVENTS)
     context.budget.check()
     head = Head(parser.css(SELECTOR), origin)
+    sheet = _stylesheet(head, css, context)
     builder = TreeBuilder(
         context,
-        _stylesheet(head, css, context),
+        sheet,
         _matches(parser, context.options.exclude if origin.is_page else ()),
         _matches(parser, context.options.include if origin.is_page else ()),
     )
@@ -63,7 +66,9 @@ def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Se
         root = builder.build(parser.root, False)
     metadata = head.metadata()
     blocks = _page_blocks(root, builder, head) if origin.is_page else Walker(origin, False).blocks_in(root)
-    context.budget.release_nodes(markup.nodes // 2)  # lexbor's tree and ours go, and the blocks stay
+    context.budget.release_nodes(
+        sheet.ledger.nodes + markup.nodes // 2
+    )  # lexbor's tree and ours go, and the blocks stay
     part = origin.part or None
     if builder.hidden_count:
         detail = f"left out {builder.hidden_count} hidden pieces of text; --keep-hidden keeps them"
@@ -74,17 +79,16 @@ def read_markup(text: str | bytes, origin: Origin, is_xml: bool = False, css: Se
     return Content(blocks, metadata.get("title") or heading, metadata)
 
 
-def _stylesheet(head: Head, css: Sequence[str], context: Context) -> Stylesheet:
-    sheet = Stylesheet(context.budget, "stylesheet" in head.found)
-    if not context.options.keep_hidden:
-        for text in css:
-            sheet.add(text)
-        for style in head.styles:
-            is_fallback = style.parent is not None and style.parent.tag == "noscript"
-            media = style.attributes.get("media")
-            if not is_fallback and (not media or applies_to_screen(media)):
-                sheet.add(style.text().lstrip().removeprefix("&lt;!--"))
-    return sheet
+def _stylesheet(head: Head, css: Sequence[Sheet], context: Context) -> Stylesheet:
+    if context.options.keep_hidden:
+        return Stylesheet(context.budget, [], False)
+    sheets = list(css)
+    for style in head.styles:
+        is_fallback = style.parent is not None and style.parent.tag == "noscript"
+        media = style.attributes.get("media")
+        if not is_fallback and (not media or applies_to_screen(media)):
+            sheets.append(Sheet(style.text().lstrip().removeprefix("&lt;!--"), context.budget))
+    return Stylesheet(context.budget, sheets, "<stylesheet>" in head.found)
 
 
 def _matches(parser: LexborHTMLParser, selectors: str | Sequence[str]) -> set[int]:
@@ -105,7 +109,7 @@ def _page_blocks(root: Element, builder: TreeBuilder, head: Head) -> list[Block]
             context.warn("no_match", "no visible element matches --include")
         root = _gathered(builder.selected)
     if context.options.main_content:
-        article = main_content(root, head.found, head.metadata(), context.budget)
+        article = main_content(root, head.found, head.metadata(), origin.base, context.budget)
         if article is not None:
             return Walker(origin, False).blocks_in(article)
         context.warn("no_main_content", "no article stands out, so the whole page was converted")

@@ -9,13 +9,13 @@ from selectolax.lexbor import LexborNode
 from unpress.model.context import Context
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from unpress.readers.html import tags
-from unpress.readers.html.declarations import CLEAR_INK, INHERITED, NOT_DISPLAYED, TINY, WHITES, Declarations
+from unpress.readers.html.declarations import INHERITED, Declarations
 from unpress.readers.html.element import NO_ATTRIBUTES, NO_CHILDREN, Element, text_element
 from unpress.readers.html.furniture import is_plain_menu
 from unpress.readers.html.languages import code_language
 from unpress.readers.html.markup import PLAIN_SUFFIX
-from unpress.readers.html.notes import is_note
 from unpress.readers.html.stylesheet import Stylesheet
+from unpress.readers.html.visibility import GONE, PLAIN_LOOK, Look, look_of
 
 STYLES: Final = {
     **dict.fromkeys(("b", "strong"), BOLD),
@@ -60,12 +60,21 @@ class Kind:
 
 
 @final
+class Classes:
+    """One value of the `class` attribute."""
+
+    def __init__(self, names: frozenset[str], meaning: i64) -> None:
+        self.names = names
+        self.meaning = meaning
+
+
+@final
 class Level:
     """An element that is being filled."""
 
-    def __init__(self, element: Element, unseen: i64) -> None:
+    def __init__(self, element: Element, look: Look) -> None:
         self.element = element
-        self.unseen = unseen  # the inherited ways in which its text is hidden
+        self.look = look
         self.next: LexborNode | None = None
         self.has_hidden_child = False
         self.decorations = NO_CHILDREN
@@ -86,7 +95,7 @@ class TreeBuilder:
         self.selection: Element | None = None  # the open one
         self.kinds: dict[int, Kind] = {}
         self.inline_styles: dict[str, Declarations] = {}
-        self.meanings: dict[str, int] = {}
+        self.classes: dict[str, Classes] = {}
         self.spaced: dict[str, Element] = {}
         self.levels: list[Level] = []
         self.ancestors: list[Element] = []
@@ -98,7 +107,7 @@ class TreeBuilder:
         self.skips_menus = skips_menus
         self.hidden_count = 0
         root = Element(tags.BLOCK, "", NO_ATTRIBUTES, [], "")
-        self._descend(root, 0, node)
+        self._descend(root, PLAIN_LOOK, node)
         while self.levels:
             self.budget.tick()
             level = self.levels[-1]
@@ -112,8 +121,8 @@ class TreeBuilder:
             root.append(self.fallback)  # scripts would have built the page, so this is all there is
         return root
 
-    def _descend(self, element: Element, unseen: i64, first: LexborNode | None) -> None:
-        level = Level(element, unseen)
+    def _descend(self, element: Element, look: Look, first: LexborNode | None) -> None:
+        level = Level(element, look)
         level.next = first
         self.levels.append(level)
         self.ancestors.append(element)
@@ -125,7 +134,7 @@ class TreeBuilder:
             kind = self.kinds[tag_id] = Kind(node.tag or "-comment")
         if kind.kind == tags.TEXT:
             text = self._text(node.text_content or "")
-            if parent.unseen and text.length:
+            if parent.look.hides_text and text.length:
                 self.hidden_count += 1 if ANY_WORD.search(text.text) else 0
                 text = ONE_SPACE
             parent.element.append(text)
@@ -149,18 +158,26 @@ class TreeBuilder:
         inline: Declarations | None = None
         if element.attributes:
             element.classes = element.get("class")
-            meaning = self._meaning(element.classes) if element.classes else 0
+            if element.classes:
+                classes = self._classes(element.classes)
+                element.class_names, meaning = classes.names, classes.meaning
             inline = self._inline_style(element)
         if meaning == DECORATION or (element.name == "script" and "math/tex" not in element.get("type")):
             return
-        unseen = 0 if self.keep_hidden else self._unseen(element, inline, meaning, parent.unseen)
-        if unseen & ~INHERITED:
+        look = parent.look
+        if not self.keep_hidden:
+            look = (
+                GONE
+                if meaning == FOR_SCREEN_READERS
+                else look_of(element, self.ancestors, inline, look, self.sheet)
+            )
+        if look.ways & ~INHERITED:
             parent.has_hidden_child = True
             if ANY_WORD.search(node.text()):
                 self.hidden_count += 1
             return
         is_selected = bool(self.included) and self.selection is None and node.mem_id in self.included
-        if (element.kind == tags.MATH or meaning == FORMULA) and not unseen:
+        if (element.kind == tags.MATH or meaning == FORMULA) and not look.hides_text:
             from unpress.readers.html.formulas import formula_in
 
             formula = formula_in(node, element, self.budget)
@@ -175,13 +192,13 @@ class TreeBuilder:
         if element.kind == tags.MATH:
             element.kind = tags.INLINE
         elif element.kind == tags.PICTURE:
-            element.has_media = not unseen
+            element.has_media = not look.ways
         elif element.kind == tags.PREFORMATTED:
             element.attributes["data-language"] = code_language(element, node, self.ancestors)
         if self._is_too_deep():
             element.children = parent.element.children
             self._part(element)
-        self._descend(element, unseen, node.first_child)
+        self._descend(element, look, node.first_child)
 
     def _is_too_deep(self) -> bool:
         return len(self.levels) > self.budget.max_depth + 2  # <html> and <body> do not count
@@ -227,15 +244,18 @@ class TreeBuilder:
             self.hidden_count += 1 if ANY_WORD.search(decoration.all_text()) else 0
             decoration.children = []
 
-    def _meaning(self, classes: str) -> i64:
-        meaning = self.meanings.get(classes)
-        if meaning is None:
+    def _classes(self, text: str) -> Classes:
+        classes = self.classes.get(text)
+        if classes is None:
+            self.sheet.ledger.hold(2 + len(text) // 4)
+            names = text.split()
             meaning = 0
-            for name in classes.split():
-                self.sheet.classes_seen.add(name)
+            for name in names:
+                self.budget.tick()
+                self.sheet.see_class(name)
                 meaning = meaning or CLASS_MEANINGS.get(name, 0)
-            self.meanings[classes] = meaning
-        return meaning
+            classes = self.classes[text] = Classes(frozenset(names), meaning)
+        return classes
 
     def _inline_style(self, element: Element) -> Declarations | None:
         text = element.get("style")
@@ -243,45 +263,9 @@ class TreeBuilder:
             return None
         style = self.inline_styles.get(text)
         if style is None:
-            style = self.inline_styles[text] = Declarations(text)
+            style = self.inline_styles[text] = Declarations(text, self.budget)
         element.style = (element.style | style.style) & ~style.unstyle
         element.keeps_lines = style.keeps_lines
         if style.is_block and element.kind == tags.INLINE:
             element.kind = tags.BLOCK
         return style
-
-    def _unseen(self, element: Element, inline: Declarations | None, meaning: i64, inherited: i64) -> i64:
-        """The ways in which an element is hidden."""
-        if len(self.levels) <= 2:  # pages hide their body until a script has run
-            return 0
-        ways = inherited
-        if ways and element.classes:  # the size is zero to close gaps, and an unseen sheet restores it
-            ways &= ~TINY
-        if inline is not None:
-            ways = (ways & ~inline.shows) | inline.hides
-        if (inline is not None and inline.is_white) or (
-            element.name == "font" and element.get("color").lower() in WHITES
-        ):
-            if not self.sheet.may_paint and not any(
-                _is_painted(behind) for behind in [*self.ancestors, element]
-            ):
-                ways |= CLEAR_INK
-        if self.sheet.hiding.rules:
-            ways |= self.sheet.hides(element, self.ancestors, inline)
-        if meaning == FOR_SCREEN_READERS or _is_hidden_by_attribute(element):
-            ways |= NOT_DISPLAYED
-        return 0 if ways and "epub:type" in element.attributes and is_note(element) else ways  # it pops up
-
-
-def _is_painted(element: Element) -> bool:
-    """Whether white text could show on it."""
-    if "bgcolor" in element.attributes or "background" in element.attributes:
-        return True
-    style = element.get("style").lower()
-    return "background" in style or "absolute" in style
-
-
-def _is_hidden_by_attribute(element: Element) -> bool:
-    if "hidden" in element.attributes:
-        return element.get("hidden") != "until-found"
-    return element.name == "dialog" and "open" not in element.attributes

@@ -18,6 +18,7 @@ from unpress.readers.html.tables import build_grid, is_layout, place_cells, rows
 
 PERMALINK_SIGNS: Final = "¶#§🔗\u200b \n\t"
 BOXES: Final = ("☐", "☒")
+NODES_PER_LINE: Final = 3
 LONGEST_HEADING: Final = 300
 
 
@@ -62,7 +63,9 @@ class Walker:
 
     def _text(self, element: Element) -> None:
         if self.keeps_lines:
+            self.budget.hold_nodes(NODES_PER_LINE * element.text.count("\n"))
             for index, line in enumerate(element.text.split("\n")):
+                self.budget.tick()
                 if index:
                     self.flow.line_break()
                 self.flow.text(line, self.style, self.link)
