@@ -61,7 +61,6 @@ class Scanner:
         self.name_count: i64 = 0
         self.dictionary: Dictionary = EMPTY
         self.codes: Final = BytesWriter()
-        self.has_codes = False
         self.shift_places = vec[i64]([0] * 32)
         self.shifts = vec[float]([0.0] * 32)
         self.shift_count: i64 = 0
@@ -75,19 +74,35 @@ class Scanner:
 
     def next(self) -> i64:
         data = self.source.data
+        end: i64 = len(data)
         position = self.position
+        in_array = False
         self.count = self.name_count = self.shift_count = 0
-        if self.has_codes:
+        if len(self.codes):
             self.codes.truncate(0)
-            self.has_codes = False
-        position += i64(byte_at(data, position) <= SPACE)  # the usual blank, passed without a branch
-        while position < len(data):
+        while position < end:
             byte: i64 = data[position]
-            if starts_number(byte):
-                number, position = self._read_number(data, position, byte)
-                self.numbers[self.count & (KEPT_NUMBERS - 1)] = number
-                self.count += 1
-                position += i64(byte_at(data, position) <= SPACE)
+            if byte <= SPACE:
+                position += 1
+            elif starts_number(byte):
+                if byte < ZERO and _has_odd_signs(data, position):
+                    self.ordinal += 1
+                number, position = read_number(data, position)
+                if in_array:
+                    self._add_shift(number)
+                else:
+                    self.numbers[self.count & (KEPT_NUMBERS - 1)] = number
+                    self.count += 1
+                byte = byte_at(data, position)
+                if byte == SPACE:
+                    position += 1
+                elif byte <= NINE and is_regular(
+                    byte
+                ):  # a malformed number, which qpdf takes for an operator
+                    position = skip_regular(data, position)
+                    self.ordinal += 1
+            elif byte == OPEN_STRING:
+                position = read_literal(data, position + 1, self.codes)
             elif is_regular(byte):
                 operator: i64 = 0
                 while is_regular(byte):
@@ -98,47 +113,13 @@ class Scanner:
                     self.position = position
                     self.ordinal += 1
                     return operator
-            elif byte <= SPACE:
+            elif byte == OPEN_ARRAY or byte == CLOSE_ARRAY:
+                in_array = byte == OPEN_ARRAY
                 position += 1
-            elif byte == OPEN_ARRAY:
-                position = self._read_array(data, position + 1)
             else:
                 position = self._read_other(data, position, byte)
         self.position = position
         return END_OF_STREAM
-
-    def _read_number(self, data: bytes, position: i64, first: i64) -> tuple[float, i64]:
-        """qpdf takes a malformed number for an operator, so it is counted as one."""
-        is_malformed = first < ZERO and _has_odd_signs(data, position)
-        number, position = read_number(data, position)
-        following = byte_at(data, position)
-        if following > SPACE and following <= NINE and is_regular(following):
-            position = skip_regular(data, position)
-            is_malformed = True
-        if is_malformed:
-            self.ordinal += 1
-        return number, position
-
-    def _read_array(self, data: bytes, position: i64) -> i64:
-        """It ends at its bracket, or at an operator if that is missing."""
-        self.has_codes = True
-        while position < len(data):
-            byte: i64 = data[position]
-            if byte == OPEN_STRING:
-                position = read_literal(data, position + 1, self.codes)
-                byte = byte_at(data, position)
-            if starts_number(byte):
-                number, position = self._read_number(data, position, byte)
-                self._add_shift(number)
-            elif byte == CLOSE_ARRAY:
-                return position + 1
-            elif byte <= SPACE:
-                position += 1
-            elif is_regular(byte):
-                break
-            else:
-                position = self._read_other(data, position, byte)
-        return position
 
     def _read_other(self, data: bytes, position: i64, byte: i64) -> i64:
         self.budget.tick()
@@ -151,10 +132,6 @@ class Scanner:
             self.dictionary, position = scan_dictionary(self.source, position + 2)
         elif byte == LESS:
             position = read_hex(data, position + 1, self.codes)
-            self.has_codes = True
-        elif byte == OPEN_STRING:
-            position = read_literal(data, position + 1, self.codes)
-            self.has_codes = True
         else:
             position = skip_line(data, position) if byte == PERCENT else position + 1
         return position
