@@ -61,14 +61,16 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
 
 
 def _opening_words(document: Document) -> str:
-    """The first heading of the first page, or else the first text."""
+    """The first heading of the first page, or else the first words, whichever blocks they are in."""
     texts = [
         block
         for block in document.blocks
         if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text.strip()
     ]
     headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
-    words = " ".join((headings or texts)[0].text.split()) if texts else ""
+    words = " ".join(
+        [word for block in headings[:1] or texts[:OPENING_LENGTH] for word in block.text.split()]
+    )
     return words[:OPENING_LENGTH].rsplit(" ", 1)[0] + "…" if words[OPENING_LENGTH:] else words
 
 
