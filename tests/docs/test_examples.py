@@ -51,3 +51,10 @@ def test_the_reference_is_current():
 
 def test_the_readme_shows_what_the_sample_gives():
     assert f"```markdown\n{unpress.convert(SAMPLE).markdown}```" in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_threat_model_names_tests_that_exist():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/**/test_*.py"))
+    named = re.findall(r"`(test_\w+)`", (ROOT / "docs/security.md").read_text("utf-8"))
+    assert named
+    assert [name for name in named if f"def {name}(" not in source] == []

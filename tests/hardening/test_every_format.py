@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from support.exercise import EVERYTHING, exercise, mutant
@@ -12,6 +14,10 @@ from support.samples import BUILDERS, all_samples
 
 import unpress
 from unpress import Limits
+from unpress.cli.main import main
+from unpress.model.budget import Budget
+from unpress.model.context import Context
+from unpress.model.options import Options
 
 SAMPLES = all_samples()
 every_format = pytest.mark.parametrize("name", [f"sample.{extension}" for extension in BUILDERS])
@@ -58,3 +64,23 @@ def test_the_same_bytes_come_out_every_time_and_from_either_engine(name):
         if os.environ["UNPRESS_EXPECTED_ENGINE"] == "interpreted":
             Path(folder, name).write_text(digest())
         assert Path(folder, name).read_text() == digest()
+
+
+@pytest.mark.parametrize("name", ["sample.pdf", "sample.docx", "sample.epub", "sample.ipynb"])
+def test_extracted_images_are_saved_where_the_markdown_links_to_them(name, tmp_path):
+    (tmp_path / name).write_bytes(SAMPLES[name])
+    output = tmp_path / "out/deep/a.md"
+    assert (
+        main([str(tmp_path / name), "-o", str(output), "--extract-images", str(tmp_path / "my figures")]) == 0
+    )
+    targets = {
+        (output.parent / unquote(link)).resolve()
+        for link in re.findall(r"!\[.*?\]\((\.\..*?)\)", output.read_text("utf-8"))
+    }
+    assert targets == set((tmp_path / "my figures").resolve().iterdir()) != set()
+
+
+@pytest.mark.parametrize("extension", ["png/../../a", "../a", "sh", "png\0", ""])
+def test_a_document_cannot_choose_the_name_of_an_image(extension):
+    name = Context(Options(), Budget(Limits())).add_image(b"bytes", extension)
+    assert re.fullmatch(r"[0-9a-f]{20}\.bin", name)
