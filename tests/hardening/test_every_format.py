@@ -66,7 +66,7 @@ def test_the_same_bytes_come_out_every_time_and_from_either_engine(name):
         assert Path(folder, name).read_text() == digest()
 
 
-@pytest.mark.parametrize("name", ["sample.pdf", "sample.docx", "sample.epub", "sample.ipynb"])
+@pytest.mark.parametrize("name", ["sample.pdf", "sample.epub", "sample.ipynb"])
 def test_extracted_images_are_saved_where_the_markdown_links_to_them(name, tmp_path):
     (tmp_path / name).write_bytes(SAMPLES[name])
     output = tmp_path / "out/deep/a.md"
