@@ -12,7 +12,8 @@ PACKAGE = Path("src/unpress")
 BINARY_COMMANDS = {"bdist_wheel", "build_ext"}
 GCC_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds unlike the interpreter, which could flip a threshold
-    "-w",  # nobody can mend generated code, and one warning's check takes minutes on a file of this size
+    "-Wno-error",  # a newer compiler's warning about generated code is no reason to fail an install
+    "-Wno-misleading-indentation",  # this check rereads the generated source for minutes
     "--param=max-inline-insns-auto=50",  # or the error paths keep even one-line functions from being inlined
     "--param=early-inlining-insns=14",
     "-flto=auto",  # the engine is one big C file, and this spreads its code generation over the cores
