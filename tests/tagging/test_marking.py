@@ -1,6 +1,7 @@
 import random
 
 import pikepdf
+import pypdfium2
 import pytest
 from pikepdf import Dictionary, Name
 from support.tagging import PROSE, Builder, Tagged, glyph_codes, marked_texts, prose, show, text_width
@@ -42,6 +43,18 @@ def test_cuts_at_random_places_lose_no_text_and_change_no_pixel():
     assert all(tagged.texts("Link"))
     assert tagged.texts("Document")[0].replace(" ", "") == PROSE.replace(" ", "") * 20
     assert tagged.looks_as_before()
+
+
+def test_glyphs_after_a_cut_keep_the_rounding_of_the_whole_instruction():
+    def lefts(data):
+        text = pypdfium2.PdfDocument(data)[0].get_textpage()
+        return [text.get_charbox(index, loose=True)[0] for index in range(text.count_chars())]
+
+    builder = Builder()
+    content = f"BT /F 1 Tf 2 0 0 2 0 700 Tm -0.0005 Tc 0.0023 Tw ({PROSE * 6}) Tj ET"
+    tagged = Tagged(builder.page(content, [builder.link([200, 698, 240, 704])]))
+    assert all(tagged.texts("Link"))
+    assert lefts(tagged.data) == pytest.approx(lefts(tagged.original), abs=7e-5, rel=0)
 
 
 def test_codes_of_two_bytes_are_cut_between_glyphs():

@@ -13,6 +13,7 @@ from pikepdf import Dictionary, Name, Object, Pdf, PdfError
 from unpress.model.budget import Budget
 from unpress.tagging import objects
 from unpress.tagging.catalog import language_tag
+from unpress.tagging.cutting import cut
 from unpress.tagging.elements import DECORATION, Mark, Slot, Stream
 from unpress.tagging.resources import named
 from unpress.tagging.shows import Show
@@ -165,7 +166,7 @@ def _mark_text(show: Show, owners: list[tuple[int, Slot]], stream: Stream) -> by
         marks.append(END + _begin(slot, stream) if marks else b"")
         if slot.items and isinstance(latest := slot.items[-1], Mark):
             latest.text += "".join(show.texts[start:end])
-    return b"".join([mark + piece for mark, piece in zip(marks, show.cut(starts))]) if owners[1:] else None
+    return b"".join([mark + piece for mark, piece in zip(marks, cut(show, starts))]) if owners[1:] else None
 
 
 def _drop_old_marks(canvas: Canvas, edits: Edits) -> None:
