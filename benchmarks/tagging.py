@@ -49,9 +49,9 @@ def tag(source: Path, output: Path, force: bool) -> Result:
     report = unpress.tag(source, output, **settings)
     result = Result(source, output, report, time.process_time() - start, output if report.pdfua else None)
     blocking = {finding.code for finding in report.findings if finding.blocking}
-    if blocking and blocking <= {"missing_description", "missing_title"}:
+    if blocking and blocking <= {"missing_description", "missing_title", "guessed_labels"}:
         result.completed = output.with_suffix(".completed.pdf")
-        stand_ins = {each.id: "A stand-in" for each in report.descriptions if each.description == ""}
+        stand_ins = {each.id: each.description or "A stand-in" for each in report.descriptions}
         assert unpress.tag(
             source, result.completed, title="A stand-in", descriptions=stand_ins, **settings
         ).pdfua

@@ -112,3 +112,12 @@ def test_words_beyond_another_field_do_not_name_a_field():
     tagged = Tagged(builder.page(show("Name", 72, 700), fields))
     assert [each.description for each in tagged.report.descriptions] == ["Name", ""]
     assert tagged.codes == ["guessed_labels", "missing_description"]
+
+
+def test_a_guessed_field_name_withholds_the_identifier_until_it_is_confirmed():
+    builder = Builder()
+    builder.page(show("Name", 72, 700), [builder.field("a", [130, 696, 200, 710])])
+    guessed = Tagged(builder)
+    assert (guessed.codes, guessed.has_identifier()) == (["guessed_labels"], False)
+    confirmed = {each.id: each.description for each in guessed.report.descriptions}
+    assert Tagged(builder, descriptions=confirmed).has_identifier()

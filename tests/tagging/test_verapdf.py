@@ -89,6 +89,9 @@ def verdicts(tmp_path_factory):
     claims = {}
     for name, build in (SOUND | FAULTY).items():
         tagged = Tagged(build())
+        if "guessed_labels" in tagged.codes:
+            confirmed = {each.id: each.description for each in tagged.report.descriptions}
+            tagged = Tagged(build(), descriptions=confirmed)
         claims[name] = tagged.report.pdfua
         (folder / f"{name}.pdf").write_bytes(tagged.data)
     output = subprocess.run(

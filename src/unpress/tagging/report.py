@@ -10,6 +10,7 @@ from unpress.model.geometry import Box
 # Each code, whether it withholds the PDF/UA identifier, and the remedy.
 CODES: Final[dict[str, tuple[bool, str]]] = {
     "missing_description": (True, "describe it in the file for --descriptions"),
+    "guessed_labels": (True, "check them in the file from --report, and give that as --descriptions"),
     "missing_language": (True, "give it with --language"),
     "missing_title": (True, "give it with --title"),
     "font_not_embedded": (True, "export the source again with its fonts embedded"),
@@ -19,7 +20,6 @@ CODES: Final[dict[str, tuple[bool, str]]] = {
     "forbidden_feature": (True, "remove it from the source"),
     "kept_language": (False, "change it in the source if it is wrong"),
     "pictures_behind_text": (False, "check that they carry no meaning"),
-    "guessed_labels": (False, "check them in the report's descriptions"),
     "vision_failed": (False, "try again, or describe it yourself"),
     "broken_signature": (False, "sign the tagged file again"),
 }
