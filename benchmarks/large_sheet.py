@@ -16,6 +16,7 @@ from pathlib import Path
 COLUMNS = 20
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+OPENDOCUMENT = "urn:oasis:names:tc:opendocument:xmlns:"
 CATEGORIES = 50
 SMALL_PARTS = {
     "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}">'
@@ -65,13 +66,40 @@ def write_workbook(path: Path, rows: int) -> None:
                 part.write(end.encode())
 
 
+def write_opendocument(path: Path, rows: int) -> None:
+    """With the attributes that LibreOffice gives each cell."""
+    generator = random.Random(1)
+    prefixes = "".join(f' xmlns:{name}="{OPENDOCUMENT}{name}:1.0"' for name in ("office", "table", "text"))
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet", zipfile.ZIP_STORED)
+        with archive.open("content.xml", "w") as part:
+            part.write(f"<office:document-content{prefixes}><office:body><office:spreadsheet>".encode())
+            part.write(b'<table:table table:name="Data">')
+            for row in range(rows):
+                cells = []
+                for column in range(COLUMNS):
+                    if column % 5 == 0 or row == 0:
+                        kind, value, text = "string", "", f"Customer {row * 4 + column // 5}"
+                    else:
+                        text = str(round(generator.random() * 1000, 4))
+                        kind, value = "float", f' office:value="{text}"'
+                    cells.append(
+                        f'<table:table-cell office:value-type="{kind}"{value} calcext:value-type="{kind}">'
+                        f"<text:p>{text}</text:p></table:table-cell>"
+                    )
+                part.write(f"<table:table-row>{''.join(cells)}</table:table-row>".encode())
+            part.write(b"</table:table></office:spreadsheet></office:body></office:document-content>")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=200_000)
-    rows = parser.parse_args().rows
+    parser.add_argument("--format", choices=("xlsx", "ods"), default="xlsx")
+    arguments = parser.parse_args()
+    rows = arguments.rows
     with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "large.xlsx"), Path(folder, "large.md")
-        write_workbook(source, rows)
+        source, output = Path(folder, f"large.{arguments.format}"), Path(folder, "large.md")
+        (write_workbook if arguments.format == "xlsx" else write_opendocument)(source, rows)
         subprocess.run([sys.executable, "-m", "unpress", source, "-o", output], check=True)
         with output.open(encoding="utf-8") as lines:
             found = sum(line.startswith("| Customer") for line in lines)

@@ -25,7 +25,7 @@ from support.office import (
 )
 
 import unpress
-from unpress.model.errors import DamagedFileError, LimitError, PasswordError, UnsupportedFormatError
+from unpress.model.errors import LimitError, PasswordError, UnsupportedFormatError
 from unpress.sources.archive import Archive
 from unpress.sources.compound import CompoundFile
 
@@ -170,8 +170,11 @@ def test_an_encrypted_file_opens_with_its_password_and_no_other(build):
 
 
 def test_a_key_that_would_take_hours_to_derive_is_refused():
-    with pytest.raises(DamagedFileError, match="encryption header"):
-        unpress.convert(compound({"EncryptionInfo": b'spinCount="4000000000"', "EncryptedPackage": b""}))
+    header = '<key spinCount="10000000"/>'
+    for encoding, message in [("utf-8", "too long"), ("utf-16", "encryption header")]:
+        info = b"\4\0\4\0\x40\0\0\0" + header.encode(encoding)
+        with pytest.raises(unpress.UnpressError, match=message):
+            unpress.convert(compound({"EncryptionInfo": info, "EncryptedPackage": b""}))
     parts = unzipped(encrypted_odt(False))
     parts["META-INF/manifest.xml"] = parts["META-INF/manifest.xml"].replace(b'"10"', b'"4000000000"')
     with pytest.raises(UnsupportedFormatError, match="too long"):

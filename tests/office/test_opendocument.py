@@ -160,3 +160,9 @@ def test_a_slide_has_its_title_then_its_shapes_by_position_then_its_notes():
         "## T\n\nHigh\n\nLow\n\n> **Notes:**\n>\n> Say this\n",
         ["hidden_text"],
     )
+
+
+def test_a_letter_that_is_styled_twice_in_a_formula_has_its_style_once():
+    formula = '<math xmlns="http://www.w3.org/1998/Math/MathML"><mi mathvariant="double-struck">ℝ</mi></math>'
+    data = odt(f"<text:p><draw:frame><draw:object>{formula}</draw:object></draw:frame></text:p>")
+    assert unpress.convert(data).blocks[0].text == r"\mathbb{R}"

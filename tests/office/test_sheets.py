@@ -8,6 +8,9 @@ from support.office import (
     biff_string,
     codes,
     line,
+    odf_row,
+    odf_table,
+    opendocument,
     sheet_data,
     wide,
     xls,
@@ -223,3 +226,22 @@ def test_an_excel_4_file_is_bare_records_in_a_code_page():
         + label
     )
     assert content(data + biff_record(0x0A)) == ["мир"]
+
+
+def test_word_art_in_an_old_workbook_keeps_its_text():
+    text = "Sale\0".encode("utf-16-le")
+    table = struct.pack("<HIHIHI", 0x7F, 0, 0x8080, 2, 0xC0C0, len(text)) + b"??" + text
+    drawing = struct.pack("<HHI", 0xF, 0xF004, 8 + len(table)) + struct.pack("<HHI", 0x33, 0xF00B, len(table))
+    assert "Sale" in unpress.convert(xls([["a"]], extra=biff_record(0xEC, drawing + table))).markdown
+
+
+def test_the_printed_header_of_an_opendocument_sheet_comes_without_its_fields():
+    data = opendocument(
+        "spreadsheet",
+        odf_table(odf_row("a"), attributes='table:name="Sheet1" table:style-name="T"'),
+        automatic='<style:style style:name="T" style:family="table" style:master-page-name="M"/>',
+        masters='<style:master-page style:name="M"><style:header><style:region-left>'
+        "<text:p>Draft <text:sheet-name>???</text:sheet-name></text:p>"
+        "</style:region-left></style:header></style:master-page>",
+    )
+    assert [block.text for block in unpress.convert(data).blocks if block.type == "page_header"] == ["Draft"]

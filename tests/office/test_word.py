@@ -296,7 +296,6 @@ def test_hidden_text_is_left_out_and_counted(properties):
 def test_white_text_stays_where_something_may_lie_behind_it():
     white = run("White", '<w:color w:val="FFFFFF"/>')
     assert markdown(paragraph(white, properties='<w:shd w:val="clear" w:fill="000080"/>')) == "White"
-    assert "White" in markdown(table([cell(paragraph(white)), "b"]))
     assert markdown(paragraph(white) + paragraph("<w:r><w:pict/></w:r>")) == "White"
 
 

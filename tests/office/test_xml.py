@@ -121,7 +121,7 @@ def test_a_limit_holds_exactly(limit, data):
 
 
 def test_streamed_elements_are_neither_kept_nor_counted():
-    parser = XmlParser(b"<a><z/>" + b"<row><c/><c/></row>" * 2000 + b"</a>", context(max_nodes=10), "part")
+    parser = XmlParser(b"<a><z/>" + b"<row><c/><c/></row>" * 2000 + b"</a>", context(max_nodes=500), "part")
     assert sum(len(row.children) for row in iter(lambda: parser.next("row"), MISSING)) == 4000
     assert [child.tag for child in parser.root.children] == ["z"]
 

@@ -13,6 +13,7 @@ from mypy_extensions import i64
 
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
+from unpress.sources.weights import expect_bytes
 
 LOCAL_HEADER: Final = b"PK\x03\x04"
 DIRECTORY_END: Final = b"PK\x05\x06"
@@ -27,8 +28,10 @@ SIZES_FOLLOW: Final = 8
 STORED: Final = 0
 DEFLATED: Final = 8
 UNKNOWN: Final = -1
+WRONG_CHECKSUM: Final = "the checksum is wrong, so the text may be too"
 BEST_RATIO: Final = 1032  # deflate cannot pack tighter
 STEP: Final = 16 * 1024  # of packed bytes, so at most 16 MiB inflate between two charges
+LARGE: Final = 32 * 1024 * 1024  # up to this size, an entry comes in one piece
 
 
 def u16(data: bytes, position: i64) -> i64:
@@ -74,6 +77,51 @@ class Entry:
 
 
 @final
+class Inflater:
+    """A deflated stream, whatever size it claims."""
+
+    def __init__(
+        self, name: str, packed: memoryview, checksum: i64, context: Context, step: int = STEP
+    ) -> None:
+        self.step = step
+        self.name = name
+        self.packed = packed
+        self.checksum = checksum
+        self.context = context
+        self.stream = zlib.decompressobj(-zlib.MAX_WBITS)
+        self.position = 0
+        self.size = 0
+        self.found_checksum = 0
+
+    def next(self) -> bytes:
+        """Empty at the end."""
+        piece = b""
+        while not piece and self.position < len(self.packed) and not self.stream.eof:
+            self.context.budget.check()
+            try:
+                piece = self.stream.decompress(self.packed[self.position : self.position + self.step])
+                self.position += self.step
+            except zlib.error:
+                self.position = len(self.packed)
+            self.size += len(piece)
+            self.context.budget.charge_inflated(len(piece), self.size)
+            self.found_checksum = zlib.crc32(piece, self.found_checksum)
+            if self.stream.eof and self.checksum != UNKNOWN and self.checksum != self.found_checksum:
+                self.context.warn("repaired_file", WRONG_CHECKSUM, part=self.name)
+            elif self.size and self.position >= len(self.packed) and not self.stream.eof:
+                self.context.warn("truncated_file", "the part is cut off or damaged", part=self.name)
+        return piece
+
+    def rest(self) -> bytes:
+        pieces: list[bytes] = []
+        start = self.size
+        while piece := self.next():
+            pieces.append(piece)
+            expect_bytes(self.context.budget, 2 * (self.size - start))
+        return b"".join(pieces)
+
+
+@final
 class Archive:
     def __init__(self, data: bytes, context: Context) -> None:
         self.data = data
@@ -101,14 +149,7 @@ class Archive:
         entry = self.entries.get(_key(name))
         if entry is None:
             raise DamagedFileError(f"{name} is missing from the archive")
-        if entry.flags & ENCRYPTED:
-            raise UnsupportedFormatError("the ZIP archive itself is encrypted; unpack it first")
-        data = self.data
-        if entry.offset + LOCAL_SIZE > len(data) or u32(data, entry.offset) != LOCAL_SIGNATURE:
-            raise DamagedFileError(f"{name} is damaged")
-        self.budget.check()
-        start = entry.offset + LOCAL_SIZE + u16(data, entry.offset + 26) + u16(data, entry.offset + 28)
-        packed = memoryview(data)[start : start + entry.packed_size]
+        packed = self._packed(entry)
         if entry.method == STORED:
             self.budget.charge_inflated(len(packed), len(packed))
             content = bytes(packed)
@@ -119,14 +160,33 @@ class Archive:
         if entry.checksum != UNKNOWN and deflate.crc32(content) != entry.checksum:
             if not content:
                 raise DamagedFileError(f"{name} is damaged")
-            self.context.warn("repaired_file", "the checksum is wrong, so the text may be too", part=name)
+            self.context.warn("repaired_file", WRONG_CHECKSUM, part=name)
         return content
+
+    def pieces(self, name: str) -> "Inflater | None":
+        """For a large entry, what gives it a piece at a time."""
+        entry = self.entries.get(_key(name))
+        if entry is None or entry.method != DEFLATED or entry.size <= LARGE:
+            return None
+        return Inflater(name, self._packed(entry), entry.checksum, self.context)
+
+    def _packed(self, entry: Entry) -> memoryview:
+        name = entry.name
+        if entry.flags & ENCRYPTED:
+            raise UnsupportedFormatError("the ZIP archive itself is encrypted; unpack it first")
+        data = self.data
+        if entry.offset + LOCAL_SIZE > len(data) or u32(data, entry.offset) != LOCAL_SIGNATURE:
+            raise DamagedFileError(f"{name} is damaged")
+        self.budget.check()
+        start = entry.offset + LOCAL_SIZE + u16(data, entry.offset + 26) + u16(data, entry.offset + 28)
+        return memoryview(data)[start : start + entry.packed_size]
 
     def _inflate(self, entry: Entry, packed: memoryview) -> bytes:
         budget = self.budget
         limits = budget.limits
         room = min(limits.max_archive_entry_size, limits.max_archive_total_size - budget.archive_size)
         if 0 < entry.size <= min(room, len(packed) * BEST_RATIO):
+            expect_bytes(budget, 2 * entry.size)
             try:
                 content = bytes(deflate.deflate_decompress(packed, entry.size))
             except deflate.DeflateError:
@@ -134,26 +194,7 @@ class Archive:
             else:
                 budget.charge_inflated(len(content), len(content))
                 return content
-        return self.inflate_in_steps(entry.name, packed)
-
-    def inflate_in_steps(self, name: str, packed: memoryview) -> bytes:
-        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-        pieces: list[bytes] = []
-        size = 0
-        for start in range(0, len(packed), STEP):
-            try:
-                piece = inflater.decompress(packed[start : start + STEP])
-            except zlib.error:
-                break
-            size += len(piece)
-            self.budget.charge_inflated(len(piece), size)
-            self.budget.check()
-            pieces.append(piece)
-            if inflater.eof:
-                break
-        if size and not inflater.eof:
-            self.context.warn("truncated_file", "the part is cut off or damaged", part=name)
-        return b"".join(pieces)
+        return Inflater(entry.name, packed, UNKNOWN, self.context).rest()
 
     def _add(self, fields: i64, name_start: i64, offset: i64) -> Entry:
         data = self.data

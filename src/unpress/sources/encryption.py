@@ -14,7 +14,9 @@ from unpress.sources.compound import CompoundFile
 # Excel encrypts a workbook that is only write-protected with this password, and tries it before it asks.
 DEFAULT_PASSWORD: Final = "VelvetSweatshop"
 SPIN_COUNT: Final = re.compile(rb"""spinCount\s*=\s*["']([^"']*)""")
-MAX_SPIN_COUNT: Final = 10_000_000  # [MS-OFFCRYPTO] 2.3.4.10
+MAX_SPIN_COUNT: Final = 1_000_000  # ten times what Office asks for; a key's derivation cannot be interrupted
+MAX_HEADER_SIZE: Final = 1024 * 1024
+AGILE: Final = b"\x04\x00\x04\x00"  # the version whose header is XML
 
 
 def password_error(context: Context) -> PasswordError:
@@ -28,12 +30,19 @@ def decrypt_package(data: bytes, compound: CompoundFile, context: Context) -> by
     info = compound.read("EncryptionInfo")
     if not info:
         raise UnsupportedFormatError("the file is under rights management; save an unprotected copy")
-    spins = SPIN_COUNT.findall(info)
-    if b"<!DOCTYPE" in info or not all(
-        n.isdigit() and len(n) < 9 and int(n) <= MAX_SPIN_COUNT for n in spins
-    ):
-        raise DamagedFileError("the file's encryption header is damaged")
+    if info.startswith(AGILE):
+        _check_agile_header(info[8:].rstrip(b"\0"))
     return decrypt(data, context, verify_password=True)
+
+
+def _check_agile_header(header: bytes) -> None:
+    """The library believes it. In UTF-16 it would hide its count and its entities from us."""
+    spins = SPIN_COUNT.findall(header)
+    is_plain = len(header) <= MAX_HEADER_SIZE and b"\0" not in header and b"<!DOCTYPE" not in header
+    if not is_plain or not all(count.isdigit() and len(count) < 9 for count in spins):
+        raise DamagedFileError("the file's encryption header is damaged")
+    if any(int(count) > MAX_SPIN_COUNT for count in spins):
+        raise UnsupportedFormatError("the file's key would take too long to derive; save an unprotected copy")
 
 
 def decrypt(data: bytes, context: Context, **key_options: bool) -> bytes:

@@ -13,8 +13,9 @@ from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
-from unpress.sources.archive import Archive
+from unpress.sources.archive import UNKNOWN, Archive, Inflater
 from unpress.sources.encryption import password_error
+from unpress.sources.weights import expect_bytes
 from unpress.sources.xml_element import MISSING, Element
 
 WHOLE_PACKAGE: Final = "encrypted-package"
@@ -39,6 +40,7 @@ def decrypt_opendocument(archive: Archive, manifest: Element, context: Context) 
     with zipfile.ZipFile(package, "w") as writer:
         for name in {zipfile.ZipInfo(name[:1024]).filename for name in archive.names()}:
             if archive.has(name) and not name.startswith("META-INF/"):
+                expect_bytes(context.budget, 2 * package.tell())
                 writer.writestr(
                     zipfile.ZipInfo(name), _entry(archive, name, encryptions.get(name, MISSING), context)
                 )
@@ -58,7 +60,7 @@ def _entry(archive: Archive, name: str, encryption: Element, context: Context) -
         raise DamagedFileError("the file is encrypted in an unknown way, or is damaged") from error
     if checksum and checksum != _digest(encryption.get("manifest:checksum-type"), packed[:CHECKED_SIZE]):
         raise password_error(context)
-    return archive.inflate_in_steps(name, memoryview(packed))
+    return Inflater(name, memoryview(packed), UNKNOWN, context).rest()
 
 
 def _digest(algorithm: str, data: bytes) -> bytes:

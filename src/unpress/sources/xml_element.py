@@ -8,6 +8,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from unpress.model.budget import Budget
+from unpress.model.limits import Limits
 from unpress.sources.namespaces import PREFIXES
 
 SPACE: Final = 32
@@ -21,6 +23,7 @@ EQUALS: Final = 61
 GREATER: Final = 62
 SLOTS: Final = 256
 MAX_DIGITS: Final = 15
+LONG_SEARCH: Final = 4096  # bytes or children; readers ask a style or a layout again and again
 ENTITIES: Final = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 REFERENCE: Final = re.compile(r"&(?:#0*([0-9]{1,7})|#x0*([0-9a-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
 
@@ -62,10 +65,10 @@ NO_NAME: Final = Name(b"", "", "")
 class Scope:
     """The namespace bindings in force, and the names resolved under them."""
 
-    def __init__(self, data: bytes, parent: "Scope | None") -> None:
+    def __init__(self, data: bytes, parent: "Scope | None", budget: Budget) -> None:
         self.data = data
+        self.budget = budget
         self.parent = parent
-        self.depth: i64 = 0 if parent is None else parent.depth + 1
         self.bindings: dict[str, str] = {}
         self.recent: list[Name] = [NO_NAME] * SLOTS  # by hash, so that a known name allocates nothing
 
@@ -162,6 +165,8 @@ class Element:
             position = skip_blanks(data, position)
             start = value_start(data, position)
             if start < 0 or scope.name_at(position).attribute == attribute:
+                if position - self.start > LONG_SEARCH:
+                    scope.budget.check()
                 return start
             position = value_end(data, start) + 1
 
@@ -172,6 +177,8 @@ class Element:
     def _value(self, start: i64) -> str:
         data = self.scope.data
         end = value_end(data, start)
+        if end - start > LONG_SEARCH:
+            self.scope.budget.check()
         if end == start + 1 and i64(data[start]) < 128:
             return chr(data[start])
         return unescape(data[start:end].decode("utf-8", "replace"))
@@ -216,6 +223,8 @@ class Element:
 
     def child(self, tag: str) -> "Element":
         """The first child so named, or MISSING, so that calls can be chained."""
+        if len(self.children) > LONG_SEARCH:
+            self.scope.budget.check()
         for child in self.children:
             if child.tag == tag:
                 return child
@@ -259,4 +268,4 @@ class Element:
 
 
 NO_CHILDREN: Final[list[Element]] = []  # shared by all leaves
-MISSING: Final = Element("", Scope(b">", None), 0, NO_CHILDREN)
+MISSING: Final = Element("", Scope(b">", None, Budget(Limits())), 0, NO_CHILDREN)

@@ -13,6 +13,7 @@ from unpress.readers.docx.runs import UNSEEN, RunReader
 from unpress.readers.docx.styles import (
     BODY_TEXT,
     HIDDEN,
+    SHADED,
     UNSET,
     Look,
     Style,
@@ -24,7 +25,13 @@ from unpress.readers.docx.styles import (
 )
 from unpress.readers.office.anchors import Anchors
 from unpress.readers.office.flow import Flow, Marker
-from unpress.readers.office.paragraphs import comment_blocks, heading_blocks, paragraph_blocks, without_code
+from unpress.readers.office.paragraphs import (
+    comment_blocks,
+    heading_blocks,
+    hold_paragraph,
+    paragraph_blocks,
+    without_code,
+)
 from unpress.readers.office.roles import TITLE, add_paragraph
 from unpress.readers.office.tables import PlacedCell, TableBuilder
 from unpress.readers.ooxml.package import Part, alternative
@@ -41,7 +48,7 @@ class Shared:
         self.styles = Styles(main.first("styles", "word/styles.xml").xml(), main.budget)
         self.numbering = Numbering(main, self.styles)
         self.notes = Notes(main)
-        self.anchors = Anchors()
+        self.anchors = Anchors(main.budget)
         self.title: str | None = None
         self.sections: list[Element] = []
 
@@ -118,6 +125,7 @@ class BodyReader:
         inlines, floating = runs.inlines, runs.floating
         runs.inlines, runs.floating = [], []
         marker = self._marker(properties, style)
+        hold_paragraph(self.part.budget, inlines, marker is not None)
         if is_heading:
             without_code(inlines)
             level = 1 if style.role == TITLE else outline + 1
@@ -159,27 +167,31 @@ class BodyReader:
     def _table(self, table: Element) -> list[Block]:
         properties = table.child("w:tblPr")
         cells = BodyReader(self.part, self.shared)
-        cells.table_traits = self.shared.styles.other(value_of(properties, "w:tblStyle")).look.traits & HIDDEN
+        traits = self.shared.styles.other(value_of(properties, "w:tblStyle")).look.traits
+        cells.table_traits = traits & HIDDEN
+        on_white = self.on_white and not traits & SHADED and not is_shading(properties.child("w:shd"))
         builder = TableBuilder(self.part.budget)
         above: dict[int, PlacedCell] = {}
         header_rows = 0
         rows = [row for row in _members(table, "w:tr") if row.child("w:trPr").child("w:del") is MISSING]
         for index, row in enumerate(rows):
-            above = cells._row(row, index, above, builder)
+            above = cells._row(row, index, above, builder, on_white)
             if header_rows == index and is_on(row.child("w:trPr"), "w:tblHeader"):
                 header_rows += 1
         return builder.finish(max(header_rows, 1))
 
     def _row(
-        self, row: Element, index: i64, above: dict[int, PlacedCell], builder: TableBuilder
+        self, row: Element, index: i64, above: dict[int, PlacedCell], builder: TableBuilder, on_white: bool
     ) -> dict[int, PlacedCell]:
         """Returns the cells that the next row can go on with, by their column."""
         placed: dict[int, PlacedCell] = {}
         column = max(row.child("w:trPr").child("w:gridBefore").integer("w:val"), 0)
         last: PlacedCell | None = None
+        on_white = on_white and not is_shading(row.child("w:tblPrEx").child("w:shd"))
         for cell in _members(row, "w:tc"):
             properties = cell.child("w:tcPr")
             span = min(max(properties.child("w:gridSpan").integer("w:val", 1), 1), 1 << 20)
+            self.on_white = on_white and not is_shading(properties.child("w:shd"))
             blocks = self.blocks(cell) if properties.child("w:cellDel") is MISSING else []
             if last is not None and _continues(properties, "w:hMerge"):
                 last.col_span = column + span - last.column

@@ -139,7 +139,7 @@ class Numbering:
             for element in holder.all("w:lvl"):
                 self.main.budget.tick()
                 elements[element.integer("w:ilvl", holder.integer("w:ilvl")) % LEVELS] = element
-        self.main.budget.hold_nodes(LEVELS)
+        self.main.budget.hold_nodes(5 * LEVELS)
         instance = Instance(series, self.counts.setdefault(series, [None] * LEVELS), elements)
         for override in overrides:
             start = override.child("w:startOverride")

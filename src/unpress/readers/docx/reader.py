@@ -8,13 +8,14 @@ from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError
 from unpress.readers.docx.body import BodyReader, Shared
 from unpress.readers.docx.styles import is_on
+from unpress.readers.office.colors import WHITE_PAPER, is_white
 from unpress.readers.office.paragraphs import flattened, unseen
 from unpress.readers.ooxml.package import Part, open_package, read_properties
 from unpress.sources.xml import parse_xml
 from unpress.sources.xml_element import MISSING, Element
 
 MARGINS: Final = {"w:headerReference": PAGE_HEADER, "w:footerReference": PAGE_FOOTER}
-BACKDROPS: Final = frozenset(["wp:anchor", "w:pict", "w:background", "w:framePr"])
+BACKDROPS: Final = frozenset(["wp:anchor", "w:pict", "w:framePr"])
 
 
 def read(data: bytes, context: Context) -> Content:
@@ -29,7 +30,9 @@ def read(data: bytes, context: Context) -> Content:
     reader.takes_comments = True
     body = reader.blocks(root)
     furniture = _margin_blocks(main, shared, margins)
-    blocks = [block for block in furniture if block.type == PAGE_HEADER] + body + _note_blocks(shared)
+    blocks = (
+        [block for block in furniture if block.type == PAGE_HEADER] + body + _note_blocks(shared, on_white)
+    )
     _cite_loose_comments(shared)
     blocks += reader.comments() + [block for block in furniture if block.type == PAGE_FOOTER]
     main.ledger.report()
@@ -39,7 +42,10 @@ def read(data: bytes, context: Context) -> Content:
 def _has_backdrop(element: Element) -> bool:
     """Whether anything could lie behind the text, so that white letters might show."""
     for child in element.children:
-        if child.tag in BACKDROPS or (child.children and _has_backdrop(child)):
+        if child.tag == "w:background":
+            if child.children or not is_white(child.get("w:color", WHITE_PAPER)):
+                return True
+        elif child.tag in BACKDROPS or (child.children and _has_backdrop(child)):
             return True
     return False
 
@@ -66,14 +72,16 @@ def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> lis
     return unseen(blocks, set())
 
 
-def _note_blocks(shared: Shared) -> list[Block]:
+def _note_blocks(shared: Shared, on_white: bool) -> list[Block]:
     blocks: list[Block] = []
     kinds = [shared.notes.footnotes, shared.notes.endnotes]
     while any(notes.waiting for notes in kinds):  # a note may cite another
         for notes in kinds:
             for label, note in notes.take():
                 blocks.append(
-                    Block(FOOTNOTE, children=BodyReader(notes.part, shared).blocks(note), label=label)
+                    Block(
+                        FOOTNOTE, children=BodyReader(notes.part, shared, on_white).blocks(note), label=label
+                    )
                 )
     for notes in kinds:
         for note in notes.uncited():

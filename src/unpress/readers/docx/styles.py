@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
+from unpress.readers.office.colors import is_white
 from unpress.readers.office.paragraphs import is_monospace
 from unpress.readers.office.roles import heading_level, role_of
 from unpress.sources.xml_element import MISSING, Element
@@ -18,6 +19,9 @@ SHADED: Final = 1 << 19
 VISIBLE_STYLES: Final = BOLD | ITALIC | STRIKE | SUPERSCRIPT | SUBSCRIPT | CODE
 TOGGLES: Final = BOLD | ITALIC | STRIKE | HIDDEN  # 17.7.3: set by two kinds of style, they cancel out
 SWITCHES: Final = {"w:b": BOLD, "w:i": ITALIC, "w:strike": STRIKE, "w:dstrike": STRIKE, "w:vanish": HIDDEN}
+OUTLINES: Final = frozenset(
+    ["w14:textOutline", "w14:textFill", "w14:shadow", "w14:glow", "w:outline", "w:shadow"]
+)
 TINY_SIZE: Final = 2  # half-points
 BODY_TEXT: Final = 9  # as an outline level
 UNSET: Final = -1
@@ -40,10 +44,15 @@ def left_indent(properties: Element, default: i64) -> i64:
 def is_shading(shading: Element) -> bool:
     if shading is MISSING:
         return False
-    return shading.get("w:fill", "auto").lower() not in ("auto", "ffffff") or shading.get("w:val") not in (
-        "clear",
-        "nil",
-    )
+    fill = shading.get("w:fill", "auto")
+    return (fill != "auto" and not is_white(fill)) or shading.get("w:val") not in ("clear", "nil")
+
+
+def _shows_white(property: Element) -> bool:
+    """Whether the run property makes white letters stand out from the paper."""
+    if property.tag == "w:highlight":
+        return property.get("w:val") not in ("none", "white")
+    return property.tag in OUTLINES or (property.tag == "w:shd" and is_shading(property))
 
 
 @final
@@ -70,17 +79,11 @@ class Look:
             elif tag == "w:sz":
                 self._set(TINY, 0 < child.integer("w:val") <= TINY_SIZE)
             elif tag == "w:color":
-                color = child.get("w:val")
-                self._set(WHITE, color == "FFFFFF" or color == "ffffff")
+                self._set(WHITE, is_white(child.get("w:val")))
             elif tag == "w:vertAlign":
                 self._set(SUPERSCRIPT, child.get("w:val") == "superscript")
                 self._set(SUBSCRIPT, child.get("w:val") == "subscript")
-            elif (
-                tag == "w:highlight"
-                or tag == "w14:textOutline"
-                or tag == "w14:textFill"
-                or tag == "w:outline"
-            ) or (tag == "w:shd" and is_shading(child)):
+            elif _shows_white(child):
                 self._set(SHADED, True)
 
     def _set(self, trait: i64, on: bool) -> None:
@@ -109,7 +112,9 @@ class Style:
         style.look.apply(element.child("w:rPr"))
         name = value_of(element, "w:name") or id
         properties = element.child("w:pPr")
-        if is_shading(properties.child("w:shd")):
+        if is_shading(properties.child("w:shd")) or (
+            element.get("w:type") == "table" and any(is_shading(one) for one in element.descendants("w:shd"))
+        ):
             style.look.traits |= SHADED
         if name in ("Verbatim Char", "HTML Code", "Code"):
             style.look.font = "monospace"
@@ -163,6 +168,7 @@ class Styles:
             chain[id] = self.elements.get(id, MISSING)
             id = value_of(chain[id], "w:basedOn")
         style = known.get(id, style)
+        self.budget.hold_nodes(3 * len(chain))
         for id in reversed(list(chain)):
             style = known[id] = style.derive(id, chain[id])
         return style

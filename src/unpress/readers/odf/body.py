@@ -10,13 +10,14 @@ from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.odf.inlines import InlineReader, link_of
 from unpress.readers.odf.lists import LEVELS, Counter, Counters
 from unpress.readers.odf.objects import chart_blocks, embedded_root, frame_inlines, main_child, picture
-from unpress.readers.odf.styles import Styles
+from unpress.readers.odf.styles import SHADED, Styles
 from unpress.readers.office.flow import Flow, Marker
-from unpress.readers.office.paragraphs import comment_blocks, heading_blocks, paragraph_blocks
+from unpress.readers.office.paragraphs import comment_blocks, heading_blocks, hold_paragraph, paragraph_blocks
 from unpress.readers.office.parts import Parts
 from unpress.readers.office.positions import Frame, Placed, in_reading_order
 from unpress.readers.office.roles import TITLE, add_paragraph
 from unpress.readers.office.tables import TableBuilder, expect_cells
+from unpress.sources.weights import NODES_PER_BLOCK
 from unpress.sources.xml_element import MISSING, Element
 
 # Declarations and templates. Any other element is searched for paragraphs.
@@ -99,7 +100,13 @@ class BodyReader:
             self.ledger.hide(element.all_text())
         elif tag not in UNSEEN and not tag.endswith(("-source", "-decls")):
             self.text.mark(element)
+            on_white = self.text.on_white
+            self.text.on_white = on_white and not self._is_shaded("section", element, "text:style-name")
             self.content(element, flow)
+            self.text.on_white = on_white
+
+    def _is_shaded(self, family: str, element: Element, attribute: str = "table:style-name") -> bool:
+        return bool(self.styles.style(family, element.get(attribute)).traits & SHADED)
 
     def _paragraph(self, paragraph: Element, flow: Flow, marker: Marker | None, in_list: bool) -> None:
         style = self.styles.style("paragraph", paragraph.get("text:style-name"))
@@ -108,6 +115,7 @@ class BodyReader:
         )
         is_heading = level > 0 or style.role == TITLE
         inlines = self.text.read(paragraph, style.traits & ~(BOLD | ITALIC) if is_heading else style.traits)
+        hold_paragraph(self.parts.budget, inlines, marker is not None)
         floating, self.text.floating = self.text.floating, []
         if marker is not None:
             self.parts.budget.charge_text(len(marker.label))
@@ -151,6 +159,7 @@ class BodyReader:
         if name or counter is None:
             style = self._list_style(name) if name else self.list_style
         if counter is None:
+            self.parts.budget.hold_nodes(2)
             is_outline = style is self.styles.outline and style is not MISSING
             counter = self.counters.outline if is_outline else self.counters.of_list(element, name)
         for item in element.children:
@@ -180,14 +189,30 @@ class BodyReader:
     def _table(self, table: Element) -> list[Block]:
         builder = TableBuilder(self.parts.budget)
         index: i64 = 0
+        on_white = self.text.on_white
+        is_plain = (
+            on_white
+            and not self._is_shaded("table", table)
+            and not any(
+                column.get("table:default-cell-style-name") for column in table.all("table:table-column")
+            )
+        )
         for row in table.descendants("table:table-row") or table.all("loext:table-row"):
-            cells = [(cell, self.blocks(cell)) for cell in row.children]
+            cells: list[tuple[Element, list[Block]]] = []
+            for cell in row.children:
+                self.text.on_white = (
+                    is_plain
+                    and not self._is_shaded("table-row", row)
+                    and not self._is_shaded("table-cell", cell)
+                )
+                cells.append((cell, self.blocks(cell)))
             repeats = _repeats(row, "rows")
             filled = sum([_repeats(cell, "columns") for cell, blocks in cells if blocks])
             expect_cells(self.parts.budget, filled * repeats)
             for offset in range(repeats if filled else 1):
                 self._row(cells, index + offset, builder)
             index += repeats
+        self.text.on_white = on_white
         return builder.finish(max(len(table.child("table:table-header-rows").all("table:table-row")), 1))
 
     def _row(self, cells: list[tuple[Element, list[Block]]], index: i64, builder: TableBuilder) -> None:
@@ -211,12 +236,13 @@ class BodyReader:
 
     def shape(self, shape: Element, link: str = "") -> list[Block]:
         self.parts.budget.tick()
+        self.parts.budget.hold_nodes(NODES_PER_BLOCK)
         if shape.flag("presentation:placeholder"):  # a prompt to the author, which no audience sees
             return []
-        outer = self.list_style
-        self.list_style = self._shape_list_style(shape)
+        outer, on_white = self.list_style, self.text.on_white
+        self.list_style, self.text.on_white = self._shape_list_style(shape), False
         blocks = self._shape_content(shape, link)
-        self.list_style = outer
+        self.list_style, self.text.on_white = outer, on_white
         return self.ledger.unless_hidden(blocks, shape.get("draw:display") == "none")
 
     def _shape_list_style(self, shape: Element) -> Element:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from unpress.model.inlines import NOTE, Inline
 from unpress.readers.odf.objects import frame_inlines
-from unpress.readers.odf.styles import HIDDEN, Styles
+from unpress.readers.odf.styles import AUTOMATIC_COLOR, HIDDEN, SHADED, TINY, VISIBLE_STYLES, WHITE, Styles
 from unpress.readers.office.anchors import Anchors
 from unpress.readers.office.paragraphs import outward
 from unpress.readers.office.parts import Parts
@@ -17,6 +17,9 @@ BLANKS: Final = re.compile(r"[ \t\r\n]+")
 MAX_SPACES: Final = 256
 # Any other element, such as each of the many fields, keeps its text.
 UNSEEN: Final = frozenset(["text:number", "text:script", "office:event-listeners", "text:hidden-paragraph"])
+PRINT_FIELDS: Final = frozenset(
+    [f"text:{name}" for name in "sheet-name page-number page-count title file-name date time".split()]
+)
 
 
 def link_of(element: Element) -> str:
@@ -30,7 +33,7 @@ class InlineReader:
         self.parts = parts
         self.ledger = parts.ledger
         self.styles = styles
-        self.anchors = Anchors()
+        self.anchors = Anchors(parts.budget)
         self.inlines: list[Inline] = []
         self.floating: list[Element] = []  # shapes, which follow their paragraph
         self.comments: list[Element] = []
@@ -40,6 +43,8 @@ class InlineReader:
         self.deleting = ""
         self.after_blank = True
         self.page_number = ""
+        self.has_fields = True  # a sheet's header saves only stand-ins for them, such as "???"
+        self.on_white = False  # whether nothing can lie behind the paragraph but white paper
 
     def read(self, paragraph: Element, traits: i64) -> list[Inline]:
         self.inlines = []
@@ -79,9 +84,16 @@ class InlineReader:
             return
         if traits & HIDDEN and not self.ledger.keep_hidden:
             self.ledger.hide(text)
+        elif traits & (TINY | WHITE) and self._is_unreadable(traits):
+            self.ledger.hide(text)
+            self.inlines.append(Inline(" "))  # it still takes up room
         else:
             self.anchors.add(text)
-            self.inlines.append(Inline(text, traits & ~HIDDEN, link))
+            self.inlines.append(Inline(text, traits & VISIBLE_STYLES, link))
+
+    def _is_unreadable(self, traits: i64) -> bool:
+        blends_in = self.on_white and not traits & (SHADED | AUTOMATIC_COLOR)
+        return (bool(traits & TINY) or blends_in) and not self.ledger.keep_hidden
 
     def _element(self, element: Element, traits: i64, link: str) -> None:
         tag = element.tag
@@ -96,7 +108,7 @@ class InlineReader:
         elif tag == "text:tab" or tag == "text:line-break":
             self._add("\t" if tag == "text:tab" else "\n", traits, link)
         elif tag == "text:a" or tag == "draw:a":
-            self._content(element, traits, link_of(element))
+            self._content(element, traits & ~WHITE, link_of(element))  # a link has a colour of its own
         elif tag == "text:ruby-text":
             self._add(f"({element.all_text()})", traits, link)
         elif tag == "text:hidden-text":
@@ -110,7 +122,7 @@ class InlineReader:
             self._add(self.page_number, traits, link)
         elif tag == "text:note" or tag.startswith(("draw:", "office:annotation", "dr3d:")):
             self._attached(element, traits, link)
-        elif tag not in UNSEEN:
+        elif tag not in UNSEEN and (self.has_fields or tag not in PRINT_FIELDS):
             self.mark(element)
             self._content(element, traits | HIDDEN if element.get("text:display") == "none" else traits, link)
 

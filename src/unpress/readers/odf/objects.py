@@ -9,6 +9,7 @@ from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.office.parts import Parts, resolve
 from unpress.readers.sheets.number_format import raw_number
 from unpress.readers.sheets.numbers import general
+from unpress.sources.weights import NODES_PER_BLOCK, held
 from unpress.sources.xml_element import MISSING, Element
 
 
@@ -85,6 +86,7 @@ def chart_blocks(chart: Element, parts: Parts) -> list[Block]:
         for position, cell in enumerate(row.children):
             parts.budget.tick()
             if position == len(columns):
+                parts.budget.hold_nodes(NODES_PER_BLOCK)
                 columns.append(Points())
             text = " ".join([line.all_text() for line in cell.all("text:p")])
             value = number_in(cell)
@@ -97,4 +99,4 @@ def chart_blocks(chart: Element, parts: Parts) -> list[Block]:
                 )
             elif cell.get("office:value") != "NaN":
                 columns[position].texts[index] = text
-    return blocks + series_tables([Series([], columns)], parts.budget)
+    return held(blocks, parts.budget) + series_tables([Series([], columns)], parts.budget)

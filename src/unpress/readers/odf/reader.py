@@ -9,7 +9,7 @@ from unpress.model.errors import DamagedFileError
 from unpress.readers.odf.body import BodyReader
 from unpress.readers.odf.sheets import SheetReader
 from unpress.readers.odf.slides import read_slides
-from unpress.readers.odf.styles import Styles
+from unpress.readers.odf.styles import Styles, is_filled
 from unpress.readers.office.flow import Flow
 from unpress.readers.office.paragraphs import flattened, unseen
 from unpress.readers.office.parts import Parts
@@ -36,7 +36,7 @@ SHEET_DEPTH: Final = 3  # below the root, office:body and office:spreadsheet
 
 def read(data: bytes, context: Context) -> Content:
     parts = Parts(Archive(data, context) if data.startswith(b"PK") else None, context)
-    parser = XmlParser(parts.require(CONTENT) if parts.archive is not None else data, context, CONTENT)
+    parser = XmlParser(data, context, CONTENT) if parts.archive is None else parts.parser(CONTENT)
     if context.format == "ods":
         return _read_spreadsheet(parser, parts)
     parser.next("")
@@ -47,6 +47,10 @@ def read(data: bytes, context: Context) -> Content:
     masters = common.child("office:master-styles")
     if context.format == "odp":
         return read_slides(_content_of(root), masters, body, master_body).content(_metadata(root, parts))
+    layouts = common.child("office:automatic-styles").children
+    body.text.on_white = not _has_backdrop(root.child("office:body")) and not _has_backdrop(masters)
+    if any(is_filled(one) for layout in layouts for one in layout.children if "page" in one.tag):
+        body.text.on_white = False
     blocks = _read_text(_content_of(root), body)
     margins = _margins(masters, body.styles, master_body)
     blocks = [block for block in margins if block.type == PAGE_HEADER] + blocks
@@ -60,6 +64,17 @@ def _content_of(root: Element) -> Element:
     if not children:
         raise DamagedFileError(f"{CONTENT} holds no document")
     return children[0]
+
+
+def _has_backdrop(holder: Element) -> bool:
+    """Whether a shape floats, and so could lie behind white letters."""
+    for child in holder.children:
+        if child.tag.startswith("draw:") and child.tag != "draw:a":
+            if child.get("text:anchor-type") != "as-char":
+                return True
+        elif child.children and _has_backdrop(child):
+            return True
+    return False
 
 
 def _common_styles(root: Element, parts: Parts) -> Element:
@@ -86,12 +101,19 @@ def _margins(masters: Element, styles: Styles, reader: BodyReader) -> list[Block
     used.update([master.get("style:next-style-name") for master in masters.children])
     blocks: list[Block] = []
     for index, master in enumerate(masters.all("style:master-page")):
-        for margin in master.children if not index or master.get("style:name") in used else []:
-            if margin.local.startswith(("header", "footer")) and margin.flag("style:display", True):
-                blocks += flattened(
-                    reader.blocks(margin), PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
-                )
+        if not index or master.get("style:name") in used:
+            blocks += _page_margins(master, reader)
     return unseen(blocks, set())
+
+
+def _page_margins(master: Element, reader: BodyReader) -> list[Block]:
+    blocks: list[Block] = []
+    for margin in master.children:
+        if margin.local.startswith(("header", "footer")) and margin.flag("style:display", True):
+            blocks += flattened(
+                reader.blocks(margin), PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
+            )
+    return blocks
 
 
 def _read_spreadsheet(parser: XmlParser, parts: Parts) -> Content:
@@ -104,11 +126,20 @@ def _read_spreadsheet(parser: XmlParser, parts: Parts) -> Content:
             parser.keep(row)  # of a table in a shape, or in a linked file's cache
             continue
         if body is None:
-            body = _body_reader(_common_styles(parser.root, parts), parser.root, parts)
+            common = _common_styles(parser.root, parts)
+            body = _body_reader(common, parser.root, parts)
+            masters = {one.get("style:name"): one for one in common.child("office:master-styles").children}
+            master_body = _body_reader(common, common, parts)
+            master_body.text.has_fields = False
         if sheet is None or sheet.table is not ancestors[0]:
             if sheet is not None:
                 sheet.finish()
             sheet = SheetReader(ancestors[0], body, workbook)
+            if not sheet.skipped:
+                name = body.styles.element("table", sheet.table.get("table:style-name")).get(
+                    "style:master-page-name"
+                )
+                sheet.sheet.margins += _page_margins(masters.pop(name, MISSING), master_body)
         sheet.read_row(row)
     if sheet is not None:
         sheet.finish()

@@ -1,16 +1,36 @@
 """OpenDocument's styles, each resolved through its parents when it is first used."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
+from unpress.readers.office.colors import is_white
 from unpress.readers.office.paragraphs import is_monospace
 from unpress.readers.office.roles import heading_level, role_of
 from unpress.sources.xml_element import MISSING, Element
 
+# Traits beyond the styles of an inline
 HIDDEN: Final = 1 << 16
+TINY: Final = 1 << 17
+WHITE: Final = 1 << 18
+SHADED: Final = 1 << 19
+AUTOMATIC_COLOR: Final = 1 << 20  # which overrules any other
+VISIBLE_STYLES: Final = HIDDEN - 1
+TINY_SIZE: Final = re.compile(r"(?:0*\.[0-9]+|0|1(?:\.0*)?)pt|[0-8](?:\.[0-9]*)?%")
+
+
+def is_filled(properties: Element) -> bool:
+    """Whether they put anything but white behind the text."""
+    color = properties.get("fo:background-color", "transparent")
+    return (
+        (color != "transparent" and not is_white(color))
+        or properties.get("draw:fill", "none") != "none"
+        or bool(properties.child("style:background-image").get("xlink:href"))
+        or bool(properties.child("style:background-image").children)
+    )
 
 
 @final
@@ -60,8 +80,24 @@ class Style:
                 self._set(SUPERSCRIPT, bool(shift) and not shift.startswith(("sub", "-")))
             elif name == "style:font-name" or name == "fo:font-family":
                 self._set(CODE, is_monospace(value.rstrip("0123456789")))
+            elif name == "fo:font-size":
+                self._set(TINY, TINY_SIZE.fullmatch(value) is not None)
+            elif name == "fo:color":
+                self._set(WHITE, is_white(value))
+                self._set(
+                    AUTOMATIC_COLOR,
+                    element.child("style:text-properties").flag("style:use-window-font-color"),
+                )
+            elif name == "style:use-window-font-color":
+                self._set(AUTOMATIC_COLOR, value == "true")
+            elif (name == "style:text-outline" and value == "true") or (
+                name == "fo:text-shadow" and value != "none"
+            ):
+                self._set(SHADED, True)
             elif name == "text:display":
                 self._set(HIDDEN, value == "none")
+        if any(is_filled(properties) for properties in element.children):
+            self._set(SHADED, True)
         if element.child("style:table-properties").get("table:display") == "false":
             self._set(HIDDEN, True)
         if element.child("style:drawing-page-properties").get("presentation:visibility") == "hidden":
@@ -102,6 +138,7 @@ class Styles:
             chain[parent] = self.element(family, parent)
             parent = chain[parent].get("style:parent-style-name")
         style = self.known.get((family, parent)) or Style()
+        self.budget.hold_nodes(3 * len(chain))
         for name in reversed(list(chain)):
             style = self.known[(family, name)] = style.derive(name, chain[name])
         return style

@@ -2,13 +2,17 @@
 
 from typing import Final, final
 
+from unpress.model.budget import Budget
+from unpress.sources.weights import BYTES_PER_NODE, text_weight
+
 MAX_PIECES: Final = 200
 MAX_LENGTH: Final = 2000
 
 
 @final
 class Anchors:
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
         self.starts: dict[str, int] = {}
         self.pieces: list[str] = []
         self.texts: dict[str, str] = {}
@@ -24,5 +28,6 @@ class Anchors:
         if name in self.starts:
             start = self.starts.pop(name)
             self.texts[name] = "".join(self.pieces[start : start + MAX_PIECES])[:MAX_LENGTH].strip()
+            self.budget.hold_nodes(1 + text_weight(self.texts[name]) // BYTES_PER_NODE)
         if not self.starts:
             self.pieces.clear()

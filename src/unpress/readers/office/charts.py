@@ -4,6 +4,7 @@ from typing import final
 
 from unpress.model.blocks import TABLE, Block, Grid, Value
 from unpress.model.budget import Budget
+from unpress.sources.weights import NODES_PER_BLOCK
 
 
 @final
@@ -48,6 +49,7 @@ def _table(columns: list[Points], budget: Budget) -> list[Block]:
     if not indices:
         return []
     budget.charge_cells((len(indices) + 1) * len(columns))
+    budget.hold_nodes(NODES_PER_BLOCK + len(indices) * (1 + len(columns)))
     grid = Grid()
     if any(names):
         grid.header_rows = 1

@@ -5,6 +5,7 @@ Imported only when a document has an equation.
 
 import re
 from typing import Final
+from unicodedata import normalize
 from xml.etree.ElementTree import Element as Node
 
 from unpress.model.budget import Budget
@@ -19,6 +20,7 @@ LAYOUTS: Final = {  # each one's MathML element, and its arguments in that eleme
     "m:limLow": ("munder", "e lim"),
     "m:limUpp": ("mover", "e lim"),
 }
+NODES_PER_SIGN: Final = 3
 SCRIPTS: Final = {"double-struck", "script", "fraktur", "sans-serif", "monospace"}
 WEIGHTS: Final = {"b": "bold", "bi": "bold-italic"}
 PIECE: Final = re.compile(r"[A-Za-z]+|[0-9]+(?:\.[0-9]+)?|\S")
@@ -31,10 +33,13 @@ def latex_of_mathml(element: Element, budget: Budget) -> str:
 
 def _copy(element: Element, budget: Budget) -> Node:
     budget.tick()
+    budget.hold_nodes(NODES_PER_SIGN)
     node = Node(
         element.local, {name.rpartition(":")[2]: value for name, value in element.attributes().items()}
     )
     node.text, node.tail = element.text, element.tail
+    if element.get("mathvariant", "normal") != "normal":  # pandoc gives the style in the letter as well
+        node.text = normalize("NFKC", element.text)
     node.extend([_copy(child, budget) for child in element.children])
     return node
 
@@ -54,7 +59,9 @@ def _row(element: Element, budget: Budget) -> Node:
     nodes: list[Node] = []
     for child in element.children:
         budget.tick()
+        budget.hold_nodes(NODES_PER_SIGN)
         if child.tag == "m:r":
+            budget.hold_nodes(NODES_PER_SIGN * len(child.all_text()))
             nodes += _run(child)
         elif child.tag in ("w:r", "a:r"):
             nodes.append(_node("mtext", text=_run_text(child)))
@@ -64,8 +71,6 @@ def _row(element: Element, budget: Budget) -> Node:
 
 
 def _run_text(run: Element) -> str:
-    from unicodedata import normalize
-
     holders = [run, run.child("w:ins")]  # a tracked insertion lies inside a math run
     text = "".join([child.text for holder in holders for child in holder.children if child.local == "t"])
     return MATH_LETTERS.sub(lambda letter: normalize("NFKC", letter[0]), text)

@@ -5,10 +5,21 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.model.blocks import COMMENT, FIGURE, FORMULA, HEADING, PARAGRAPH, Block
+from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline
+from unpress.sources.weights import NODES_PER_BLOCK
 
 ATOMIC: Final = IMAGE | MATH | NOTE
+
+
+def hold_paragraph(budget: Budget, inlines: list[Inline], is_item: bool) -> None:
+    """Charges for the blocks that it will give. Its text was charged with the XML."""
+    nodes = len(inlines) + (NODES_PER_BLOCK if inlines else 0) + (2 * NODES_PER_BLOCK if is_item else 0)
+    for inline in inlines:
+        if inline.style & ATOMIC:  # it may stand as a block of its own
+            nodes += NODES_PER_BLOCK
+    budget.hold_nodes(nodes)
 
 
 def trimmed(inlines: list[Inline]) -> list[Inline]:

@@ -7,7 +7,8 @@ from unpress.model.errors import DamagedFileError
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.readers.office.ledger import Ledger
 from unpress.sources.archive import Archive
-from unpress.sources.xml import parse_xml
+from unpress.sources.weights import BYTES_PER_NODE
+from unpress.sources.xml import XmlParser, parse_xml
 from unpress.sources.xml_element import MISSING, Element
 
 
@@ -44,6 +45,11 @@ class Parts:
             self.context.warn("unreadable_part", error.detail, part=name)
             return MISSING
 
+    def parser(self, name: str) -> XmlParser:
+        """For a part whose rows are streamed, and so need never be inflated all at once."""
+        more = None if self.archive is None else self.archive.pieces(name)
+        return XmlParser(self.require(name) if more is None else more.next(), self.context, name, more)
+
     def optional_xml(self, name: str) -> Element:
         return self.xml(name) if name and self.has(name) else MISSING
 
@@ -52,6 +58,7 @@ class Parts:
         if self.wants_images and name:
             if name not in self.images:
                 data = self.read(name, "unreadable_image")
+                self.budget.hold_nodes(len(data) // BYTES_PER_NODE)
                 self.images[name] = self.context.add_image(data, name.rpartition(".")[2]) if data else ""
             source = self.images[name]
         return Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)

@@ -9,6 +9,7 @@ from unpress.model.inlines import BOLD, Inline
 from unpress.model.page_ranges import select_pages
 from unpress.readers.office.ledger import Ledger
 from unpress.readers.office.paragraphs import flattened, heading_blocks, locate, unseen
+from unpress.sources.weights import NODES_PER_BLOCK
 
 TITLE_LEVEL: Final = 2
 
@@ -57,6 +58,7 @@ class Deck:
         if self.blocks and self.context.options.page_breaks:
             blocks.insert(0, Block(PAGE_BREAK))
         locate(blocks, Location(slide=number))
+        self.context.budget.hold_nodes(NODES_PER_BLOCK * (1 + len(slide.comments)))
         self.blocks += blocks
         self.ledger.report(slide=number)
 

@@ -36,7 +36,7 @@ def is_symbol_font(font: str) -> bool:
 
 def from_symbol_font(text: str, font: str) -> str:
     """A character that we have no table for becomes U+FFFD."""
-    return "".join([_character(ord(character), font.lower()) for character in text])
+    return text.translate({ord(sign): _character(ord(sign), font.lower()) for sign in set(text)})
 
 
 def has_private_codes(text: str) -> bool:
@@ -48,7 +48,9 @@ def has_private_codes(text: str) -> bool:
 
 def from_private_codes(text: str, font: str) -> str:
     """For text in which only the private codes belong to the symbol font."""
-    return "".join([from_symbol_font(sign, font) if has_private_codes(sign) else sign for sign in text])
+    return text.translate(
+        {ord(sign): from_symbol_font(sign, font) for sign in set(text) if has_private_codes(sign)}
+    )
 
 
 def _character(code: int, font: str) -> str:

@@ -1,12 +1,14 @@
 """Builds the Grid of a table in a document or on a slide, cell by cell, whatever spans the file claims."""
 
 from bisect import bisect_left
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, blocks_text
 from unpress.model.budget import Budget
+
+NODES_PER_CELL: Final = 3
 
 
 @final
@@ -30,6 +32,7 @@ class TableBuilder:
     def add(self, row: i64, column: i64, row_span: i64, col_span: i64, blocks: list[Block]) -> PlacedCell:
         self.budget.tick()
         self.budget.charge_cells(1)
+        self.budget.hold_nodes(NODES_PER_CELL)
         cell = PlacedCell(row, column, max(row_span, 1), max(col_span, 1), blocks)
         self.cells.append(cell)
         return cell

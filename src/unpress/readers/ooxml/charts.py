@@ -8,7 +8,8 @@ from unpress.readers.office.charts import Points, Series, series_tables
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
 from unpress.readers.ooxml.text import plain_lines
-from unpress.readers.sheets.number_format import NumberFormat
+from unpress.readers.sheets.number_format import NumberFormat, nodes_of
+from unpress.sources.weights import NODES_PER_BLOCK
 from unpress.sources.xml_element import MISSING, Element
 
 AXES: Final = ("c:catAx", "c:dateAx", "c:valAx", "c:serAx", "cx:axis")
@@ -60,6 +61,7 @@ class ChartReader:
         self.formats: dict[str, NumberFormat] = {}
 
     def series(self, series: Element) -> Series:
+        self.budget.hold_nodes(NODES_PER_BLOCK)
         labels: list[Points] = []
         columns: list[Points] = []
         for child in series.children:
@@ -96,7 +98,9 @@ class ChartReader:
                     code = level.get("formatCode") if dimension.tag == "cx:numDim" else None
                     for point in level.all("cx:pt"):
                         self._add(points, point, point.text, code)
-                    self.budget.hold_nodes(len(points.texts))  # many series may name one set of data
+                    self.budget.hold_nodes(
+                        NODES_PER_BLOCK + len(points.texts)
+                    )  # many series may name one set of data
                     (one.labels if dimension.get("type") in ("cat", "x") else one.columns).append(points)
             if one.columns:
                 one.columns[0].name = _text(series)
@@ -106,6 +110,7 @@ class ChartReader:
     def _add(self, points: Points, point: Element, text: str, code: str | None) -> None:
         """`code` is None where the points are text."""
         self.budget.tick()
+        self.budget.hold_nodes(1)
         index = int(point.integer("idx"))
         points.texts[index] = text.strip()
         if code is None:
@@ -117,6 +122,7 @@ class ChartReader:
         if math.isfinite(value):
             code = point.get("formatCode", code)
             if code not in self.formats:
+                self.budget.hold_nodes(nodes_of(code))
                 self.formats[code] = NumberFormat(code, self.from_1904)
             points.texts[index] = self.formats[code].show(value) or text
             points.values[index] = self.formats[code].raw(value)

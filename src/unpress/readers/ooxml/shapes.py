@@ -8,6 +8,7 @@ from unpress.readers.ooxml.charts import chart_blocks
 from unpress.readers.ooxml.diagrams import diagram_blocks
 from unpress.readers.ooxml.package import Part, alternative
 from unpress.readers.ooxml.text import TextReader, click_link
+from unpress.sources.weights import NODES_PER_BLOCK
 from unpress.sources.xml_element import MISSING, Element
 
 SHAPES: Final = frozenset(["sp", "cxnSp", "pic", "grpSp", "graphicFrame", "txSp"])
@@ -62,6 +63,7 @@ class ShapeReader:
 
     def shape(self, shape: Element, inherited: list[Element]) -> list[Block]:
         self.part.budget.tick()
+        self.part.budget.hold_nodes(NODES_PER_BLOCK)
         properties = drawing_properties(shape)
         blocks = self._content(shape, properties, inherited)
         # A form control's shape is marked hidden only because the control is drawn in its place.

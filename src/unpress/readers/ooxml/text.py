@@ -1,5 +1,6 @@
 """DrawingML text (ECMA-376 21.1): paragraphs, bullets and automatic numbers, and tables of such text."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -8,7 +9,7 @@ from unpress.model.blocks import Block
 from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline
 from unpress.readers.office.counters import spell
 from unpress.readers.office.flow import Flow, Marker
-from unpress.readers.office.paragraphs import is_monospace, paragraph_blocks, without_code
+from unpress.readers.office.paragraphs import hold_paragraph, is_monospace, paragraph_blocks, without_code
 from unpress.readers.office.symbols import (
     from_private_codes,
     from_symbol_font,
@@ -20,6 +21,7 @@ from unpress.readers.ooxml.package import Part, alternative
 from unpress.sources.xml_element import MISSING, Element
 
 LEVELS: Final = 9
+TINY_SIZE: Final = 100  # hundredths of a point
 LEVEL_TAGS: Final = [f"a:lvl{level + 1}pPr" for level in range(LEVELS)]
 BULLET_TAGS: Final = frozenset(["a:buNone", "a:buChar", "a:buAutoNum", "a:buBlip"])
 SCHEMES: Final = {  # by how the name of an automatic numbering scheme starts
@@ -63,6 +65,9 @@ class TextReader:
         self.part = part
         self.ledger = part.ledger
         self.slide_number = 0
+        self.blends_in: Callable[[Element], bool] | None = (
+            None  # whether a fill is the colour behind the text
+        )
 
     def body(self, body: Element, inherited: list[Element], link: str = "") -> list[Block]:
         """`inherited` holds the list styles of the layout and the master, nearest first."""
@@ -82,6 +87,7 @@ class TextReader:
             properties = paragraph.child("a:pPr")
             level = min(max(properties.integer("lvl"), 0), LEVELS - 1)
             bullet = _bullet(properties, styles, level)
+            hold_paragraph(self.part.budget, inlines, bullet is not MISSING)
             label = _count(bullet, level, counts, schemes)
             if bullet is MISSING or bullet.tag == "a:buNone":
                 flow.add(blocks)
@@ -113,11 +119,12 @@ class TextReader:
         if "_x000" in text:  # how some libraries write a line break
             text = text.replace("_x000B_", "\n").replace("_x000D_", "\n")
         properties = run.child("a:rPr")
+        if not self.ledger.keep_hidden and self._is_invisible(properties):
+            self.ledger.hide(text)
+            inlines.append(Inline(" "))
+            return
         style = _emphasis(properties)
         if properties.children:
-            if _is_invisible(properties) and not self.ledger.keep_hidden:
-                self.ledger.hide(text)
-                return
             link = click_link(properties, self.part) or link
             font = properties.child("a:latin").get("typeface")
             if font and is_symbol_font(font):
@@ -127,6 +134,26 @@ class TextReader:
             elif has_private_codes(text):
                 text = from_private_codes(text, properties.child("a:sym").get("typeface", "Symbol"))
         inlines.append(Inline(text, style, link))
+
+    def _is_invisible(self, properties: Element) -> bool:
+        """Letters too small to read, or with no fill that shows, nor an outline or effect that would."""
+        if 0 < properties.integer("sz") <= TINY_SIZE:
+            return True
+        if not properties.children:
+            return False
+        outline, fill = properties.child("a:ln"), properties.child("a:solidFill")
+        if (outline.children and outline.child("a:noFill") is MISSING) or properties.child(
+            "a:effectLst"
+        ).children:
+            return False
+        if properties.child("a:noFill") is not MISSING or fill.find("a:alpha").integer("val", 1) == 0:
+            return True
+        # A link takes the theme's colour, whatever its own.
+        is_marked = (
+            properties.child("a:highlight") is not MISSING or properties.child("a:hlinkClick") is not MISSING
+        )
+        blends_in = self.blends_in
+        return fill is not MISSING and not is_marked and blends_in is not None and blends_in(fill)
 
     def table(self, table: Element) -> list[Block]:
         builder = TableBuilder(self.part.budget)
@@ -150,16 +177,6 @@ def _emphasis(properties: Element) -> i64:
     if shift:
         style |= SUPERSCRIPT if shift > 0 else SUBSCRIPT
     return style
-
-
-def _is_invisible(properties: Element) -> bool:
-    """Letters with neither a fill nor an outline, nor an effect that would show their shape."""
-    outline = properties.child("a:ln")
-    if outline.children and outline.child("a:noFill") is MISSING:
-        return False
-    unfilled = properties.child("a:noFill") is not MISSING
-    clear = properties.child("a:solidFill").find("a:alpha").integer("val", 1) == 0
-    return (unfilled or clear) and not properties.child("a:effectLst").children
 
 
 def _bullet(properties: Element, styles: list[Element], level: i64) -> Element:

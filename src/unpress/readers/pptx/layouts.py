@@ -4,6 +4,7 @@ from typing import Final, final
 
 from unpress.readers.office.positions import Frame
 from unpress.readers.ooxml.package import Part
+from unpress.readers.ooxml.palette import Palette
 from unpress.readers.ooxml.shapes import frame_of, shapes_in
 from unpress.sources.xml_element import MISSING, Element
 
@@ -34,11 +35,10 @@ class Template:
         self.part = part
         self.master = master
         self.root = part.parts.optional_xml(part.name)
+        self.palette = Palette(part, self.root.child("p:clrMap"))
         self.by_index: dict[str, Element] = {}
         self.by_role: dict[str, Element] = {}
-        self.decorations: list[
-            Element
-        ] = []  # the shapes that show on every slide, until one has told of them
+        self.decorations: list[Element] = []  # shown on every slide, and given with the first
         for shape in shape_tree(self.root):
             placeholder = placeholder_of(shape)
             if placeholder is MISSING:

@@ -12,6 +12,7 @@ from unpress.readers.office.slides import Deck, Slide
 from unpress.readers.ooxml.package import Part, open_package, read_properties
 from unpress.readers.ooxml.shapes import ShapeReader, frame_of
 from unpress.readers.ooxml.text import TextReader
+from unpress.readers.pptx.backdrop import Backdrop
 from unpress.readers.pptx.layouts import (
     MARGINS,
     TITLE,
@@ -58,8 +59,11 @@ class SlideReader:
         layout = self.templates.layout_of(part)
         shapes = ShapeReader(part)
         shapes.text.slide_number = number + self.first_number - 1
+        backdrop = Backdrop(root, layout)
+        shapes.text.blends_in = backdrop.blends_in
         placed: list[Placed] = []
         for shape in shape_tree(root):
+            backdrop.move_to(shape)
             placeholder = placeholder_of(shape)
             frame = frame_of(shape)
             role = "" if placeholder is MISSING else role_of(placeholder)

@@ -10,6 +10,7 @@ from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text, value_columns
 from unpress.readers.sheets.sheet import Area, Row, Sheet
+from unpress.sources.weights import NODES_PER_BLOCK
 
 MAX_PROSE_ROWS: Final = 3  # a column of more cells than this is a table
 
@@ -29,6 +30,7 @@ class SheetLayout:
         for area, target in sheet.links:
             for row, index in self._cells_in(area):
                 self.budget.charge_text(len(target))
+                self.budget.hold_nodes(NODES_PER_BLOCK)
                 self.links[(row.number, row.columns[index])] = target
 
     def blocks(self) -> list[Block]:
@@ -69,6 +71,8 @@ class SheetLayout:
             del row.columns[index], row.texts[index], row.values[index]
 
     def _location(self, area: Area) -> list[Location]:
+        """Of a new block, which is charged here."""
+        self.budget.hold_nodes(NODES_PER_BLOCK + 2)
         return [Location(sheet=self.sheet.name, range=area.reference())]
 
     def _paragraph(self, row: Row, index: int) -> Block:

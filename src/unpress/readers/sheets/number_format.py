@@ -4,8 +4,16 @@ import math
 from typing import Final, final
 
 from unpress.model.blocks import Value
+from unpress.model.budget import Budget
 from unpress.readers.sheets.dates import DatePattern
-from unpress.readers.sheets.format_codes import DATE, ELAPSED, MERIDIEM, Section, split_sections
+from unpress.readers.sheets.format_codes import (
+    DATE,
+    ELAPSED,
+    MAX_CODE_LENGTH,
+    MERIDIEM,
+    Section,
+    split_sections,
+)
 from unpress.readers.sheets.numbers import EXACT_INTEGERS, NumberPattern, general
 
 # ECMA-376 18.8.30. The short date (14, 22) follows the reader's own settings, so it comes as ISO 8601,
@@ -39,6 +47,12 @@ BUILT_IN: Final = {
     47: "mm:ss.0",
     48: "##0.0E+0",
 }
+NODES_PER_FORMAT: Final = 16
+
+
+def nodes_of(code: str) -> int:
+    """What a parsed code weighs: a token for each character, and the patterns of its sections."""
+    return NODES_PER_FORMAT + 2 * min(len(code), MAX_CODE_LENGTH)
 
 
 def raw_number(value: float) -> Value:
@@ -136,7 +150,8 @@ PLAIN: Final = CellStyle(NumberFormat(""))
 class CellStyles:
     """A workbook's cell formats, by index. A code is parsed when a cell first uses it."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
         self.from_1904 = False
         self.codes: dict[int, str] = {}
         self.bold_fonts: list[bool] = []
@@ -156,6 +171,7 @@ class CellStyles:
             format_id, font_id = self.entries[index]
             if format_id not in self.formats:
                 code = self.codes.get(format_id, BUILT_IN.get(format_id, ""))
+                self.budget.hold_nodes(nodes_of(code))
                 self.formats[format_id] = NumberFormat(code, self.from_1904)
             bold = 0 <= font_id < len(self.bold_fonts) and self.bold_fonts[font_id]
             style = self.styles[index] = CellStyle(self.formats[format_id], bold)

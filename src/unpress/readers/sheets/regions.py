@@ -10,7 +10,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
-from unpress.readers.sheets.sheet import Area, Row
+from unpress.readers.sheets.sheet import ROW, Area, Row
+from unpress.sources.weights import BYTES_PER_NODE
 
 FAR_ROWS: Final = 50  # no table has this many blank rows inside it
 FAR_COLUMNS: Final = 10
@@ -245,6 +246,7 @@ class Splitter:
                     if piece + 1 < len(starts)
                     else len(row.columns)
                 )
+                self.budget.hold_nodes(ROW // BYTES_PER_NODE)
                 part = Row(row.number, row.bold)
                 part.columns, part.texts = row.columns[begin:end], row.texts[begin:end]
                 part.values = row.values[begin:end]

@@ -12,9 +12,14 @@ from unpress.readers.office.ledger import Ledger
 from unpress.readers.office.paragraphs import outward
 from unpress.readers.sheets.number_format import CellStyle, raw_number
 from unpress.readers.sheets.numbers import general
+from unpress.sources.weights import BYTES_PER_NODE, NODES_PER_BLOCK, text_weight
 
 LAST_ROW: Final = 1 << 30
 LAST_COLUMN: Final = 1 << 20
+# Weights, in bytes
+ROW: Final = 500
+TEXT_CELL: Final = 80
+NUMBER_CELL: Final = 112
 RANGE: Final = re.compile(r"\$?([A-Z]{1,4})\$?([0-9]{1,9})(?::\$?([A-Z]{1,4})\$?([0-9]{1,9}))?")
 ERRORS: Final = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 
@@ -93,6 +98,7 @@ class Sheet:
         self.rows_by_number: dict[int, Row] = {}
         self.last_column: i64 = -1
         self.in_order = True
+        self.weight: i64 = 0  # that is still to be charged
         self.merges: list[Area] = []
         self.links: list[tuple[Area, str]] = []
         self.tables: list[Area] = []  # those that the author declared
@@ -108,6 +114,10 @@ class Sheet:
             return
         self.budget.charge_cells(1)
         self.budget.charge_text(len(text))
+        self.weight += (TEXT_CELL if value is None else NUMBER_CELL) + text_weight(text)
+        if self.weight >= BYTES_PER_NODE:
+            self.budget.hold_nodes(self.weight // BYTES_PER_NODE)
+            self.weight %= BYTES_PER_NODE
         if column <= self.last_column:
             self.in_order = False
         self.last_column = column
@@ -124,6 +134,7 @@ class Sheet:
                 return False
             row = self.rows_by_number[number] = Row(number, True)
             self.rows.append(row)
+            self.weight += ROW
         self.row = row
         self.last_column = -1
         return True
@@ -166,12 +177,12 @@ class Sheet:
             self.ledger.note("unreadable_part", "a cell's text is missing from the workbook's strings")
 
     def add_merge(self, area: Area) -> None:
-        self.budget.hold_nodes(1)
+        self.budget.hold_nodes(NODES_PER_BLOCK)
         self.merges.append(area)
 
     def add_link(self, area: Area, target: str, fragment: str = "") -> None:
         if outward(target):
-            self.budget.hold_nodes(1)
+            self.budget.hold_nodes(2 + text_weight(target + fragment) // BYTES_PER_NODE)
             self.links.append((area, f"{target}#{fragment}" if fragment else target))
 
     def sorted_rows(self) -> list[Row]:
@@ -183,6 +194,7 @@ class Sheet:
             self.budget.tick()
             found = self.rows_by_number[number]
             places = {column: index for index, column in enumerate(found.columns)}
+            self.budget.hold_nodes((ROW + TEXT_CELL * len(places)) // BYTES_PER_NODE)
             rows.append(Row(number, found.bold))
             for column in sorted(places):
                 rows[-1].add(column, found.texts[places[column]], found.values[places[column]])

@@ -10,6 +10,7 @@ from unpress.readers.office.ledger import Ledger
 from unpress.readers.office.paragraphs import comment_blocks, locate, plain_blocks, unseen
 from unpress.readers.sheets.grids import SheetLayout
 from unpress.readers.sheets.sheet import Sheet
+from unpress.sources.weights import NODES_PER_BLOCK, held
 
 NAME_LEVEL: Final = 2
 # ECMA-376 18.3.1.39: a font, a size, a colour, or one letter for a style, a field or a place on the page.
@@ -20,9 +21,10 @@ def _margin_text(match: re.Match[str]) -> str:
     return "&" if match[0] == "&&" else " " if match[0] in ("&L", "&C", "&R") else ""
 
 
-def margin_blocks(code: str, type: str) -> list[Block]:
+def add_margin(sheet: Sheet, code: str, type: str) -> None:
     """A sheet's printed header or footer, without its fields."""
-    return plain_blocks(" ".join(MARGIN_CODE.sub(_margin_text, code).split()), type)
+    text = " ".join(MARGIN_CODE.sub(_margin_text, code).split())
+    sheet.margins += held(plain_blocks(text, type), sheet.budget)
 
 
 def add_comment(sheet: Sheet, reference: str, author: str, blocks: list[Block]) -> None:
@@ -30,7 +32,7 @@ def add_comment(sheet: Sheet, reference: str, author: str, blocks: list[Block]) 
     for comment in comments:  # Excel types the author's name into a new note
         comment.inlines[0].text = comment.inlines[0].text.removeprefix(author + ":\n")
     locate(comments, Location(sheet=sheet.name, range=reference))
-    sheet.comments += comments
+    sheet.comments += held(comments, sheet.budget)
 
 
 @final
@@ -46,6 +48,7 @@ class Workbook:
     def skips(self, name: str, hidden: bool) -> bool:
         """Counts a sheet, and says whether to leave it out."""
         self.sheets += 1
+        self.context.budget.hold_nodes(NODES_PER_BLOCK)
         if hidden and not self.ledger.keep_hidden:
             self.context.warn(
                 "hidden_text", "a hidden sheet was left out; --keep-hidden keeps it", sheet=name

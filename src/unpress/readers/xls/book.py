@@ -3,6 +3,7 @@
 import codecs
 from typing import Final, final
 
+from unpress.model.budget import Budget
 from unpress.readers.sheets.binary import BOLD_WEIGHT
 from unpress.readers.sheets.number_format import CellStyles
 from unpress.readers.xls.records import Records
@@ -22,11 +23,11 @@ ENCODINGS: Final = {10000: "mac-roman", 32768: "mac-roman", 32769: "cp1252", 367
 
 @final
 class Book:
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.sheets: list[tuple[int, bool, str]] = []  # the position of each, whether it is hidden, its name
         self.has_globals = False  # whether these records have a substream of their own
         self.strings: list[str] = []
-        self.styles = CellStyles()
+        self.styles = CellStyles(budget)
         self.drawing_group: list[bytes] = []
 
     def read(self, records: Records) -> None:
@@ -41,6 +42,7 @@ class Book:
             weight = records.integer(2)
             fonts.append(bool(weight & 1) if records.version < 5 else weight >= BOLD_WEIGHT)
         elif type in FORMATS:
+            records.budget.hold_nodes(1)
             number = records.integer(2) if type == FORMATS[1] else 0
             code = records.string(2 if records.version == 8 else 1)
             self.styles.codes[number if records.version >= 5 else len(self.styles.codes)] = code

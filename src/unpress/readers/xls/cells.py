@@ -9,10 +9,11 @@ from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.sheets.binary import rk_number
 from unpress.readers.sheets.number_format import PLAIN, CellStyle
 from unpress.readers.sheets.sheet import Area, Sheet, cell_reference
-from unpress.readers.sheets.workbook import add_comment, margin_blocks
+from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xls.book import Book
 from unpress.readers.xls.charts import ChartReader
 from unpress.readers.xls.records import Records
+from unpress.sources.weights import held
 
 BEGINNINGS: Final = (0x009, 0x209, 0x409, 0x809)
 END: Final = 0x0A
@@ -29,12 +30,17 @@ CELLS: Final = frozenset([INTEGER, RK, SHARED_STRING, *NUMBERS, *LABELS, *BOOLEA
 MARGINS: Final = {0x14: PAGE_HEADER, 0x15: PAGE_FOOTER}
 NOTE: Final = 0x1C
 OBJECT: Final = 0x5D
+DRAWING: Final = 0xEC
 MERGES: Final = 0xE5
 TEXT_OBJECT: Final = 0x1B6
 HYPERLINK: Final = 0x1B8
 CHART_KIND: Final = 0x20
 TEXT_BOX_OBJECT: Final = 6
 NOTE_OBJECT: Final = 25
+CONTAINER: Final = 0xF
+SHAPE_PROPERTIES: Final = 0xF00B
+COMPLEX: Final = 0x8000
+WORD_ART_TEXT: Final = 0xC0
 URL_MONIKER: Final = bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b")
 FILE_MONIKER: Final = bytes.fromhex("0303000000000000c000000000000046")
 
@@ -128,7 +134,9 @@ class SheetReader:
         elif type == HYPERLINK:
             self._hyperlink(self._area())
         elif type in MARGINS:
-            sheet.margins += margin_blocks(records.string(2 if records.version == 8 else 1), MARGINS[type])
+            add_margin(sheet, records.string(2 if records.version == 8 else 1), MARGINS[type])
+        elif type == DRAWING:
+            sheet.drawings += held(plain_blocks(self._word_art()), records.budget)
         elif type == OBJECT:
             self._object()
         elif type == TEXT_OBJECT:
@@ -155,7 +163,26 @@ class SheetReader:
         records.skip(4)
         self.object_kind, self.object_id = records.integer(2), records.integer(2)
         if records.version < 8 and self.object_kind == TEXT_BOX_OBJECT:
-            self.sheet.drawings += plain_blocks(self._early_text_box())
+            self.sheet.drawings += held(plain_blocks(self._early_text_box()), records.budget)
+
+    def _word_art(self) -> str:
+        """[MS-ODRAW] 2.3.22.1. A property that is no number has its size in the table, and its bytes after it."""
+        records = self.records
+        while records.left() >= 8:
+            head, type, size = records.integer(2), records.integer(2), records.integer(4)
+            if type == SHAPE_PROPERTIES:
+                offset: i64 = 0
+                count = min(head >> 4, records.left() // 6)
+                for index in range(count):
+                    name, value = records.integer(2), records.integer(4)
+                    if name & COMPLEX and name & 0x3FFF == WORD_ART_TEXT:
+                        records.take(6 * (count - index - 1) + offset)
+                        return records.take(value).decode("utf-16-le", "replace").partition("\0")[0]
+                    offset += value if name & COMPLEX else 0
+                records.take(max(size - 6 * count, 0))
+            elif head & CONTAINER != CONTAINER:
+                records.take(size)
+        return ""
 
     def _early_text_box(self) -> str:
         """Before version 8, the text follows the object's name and macro, each padded to an even size."""
@@ -175,7 +202,7 @@ class SheetReader:
         if self.object_kind == NOTE_OBJECT:
             self.note_texts[self.object_id] = text
         else:
-            self.sheet.drawings += plain_blocks(text)
+            self.sheet.drawings += held(plain_blocks(text), self.records.budget)
 
     def _note(self, reference: str) -> None:
         records = self.records

@@ -10,6 +10,7 @@ from unpress.readers.office.charts import Points, Series, series_tables
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.xls.book import Book
 from unpress.readers.xls.records import Records
+from unpress.sources.weights import held
 
 END: Final = 0x0A
 NUMBER: Final = 0x203
@@ -45,7 +46,7 @@ class ChartReader:
                 if in_series:
                     self.series[-1].columns[0].name = records.string(1)
                 else:
-                    blocks += plain_blocks(records.string(1))
+                    blocks += held(plain_blocks(records.string(1)), records.budget)
             elif records.type == CACHE:
                 self.cache = records.integer(2)
             elif records.type == NUMBER or records.type == LABEL:
@@ -62,6 +63,7 @@ class ChartReader:
         format = self.book.styles.at(records.integer(2)).format
         if number >= len(self.series) or self.cache not in (VALUES, CATEGORIES):
             return
+        records.budget.hold_nodes(2)
         points = (self.series[number].columns if self.cache == VALUES else self.series[number].labels)[0]
         if records.type == LABEL:
             points.texts[index] = records.string(2)

@@ -6,6 +6,7 @@ from unpress.model.blocks import FIGURE, Block
 from unpress.model.context import Context
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.readers.xls.book import ENCODINGS
+from unpress.readers.xls.cells import CONTAINER
 from unpress.sources.archive import u16, u32
 
 PROPERTIES: Final = {2: "title", 3: "subject", 4: "author", 5: "keywords", 6: "description", 18: "creator"}
@@ -16,7 +17,6 @@ MAX_TEXT_SIZE: Final = 1 << 16
 STRING: Final = 0x1E
 FILE_TIME: Final = 0x40
 LAST_FILE_TIME: Final = 2_600_000_000 * 10**9  # about the year 9800
-CONTAINER: Final = 0xF
 PICTURE_ENTRY: Final = 0xF007
 BITMAPS: Final = {0xF01D: "jpg", 0xF02A: "jpg", 0xF01E: "png", 0xF029: "tiff"}
 

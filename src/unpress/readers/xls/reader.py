@@ -80,7 +80,7 @@ def _read_book(records: Records) -> Book:
     version, kind = records.integer(2), records.integer(2)
     early = BEGINNINGS.index(records.type) + 2
     records.version = early if early < 5 else 8 if version >= BIFF_8 else 5
-    book = Book()
+    book = Book(records.budget)
     if kind == WORKSPACE:
         raise UnsupportedFormatError("this is an Excel 4 workspace; save it as XLSX")
     if kind != GLOBALS:

@@ -12,10 +12,10 @@ from unpress.readers.ooxml.package import Part
 from unpress.readers.sheets.dates import serial_of
 from unpress.readers.sheets.number_format import CellStyle, CellStyles
 from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet, parse_areas
-from unpress.readers.sheets.workbook import add_comment, margin_blocks
+from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xlsx.book import Book, SheetEntry
 from unpress.readers.xlsx.strings import string_of, unescaped
-from unpress.sources.xml import XmlParser, parse_xml
+from unpress.sources.xml import parse_xml
 from unpress.sources.xml_element import MISSING, Element
 
 HYPERLINK_FORMULA: Final = re.compile(r'\s*HYPERLINK\(\s*"([^"]*)"\s*[,)]', re.IGNORECASE)
@@ -26,7 +26,7 @@ def read_book(main: Part) -> Book:
     root = parse_xml(main.parts.require(main.name), context, main.name)
     if root.tag != "x:workbook":
         raise DamagedFileError(f"{main.name} holds no workbook")
-    book = Book()
+    book = Book(main.budget)
     for sheet in root.child("x:sheets").children:
         hidden = sheet.get("state", "visible") != "visible"
         book.sheets.append(SheetEntry(unescaped(sheet.get("name")), sheet.get("r:id"), hidden))
@@ -36,10 +36,10 @@ def read_book(main: Part) -> Book:
     strings = main.first("sharedStrings", "xl/sharedStrings.xml")
     if main.parts.has(strings.name):
         try:
-            parser = XmlParser(main.parts.require(strings.name), context, strings.name)
+            parser = main.parts.parser(strings.name)
             while (item := parser.next("x:si")) is not MISSING:
-                main.budget.hold_nodes(1)
-                book.strings.append(string_of(item))
+                book.add_string(string_of(item))
+            parser.release()
         except DamagedFileError:
             pass  # each cell that needs a missing string says so
     return book
@@ -57,20 +57,20 @@ def _read_styles(root: Element, styles: CellStyles) -> None:
 
 
 def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
-    parser = XmlParser(part.parts.require(part.name), part.parts.context, part.name)
+    parser = part.parts.parser(part.name)
     cells = CellReader(book, sheet)
     while (row := parser.next("x:row")) is not MISSING:
         cells.read_row(row)
     root = parser.root
     for merge in root.child("x:mergeCells").children:
-        sheet.merges += parse_areas(merge.get("ref"))
+        for area in parse_areas(merge.get("ref")):
+            sheet.add_merge(area)
     for link in root.child("x:hyperlinks").children:
         for area in parse_areas(link.get("ref")):
             sheet.add_link(area, part.link(link.get("r:id")), link.get("location"))
     for margin in root.child("x:headerFooter").children:
-        sheet.margins += margin_blocks(
-            unescaped(margin.text), PAGE_HEADER if "Header" in margin.tag else PAGE_FOOTER
-        )
+        add_margin(sheet, unescaped(margin.text), PAGE_HEADER if "Header" in margin.tag else PAGE_FOOTER)
+    parser.release()
     for table in part.related("table"):
         sheet.tables += parse_areas(table.xml().get("ref"))
 

@@ -10,8 +10,9 @@ from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
 from unpress.readers.sheets.binary import BOLD_WEIGHT, Cursor, rk_number
 from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet
-from unpress.readers.sheets.workbook import add_comment, margin_blocks
+from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xlsx.book import Book, SheetEntry
+from unpress.sources.weights import BYTES_PER_NODE, expect_bytes
 
 ROW: Final = 0
 RK: Final = 2
@@ -24,9 +25,7 @@ FORMULA_STRING: Final = 8
 FORMULA_NUMBER: Final = 9
 FORMULA_BOOLEAN: Final = 10
 FORMULA_ERROR: Final = 11
-SHORT_CELLS: Final = (
-    11  # added to the types up to SHARED_STRING: the same without a column, which is the next one
-)
+SHORT_CELLS: Final = 11  # added to the types up to SHARED_STRING: the same, in the next column
 STRING_ITEM: Final = 19
 FONT: Final = 43
 FORMAT: Final = 44
@@ -43,6 +42,8 @@ COMMENT_AUTHOR: Final = 632
 BEGIN_COMMENT: Final = 635
 COMMENT_TEXT: Final = 637
 NULL_STRING: Final = 0xFFFFFFFF
+LONGEST_STRING: Final = 32767  # that Excel writes
+PER_LONG_BYTE: Final = 32
 
 
 @final
@@ -50,6 +51,7 @@ class Records(Cursor):
     def __init__(self, part: Part) -> None:
         self.part = part
         super().__init__(part.parts.read(part.name) if part.name else b"")
+        part.budget.hold_nodes(len(self.data) // BYTES_PER_NODE)
 
     def next(self) -> bool:
         self.part.budget.tick()
@@ -81,6 +83,8 @@ class Records(Cursor):
         length = self.integer(4)
         start = self.position
         self.position += 0 if length == NULL_STRING else 2 * length
+        if length != NULL_STRING and length > LONGEST_STRING:
+            expect_bytes(self.part.budget, PER_LONG_BYTE * (min(self.position, self.end) - start))
         return self.data[start : min(self.position, self.end)].decode("utf-16-le", "replace")
 
     def area(self) -> Area:
@@ -89,7 +93,7 @@ class Records(Cursor):
 
 
 def read_book(main: Part) -> Book:
-    book = Book()
+    book = Book(main.budget)
     records = Records(main)
     while records.next():
         if records.type == WORKBOOK_PROPERTIES:
@@ -103,8 +107,7 @@ def read_book(main: Part) -> Book:
     records = Records(main.first("sharedStrings"))
     while records.next():
         if records.type == STRING_ITEM:
-            main.budget.hold_nodes(1)
-            book.strings.append(records.string(1))
+            book.add_string(records.string(1))
     return book
 
 
@@ -185,7 +188,7 @@ def _read_feature(records: Records, sheet: Sheet) -> None:
     elif records.type == HEADER_FOOTER:
         records.integer(2)
         for type in [PAGE_HEADER, PAGE_FOOTER] * 3:  # of odd, even and first pages
-            sheet.margins += margin_blocks(records.string(), type)
+            add_margin(sheet, records.string(), type)
 
 
 def read_comments(part: Part, sheet: Sheet) -> None:

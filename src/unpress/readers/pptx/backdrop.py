@@ -1,0 +1,111 @@
+"""The colour behind a shape's text, where it is certain: the shape's own plain fill, or the bare background."""
+
+from typing import Final, final
+
+from unpress.readers.office.colors import look_alike
+from unpress.readers.office.positions import Frame
+from unpress.readers.ooxml.shapes import frame_of
+from unpress.readers.pptx.layouts import Template, placeholder_of, shape_tree
+from unpress.sources.xml_element import MISSING, Element
+
+FILLS: Final = frozenset(["a:noFill", "a:solidFill", "a:gradFill", "a:blipFill", "a:pattFill", "a:grpFill"])
+FIRST_BACKGROUND: Final = 1001  # ECMA-376 19.3.1.3: the first of the theme's background fills
+
+
+def _fill_of(properties: Element) -> Element:
+    for child in properties.children:
+        if child.tag in FILLS:
+            return child
+    return MISSING
+
+
+def _overlap(one: Frame, other: Frame) -> bool:
+    return (
+        one.left < other.left + other.width
+        and other.left < one.left + one.width
+        and one.top < other.top + other.height
+        and other.top < one.top + one.height
+    )
+
+
+def _is_turned(shape: Element) -> bool:
+    return shape.find("a:xfrm").integer("rot") != 0
+
+
+@final
+class Backdrop:
+    def __init__(self, slide: Element, layout: Template) -> None:
+        self.slide = slide
+        self.layout = layout
+        self.palette = (layout.master or layout).palette
+        self.shape = MISSING  # that is being read
+        self.color: str | None = None
+        self.roots = [slide, layout.root, MISSING if layout.master is None else layout.master.root]
+        self.is_uncertain = slide.child("p:timing").find("p:spTgt") is not MISSING or any(
+            root.child("p:clrMapOvr").child("a:overrideClrMapping") is not MISSING for root in self.roots
+        )  # an animation may move or recolour a shape
+        self.painted: list[Element] | None = None
+
+    def move_to(self, shape: Element) -> None:
+        self.shape = shape
+        self.color = None
+
+    def blends_in(self, fill: Element) -> bool:
+        if self.color is None:
+            self.color = self._behind(self.shape)
+        return bool(self.color) and look_alike(self.palette.color(fill), self.color)
+
+    def _behind(self, shape: Element) -> str:
+        """RRGGBB, or an empty string."""
+        frame = self._frame(shape)
+        if frame is None or shape.tag != "p:sp" or self.is_uncertain:
+            return ""
+        if self.painted is None:
+            self.painted = [
+                one
+                for root in self.roots
+                for one in shape_tree(root)
+                if (root is self.slide or placeholder_of(one) is MISSING) and self._paints(one)
+            ]
+        for other in self.painted:
+            self.layout.part.budget.tick()
+            place = self._frame(other)
+            if other is not shape and (place is None or _is_turned(other) or _overlap(frame, place)):
+                return ""
+        if self._paints(shape):
+            return self.palette.color(self._fill(shape))
+        return "" if _is_turned(shape) else self._background()
+
+    def _lineage(self, shape: Element) -> list[Element]:
+        placeholder = placeholder_of(shape)
+        return [shape] if placeholder is MISSING else [shape, *self.layout.ancestors(placeholder)]
+
+    def _frame(self, shape: Element) -> Frame | None:
+        for one in self._lineage(shape):
+            frame = frame_of(one)
+            if frame is not None:
+                return frame
+        return None
+
+    def _fill(self, shape: Element) -> Element:
+        for one in self._lineage(shape):
+            fill = _fill_of(one.child("p:spPr"))
+            if fill is not MISSING:
+                return fill
+            reference = one.child("p:style").child("a:fillRef")
+            if reference.integer("idx"):
+                return reference
+        return MISSING
+
+    def _paints(self, shape: Element) -> bool:
+        return shape.tag != "p:sp" or self._fill(shape).tag not in ("", "a:noFill")
+
+    def _background(self) -> str:
+        for root in self.roots:
+            background = root.child("p:cSld").child("p:bg")
+            if background is not MISSING:
+                reference = background.child("p:bgRef")
+                if reference.integer("idx") == FIRST_BACKGROUND:
+                    return self.palette.first_background(reference)
+                return self.palette.color(_fill_of(background.child("p:bgPr")))
+        return ""

@@ -1,0 +1,32 @@
+"""What the things that a packed document unfolds into count toward `max_nodes`: the memory that they take."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from unpress.model.blocks import Block
+from unpress.model.budget import Budget
+
+BYTES_PER_NODE: Final = 150
+NODES_PER_BLOCK: Final = 5  # with its lists, its location and its line of output
+TEXT_COPIES: Final = 4  # as read, as joined with its neighbours, as a line, and in the whole output
+WIDEST_CHARACTER: Final = 4
+
+
+def text_weight(text: str) -> i64:
+    """In bytes."""
+    return len(text) * (TEXT_COPIES if text.isascii() else TEXT_COPIES * WIDEST_CHARACTER)
+
+
+def held(blocks: list[Block], budget: Budget) -> list[Block]:
+    for block in blocks:
+        budget.hold_nodes(
+            NODES_PER_BLOCK + sum([text_weight(one.text) for one in block.inlines]) // BYTES_PER_NODE
+        )
+    return blocks
+
+
+def expect_bytes(budget: Budget, size: int) -> None:
+    """Refuses what is needed only for a moment, if there is no room for it."""
+    budget.hold_nodes(size // BYTES_PER_NODE)
+    budget.release_nodes(size // BYTES_PER_NODE)
