@@ -23,7 +23,7 @@ class Limits:
     max_nesting_depth: int = _limit(256, "levels of nesting, at most 512; deeper HTML is flattened")
     max_nodes: int = _limit(10_000_000, "elements, objects or runs held at once")
     max_archive_entries: int = _limit(20_000, "files in archives, and attachments")
-    max_archive_entry_size: int = _limit(512 * MIB, "inflated bytes of one archive entry")
+    max_archive_entry_size: int = _limit(1024 * MIB, "inflated bytes of one archive entry")
     max_archive_total_size: int = _limit(1024 * MIB, "inflated bytes of all archive entries")
     max_spreadsheet_cells: int = _limit(10_000_000, "cells in all sheets and tables")
     max_pdf_stream_size: int = _limit(128 * MIB, "decoded bytes of one PDF stream")
