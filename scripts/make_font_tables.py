@@ -6,7 +6,6 @@ The argument is a folder of Adobe's CMap resources, as the package poppler-data 
 Glyph names come from fontTools; base encodings and the standard fonts' widths from ReportLab.
 """
 
-import json
 import re
 import sys
 import zipfile
@@ -32,7 +31,15 @@ def character(name: str | None, is_dingbat: bool = False) -> str:
     return agl.toUnicode(name or "", is_dingbat)[:1] or "\0"
 
 
-def font_tables() -> dict[str, object]:
+def digits(text: str) -> str:
+    return text.encode("utf-16-be").hex()
+
+
+def pairs(texts: dict[str, str]) -> list[str]:
+    return [word for name, text in sorted(texts.items()) for word in (name, digits(text))]
+
+
+def font_tables() -> dict[str, list[str]]:
     encodings = {
         name: "".join(
             character(glyph, name == "ZapfDingbats") for glyph in _fontdata.encodings[f"{name}Encoding"]
@@ -45,12 +52,17 @@ def font_tables() -> dict[str, object]:
         if not font.startswith("Courier") and "Oblique" not in font
     }
     return {
-        "encodings": encodings,
-        "widths": widths,
-        "glyphs": glyph_names(),
-        "dingbats": {glyph: character(glyph, True) for glyph in _fontdata.widthsByFontGlyph["ZapfDingbats"]},
-        "cff_strings": cffLib.cffStandardStrings,
-        "mac_glyphs": standardGlyphOrder,
+        "encodings": pairs(encodings),
+        "glyphs": pairs(glyph_names()),
+        "dingbats": pairs(
+            {glyph: character(glyph, True) for glyph in _fontdata.widthsByFontGlyph["ZapfDingbats"]}
+        ),
+        "cff": cffLib.cffStandardStrings,
+        "mac": standardGlyphOrder,
+        **{
+            font: [word for key, width in sorted(table.items()) for word in (digits(key), str(width))]
+            for font, table in sorted(widths.items())
+        },
     }
 
 
@@ -67,6 +79,6 @@ def write_cmaps(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    tables = json.dumps(font_tables(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    (DATA / "tables.json").write_text(tables + "\n", "utf-8")
+    lines = [" ".join([name, *words]) + "\n" for name, words in font_tables().items()]
+    (DATA / "tables.txt").write_text("".join(lines), "ascii")
     write_cmaps(Path(sys.argv[1]))

@@ -239,3 +239,20 @@ def test_equal_widths_mean_monospace_unless_they_could_be_only_figures(count, ex
         read(f"/BaseFont /F /FirstChar 48 /Widths [{'600 ' * count}]", "(1)").runs[0].face.monospace
         is expected
     )
+
+
+@pytest.mark.parametrize("name", ["UniJIS", "UniJIS2004", "UniJISX0213"])
+@pytest.mark.parametrize(("form", "codec"), [("UTF8", "utf-8"), ("UTF32", "utf-32-be")])
+def test_a_cmap_for_any_encoding_of_unicode_is_read(name, form, codec):
+    string = "Aé日本𠮟".encode(codec).hex()
+    assert read(composite(f"/{name}-{form}-H", "Japan1"), f"<{string}>").texts == ["Aé日本𠮟"]
+
+
+def test_a_utf8_code_has_the_width_of_its_cid():
+    run = read(composite("/UniJIS-UTF8-H", "Japan1", "/W [34 [700]]"), "(A)").runs[0]
+    assert run.right - run.left == pytest.approx(7)
+
+
+def test_the_codes_of_an_unknown_cmap_are_not_taken_for_cids():
+    reading = read(composite("/Hojo-H", "Japan1"), "<0022>")
+    assert (reading.texts, reading.warnings) == ([], [("undecodable_text", 1)])

@@ -10,7 +10,9 @@ from support.pdfs import PAGES, PdfBuilder, Reading, pdf, raw, text, to_unicode
 
 from unpress.model.errors import LimitError, UnpressError
 from unpress.model.limits import Limits
+from unpress.pdf import page_reader
 
+IS_COMPILED = not page_reader.__file__.endswith(".py")
 FORM = "/Subtype /Form /BBox [0 0 612 792]"
 
 
@@ -80,8 +82,104 @@ def test_a_form_that_calls_itself_is_drawn_once():
 
 def test_a_page_holds_its_shapes_only_while_it_is_read():
     content = "9 9 50 50 re f " * 2047
-    assert len(Reading(pdf(content, content), limits=Limits(max_nodes=2000)).pages[1].shapes) == 2047
-    assert refusal(pdf(content + "9 9 50 50 re f"), max_nodes=2000) == "max_nodes"
+    assert len(Reading(pdf(content, content), limits=Limits(max_nodes=5000)).pages[1].shapes) == 2047
+    assert refusal(pdf(content + "9 9 50 50 re f"), max_nodes=5000) == "max_nodes"
+
+
+def test_the_text_of_every_page_stays_held():
+    page = text("word " * 200, size=2)
+    assert len(Reading(pdf(*[page] * 9), limits=Limits(max_nodes=1000)).pages) == 9
+    assert refusal(pdf(*[page] * 10), max_nodes=1000) == "max_nodes"
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "/CropBox [" + f"[{'0 ' * 100}]" * 300 + "]",
+        "/Annots [" + "<<>>" * 6000 + "]",
+        "/Annots [" + "7 0 R " * 300 + "]",
+        "/Annots [" + "8 0 R " * 300 + "]",
+    ],
+    ids=["small arrays", "dictionaries", "one array again and again", "one string again and again"],
+)
+def test_objects_are_held_by_their_weight_however_they_are_split(entries):
+    builder = PdfBuilder()
+    assert [builder.add(f"[{'0 ' * 100}]"), builder.add(f"({'x' * 1600})")] == ["7 0 R", "8 0 R"]
+    builder.page(text("read"), entries=entries)
+    assert Reading(builder, limits=Limits(max_nodes=100_000)).texts == ["read"]
+    assert refusal(builder, max_nodes=20_000) == "max_nodes"
+
+
+def test_one_page_listed_again_and_again_is_held_each_time():
+    builder = PdfBuilder()
+    builder.put(PAGES, f"<< /Type /Pages /Kids [{(builder.page() + ' ') * 2000}] >>")
+    assert refusal(builder, max_nodes=20_000) == "max_nodes"
+
+
+def test_fonts_that_share_a_map_each_pay_for_it():
+    builder = PdfBuilder()
+    cmap = builder.stream("beginbfchar " + "".join(f"<{code:02x}00> <41> " for code in range(256)))
+    fonts = "".join(f"/U{index} << /ToUnicode {cmap} >>" for index in range(20))
+    builder.page("".join(text("a", font=f"U{index}") for index in range(20)), fonts=fonts)
+    assert refusal(builder, max_nodes=20_000) == "max_nodes"
+
+
+def test_the_caches_are_dropped_between_pages_once_they_are_heavy():
+    document = Reading(pdf(text("one"), text("two", font="F2"))).document
+    document.reader.forgotten_weight -= page_reader.MOST_CACHED_WEIGHT
+    assert [run.text for run in document.read_page(1).runs] == ["one"]
+    assert len(document.reader.library.fonts.fonts) == 1
+
+
+def test_resources_that_all_pages_share_are_scanned_once():
+    builder = PdfBuilder()
+    shared = builder.add(f"<< /Font << {builder.fonts} >> /Unused ({'x' * 64_000}) >>")
+    page = builder.add(f"<< /Type /Page /Resources {shared} /Contents {builder.stream(text('a'))} >>")
+    builder.put(PAGES, f"<< /Type /Pages /Kids [{(page + ' ') * 50}] >>")
+    reading = Reading(builder)
+    assert reading.page_texts == ["a"] * 50
+    assert reading.document.file.weight < 3000
+
+
+def test_a_search_through_dictionaries_that_never_end_meets_a_limit():
+    assert refusal(b"%PDF-1.7\n" + b"1 0 obj <<(" * 2000, max_nodes=5000) == "max_nodes"
+
+
+def test_a_page_with_too_many_links_keeps_its_text():
+    link = "<</Subtype/Link/Rect[9 9 9 9]/A<</URI(a:b)>>/QuadPoints[" + "9 " * 8 * 8192 + "]>>"
+    reading = Reading(pdf(text("read"), entries=f"/Annots [{link}]"))
+    assert (reading.texts, reading.warnings) == (["read"], [("unsupported_content", 1)])
+
+
+@pytest.mark.skipif(not IS_COMPILED, reason="it takes millions of comparisons")
+def test_a_page_too_intricate_to_check_keeps_its_text_and_says_so():
+    words = "".join(text(str(index), y=700 - index % 2 * 20) for index in range(3000))
+    reading = Reading(pdf("9 9 5 5 re f " * 3000 + "1 g " + words))
+    assert "2999" in reading.texts
+    assert any("too intricate" in warning.detail for warning in reading.context.warnings)
+
+
+def test_the_objects_of_an_encrypted_file_are_held_before_qpdf_parses_them():
+    packed = io.BytesIO()
+    with pikepdf.open(io.BytesIO(pdf(text("read")))) as document:
+        document.Root.Unused = pikepdf.Array(
+            [document.make_indirect(pikepdf.Array([0] * 200)) for _ in range(900)]
+        )
+        document.save(
+            packed,
+            encryption=pikepdf.Encryption(owner="owner"),
+            object_stream_mode=pikepdf.ObjectStreamMode.generate,
+        )
+    assert refusal(packed.getvalue(), max_nodes=100_000) == "max_nodes"
+    with pytest.raises(UnpressError, match="max_nodes"):
+        Reading(packed.getvalue(), limits=Limits(max_nodes=20_000))
+    assert Reading(packed.getvalue()).texts == ["read"]
+
+
+def test_an_image_may_have_as_many_pixels_as_the_limit():
+    data = pdf("99 0 0 99 0 0 cm BI /W 4 /H 2 /BPC 8 /CS /G ID 12345678 EI")
+    assert len(Reading(data, image_dir="images", limits=Limits(max_image_pixels=8)).context.images) == 1
+    assert refusal(data, max_image_pixels=7) == "max_image_pixels"
 
 
 def test_a_font_cannot_multiply_text_past_the_limit_on_output():
@@ -105,12 +203,12 @@ def test_deep_arrays_are_refused_only_where_they_must_be_read():
     assert refusal(pdf("", entries=f"/Annots {deep}")) == "max_nesting_depth"
 
 
-def test_an_array_may_hold_as_many_items_as_the_limit_on_nodes():
+def test_four_numbers_of_an_array_weigh_a_node():
     def with_items(count):
         return pdf(text("read"), entries=f"/CropBox [{'0 ' * count}]")
 
-    assert Reading(with_items(16_383), limits=Limits(max_nodes=16_383)).texts == ["read"]
-    assert refusal(with_items(16_384), max_nodes=16_383) == "max_nodes"
+    assert Reading(with_items(12_000), limits=Limits(max_nodes=4096)).texts == ["read"]
+    assert refusal(with_items(33_000), max_nodes=4096) == "max_nodes"
 
 
 def test_tags_nested_past_the_limit_are_flattened():

@@ -75,7 +75,7 @@ def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
 
         if file.is_repaired:
             _warn_of_damage(file, context)
-        return _open(decrypt(data, context), context, False)
+        return _open(decrypt(file, context), context, False)
     if not pages:
         cause = (
             "is cut off, and none of its pages survives"
@@ -86,6 +86,7 @@ def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
     if file.is_repaired:
         _warn_of_damage(file, context)
         file.is_repaired = False
+    _warn_of_unread_parts(catalog, context)
     return PdfDocument(file, catalog, _entry(trailers, "Info"), pages, context)
 
 
@@ -104,6 +105,19 @@ def _is_cut_off(data: bytes) -> bool:
         return False
     end = max(end, data.rfind(b"startxref", max(end, 0)), data.rfind(b"trailer", max(end, 0)))
     return end < 0 or data.find(b" obj", end) >= 0
+
+
+def _warn_of_unread_parts(catalog: Dictionary, context: Context) -> None:
+    """A static XFA form has ordinary fields and pages too. A dynamic one's page is only a notice (12.7.8)."""
+    form = catalog.child("AcroForm")
+    if form.has("XFA") and (catalog.flag("NeedsRendering") or len(form.references("Fields")) == 0):
+        context.warn(
+            "unsupported_content", "the XFA form was left out; print it to PDF in Adobe Reader first"
+        )
+    if catalog.has("Collection"):
+        context.warn(
+            "unsupported_content", "the files in this portfolio were left out; only its cover was read"
+        )
 
 
 def _warn_of_damage(file: PdfFile, context: Context) -> None:

@@ -114,6 +114,7 @@ def write_text(
     box = as_box(annotation.numbers("Rect"), nowhere())
     if is_void(box) or not text.strip():
         return
+    stage.canvas.weigh(len(text))
     left, top, right, bottom = bounds(box, state.matrix)
     stated = re.search(FONT_SIZE, style) if style else None
     size = max(min((float(stated[1]) if stated else 0.0) or USUAL_SIZE, bottom - top), SMALLEST_SIZE)

@@ -1,6 +1,5 @@
 """Title, author, dates and language: from the information dictionary (14.3.3), or else from XMP (14.3.2)."""
 
-import re
 from typing import Final
 
 from unpress.pdf.syntax.filters import decode
@@ -25,7 +24,8 @@ XMP_PROPERTIES: Final = {
     "created": b"xmp:CreateDate",
     "modified": b"xmp:ModifyDate",
 }
-DATE: Final = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:(Z)|([-+]\d\d)'?(\d\d)?)?")
+DIGITS: Final = "0123456789"
+APOSTROPHE: Final = "'"
 LONGEST_PROPERTY: Final = 8192
 
 
@@ -42,14 +42,28 @@ def read_metadata(info: Dictionary, catalog: Dictionary) -> dict[str, str]:
 
 def _iso_date(text: str) -> str:
     """A date of 7.9.4, as precise as it is given. Empty if it is none."""
-    date = DATE.match(text)
-    if date is None or not ("01" <= (date[2] or "01") <= "12" and "01" <= (date[3] or "01") <= "31"):
+    text = text.removeprefix("D:")
+    digits = _leading_digits(text, 14)
+    year, rest = digits[:4], text[len(digits) :]
+    month, day, hour, minute, second = [digits[at : at + 2] for at in range(4, 14, 2)]
+    if len(year) < 4 or not ("01" <= (month or "01") <= "12" and "01" <= (day or "01") <= "31"):
         return ""
-    day = "-".join([part for part in (date[1], date[2], date[3]) if part])
-    if not date[4] or date[4] > "23":
-        return day
-    zone = date[7] or (f"{date[8]}:{date[9] or '00'}" if date[8] else "")
-    return f"{day}T{date[4]}:{date[5] or '00'}:{date[6] or '00'}{zone}"
+    date = "-".join([part for part in (year, month, day) if part])
+    if not hour or hour > "23":
+        return date
+    return f"{date}T{hour}:{minute or '00'}:{second or '00'}{_iso_zone(rest)}"
+
+
+def _iso_zone(text: str) -> str:
+    hours = _leading_digits(text[1:], 2)
+    if hours and text[0] in "+-":
+        return f"{text[0]}{hours}:{_leading_digits(text[3:].removeprefix(APOSTROPHE), 2) or '00'}"
+    return "Z" if text.startswith("Z") else ""
+
+
+def _leading_digits(text: str, most: int) -> str:
+    """In whole pairs."""
+    return text[: min(len(text) - len(text.lstrip(DIGITS)), most) // 2 * 2]
 
 
 def _xmp_property(packet: bytes, name: bytes, is_list: bool) -> str:

@@ -1,6 +1,6 @@
 """Reads one page: its content, then its annotations, then the passes over its runs, and warns of what is lost."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -20,25 +20,39 @@ from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.content.structure import PageTags, StructureTree
 from unpress.pdf.content.visibility import judge_visibility
 from unpress.pdf.page_tree import PageNode
+from unpress.pdf.syntax.file import PdfFile
 from unpress.pdf.syntax.filters import decode
-from unpress.pdf.syntax.objects import Dictionary, Store, as_dictionary
+from unpress.pdf.syntax.objects import Dictionary, as_dictionary
+
+MOST_CACHED_WEIGHT: Final = 1 << 20
 
 
 @final
 class PageReader:
-    def __init__(self, store: Store, catalog: Dictionary, context: Context) -> None:
+    def __init__(self, store: PdfFile, catalog: Dictionary, context: Context) -> None:
         self.store = store
         self.context = context
         self.library = Library(catalog)
         self.structure = StructureTree(catalog)
         self.form = catalog.child("AcroForm")
+        self.forgotten_weight = store.weight
 
     def read(self, node: PageNode, number: i64) -> Page:
+        """Of the nodes that reading takes, those for the page's text stay held, since a conversion keeps it."""
+        if self.store.weight - self.forgotten_weight > MOST_CACHED_WEIGHT:
+            self.forgotten_weight = self.store.weight
+            self.store.forget()
+            self.library.forget()
+            self.structure.kid_places.clear()
+        budget = self.store.budget
+        held = budget.nodes
         matrix, width, height = node.geometry()
         page = Page(number, width, height)
         canvas = Canvas(page, self.store.budget)
         links = Links(canvas.budget)
         annotations = Annotations(node.dictionary, self.form, matrix, links)
+        if links.is_full():
+            canvas.faults["unsupported_content"] = "the page has too many links; the last ones are plain text"
         builder = RunBuilder(canvas, links)
         tags = PageTags(self.structure)
         marks = Marks(canvas, builder, self.library.layers, tags)
@@ -57,7 +71,8 @@ class PageReader:
             self._set_hidden_aside(page)
         page.runs = drop_copies(page.runs, canvas.budget)
         self._warn(canvas)
-        canvas.release()
+        budget.release_nodes(budget.nodes - held)
+        budget.hold_nodes(canvas.lasting_weight())
         return page
 
     def _set_hidden_aside(self, page: Page) -> None:

@@ -11,6 +11,7 @@ LETTER_WIDTH: Final = 612.0
 LETTER_HEIGHT: Final = 792.0
 LONGEST_SIDE: Final = 500_000.0  # points
 SHORTEST_SIDE: Final = 1.0
+PAGE_WEIGHT: Final = 16  # with all that a conversion keeps for an empty page
 
 
 @final
@@ -69,7 +70,7 @@ def read_page_tree(catalog: Dictionary) -> list[PageNode]:
         elif node.dictionary.identity not in seen:
             seen.add(node.dictionary.identity)
             items: list[object] = kids if isinstance(kids, list) else [kids]
-            store.budget.hold_nodes(len(items))
+            store.weigh(PAGE_WEIGHT * len(items))
             for item in reversed(items):
                 store.budget.tick()
                 waiting.append(PageNode(as_dictionary(store.resolve(item)), node))
@@ -82,6 +83,7 @@ def are_whole(pages: list[PageNode]) -> bool:
 
 def stray_page(page: Dictionary) -> PageNode:
     """A page that was found without its tree, with what it can still inherit."""
+    page.source.store.weigh(PAGE_WEIGHT)
     chain = [page]
     depth: i64 = page.source.store.budget.max_depth
     while len(chain) < depth and (parent := chain[-1].child("Parent")) is not EMPTY:

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
@@ -11,10 +11,20 @@ from unpress.model.page import DRAWING, Page, Picture, Shape, Tag
 from unpress.pdf.content.colors import UNKNOWN_COLOR, WHITE
 from unpress.pdf.content.plane import intersection, is_void, nowhere, touches
 
-NODES_PER_CHARGE: Final = 1024
+NODES_PER_CHARGE: Final = 4096
+# In nodes, with what layout builds from each
+SHAPE_WEIGHT: Final = 4
+PICTURE_WEIGHT: Final = 16
+RUN_WEIGHT: Final = 16
+CHARACTERS_PER_NODE: Final = 2
+# The same, for what is kept of a page until the conversion ends
+LASTING_PICTURE_WEIGHT: Final = 4
+LASTING_RUN_WEIGHT: Final = 2
+LASTING_CHARACTERS_PER_NODE: Final = 10
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Mark:
     """What the open sequences of marked content (14.6) say about the things in them."""
 
@@ -41,31 +51,52 @@ class Canvas:
         self.grounds: list[Shape] = []  # all that text could stand on, white shapes and pictures too
         self.colored: Box = nowhere()  # bounds the grounds that are not white
         self.order: i64 = 0
+        self.uncharged: i64 = 0
+        self.kept: i64 = 0
+        self.comparisons_left: i64 = 0
         self.text_length: i64 = 0
         self.longest_text: int = budget.limits.max_output_size
         self.faults: dict[str, str] = {}  # a warning's code and its detail
 
-    def next_order(self) -> i64:
+    def weigh(self, nodes: i64) -> None:
+        self.uncharged += nodes
+        if self.uncharged >= NODES_PER_CHARGE:
+            self.budget.hold_nodes(self.uncharged)
+            self.uncharged = 0
+
+    def keep(self, nodes: i64) -> None:
+        """Weigh what outlasts the page."""
+        self.weigh(nodes)
+        self.kept += nodes
+
+    def lasting_weight(self) -> i64:
+        runs: i64 = len(self.page.runs) + len(self.page.hidden_runs)
+        return self.kept + LASTING_RUN_WEIGHT * runs + self.text_length // LASTING_CHARACTERS_PER_NODE
+
+    def next_order(self, weight: i64) -> i64:
+        self.weigh(weight)
         self.order += 1
-        if self.order % NODES_PER_CHARGE == 0:
-            self.budget.hold_nodes(NODES_PER_CHARGE)
         return self.order
+
+    def may_compare(self) -> bool:
+        """Call before one painted thing is tried against another. False once the page's allowance is spent."""
+        self.budget.tick()
+        self.comparisons_left -= 1
+        return self.comparisons_left >= 0
 
     def count_text(self, length: i64) -> None:
         """Forms and long mappings multiply text, so one page could hold more than the whole output may."""
         self.text_length += length
         if self.text_length > self.longest_text:
             raise LimitError("max_output_size", self.longest_text)
-
-    def release(self) -> None:
-        self.budget.release_nodes(self.order - self.order % NODES_PER_CHARGE)
+        self.weigh(length // CHARACTERS_PER_NODE)
 
     def add_shape(self, kind: i64, box: Box, clip: Box, color: i64, opaque: bool) -> None:
         """White on the bare page does not show, so it is only a ground."""
         box = intersection(box, clip)
         if is_void(box) or self.mark.hidden:
             return
-        shape = Shape(kind, box[0], box[1], box[2], box[3], color & WHITE, self.next_order())
+        shape = Shape(kind, box[0], box[1], box[2], box[3], color & WHITE, self.next_order(SHAPE_WEIGHT))
         shape.opaque = opaque and color <= WHITE and not self.in_annotation
         shape.mcid = self.mark.mcid
         shape.form_path = self.form_path
@@ -80,7 +111,8 @@ class Canvas:
         box = intersection(box, clip)
         if is_void(box) or self.mark.hidden:
             return None
-        picture = Picture(box[0], box[1], box[2], box[3], self.next_order())
+        picture = Picture(box[0], box[1], box[2], box[3], self.next_order(PICTURE_WEIGHT))
+        self.kept += LASTING_PICTURE_WEIGHT
         picture.tag = self.mark.tag
         picture.mcid = self.mark.mcid
         picture.form_path = self.form_path

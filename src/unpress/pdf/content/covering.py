@@ -4,9 +4,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.model.budget import Budget
 from unpress.model.geometry import Box, union
 from unpress.model.page import Page, Run, Shape, to_page
+from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.plane import Boxes, contains, nowhere, touches
 from unpress.pdf.content.setting import COVERED
 
@@ -14,27 +14,28 @@ BLOCK: Final = 16  # runs that are first tested by their common bounds
 MARGIN: Final = 0.1  # em
 
 
-def hide_covered(page: Page, covers: list[Shape], budget: Budget) -> None:
+def hide_covered(canvas: Canvas, covers: list[Shape]) -> None:
     """Both the runs and the `covers` are in paint order."""
+    page = canvas.page
     runs = page.runs
     if not runs or not covers or covers[-1].order < runs[0].order:
         return
-    blocks = Boxes()
+    boxes, blocks = Boxes(), Boxes()
     for start in range(0, len(runs), BLOCK):
         bounds = nowhere()
         for index in range(start, min(start + BLOCK, len(runs))):
-            bounds = union(bounds, _box(runs[index], page))
+            run_box = _box(runs[index], page)
+            boxes.add(run_box)
+            bounds = union(bounds, run_box)
         blocks.add(bounds)
     for cover in covers:
         box = (cover.left, cover.top, cover.right, cover.bottom)
         block: i64 = 0
-        while block < blocks.count and runs[block * BLOCK].order < cover.order:
-            budget.tick()
+        while block < blocks.count and runs[block * BLOCK].order < cover.order and canvas.may_compare():
             if touches(blocks.get(block), box):
-                for at in range(block * BLOCK, min((block + 1) * BLOCK, len(runs))):
-                    run = runs[at]
-                    if run.order < cover.order and contains(box, _box(run, page)) and not run.hidden:
-                        run.hidden = COVERED
+                for at in range(block * BLOCK, min((block + 1) * BLOCK, boxes.count)):
+                    if contains(box, boxes.get(at)) and runs[at].order < cover.order and not runs[at].hidden:
+                        runs[at].hidden = COVERED
             block += 1
 
 

@@ -18,10 +18,12 @@ from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.setting import LAYER_OFF
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.content.typesetter import Typesetter
-from unpress.pdf.syntax.objects import EMPTY, Source, Store, as_dictionary
+from unpress.pdf.syntax.objects import EMPTY, Source, as_dictionary
+from unpress.pdf.syntax.store import BYTES_PER_NODE, Store
 
 MOST_SAVED_STATES: Final = 2048
 NEARLY_OPAQUE: Final = 0.999  # for a blended group, whose own stream may reset the blending
+ORDINALS_PER_NODE: Final = 8  # of a form path, which all that the form paints keeps
 LAST_RENDER_MODE: Final = 7.0
 
 
@@ -70,7 +72,11 @@ class Stage:
         if form.is_off:
             self.marks.hide(LAYER_OFF)
         own = resources if form.resources.is_empty() else self.library.resources(form.resources)
-        Interpreter(self, form.read_content(), own, state, form.tags_key).run()
+        content = form.read_content()
+        weight = i64(len(content)) // BYTES_PER_NODE
+        canvas.weigh(weight + len(self.open_forms) // ORDINALS_PER_NODE)
+        Interpreter(self, content, own, state, form.tags_key).run()
+        canvas.weigh(-weight)
         if form.stream.is_damaged:
             canvas.faults["unreadable_page"] = "part of the page's content is damaged"
         canvas.form_path, canvas.mark = form_path, mark
@@ -199,6 +205,8 @@ class Interpreter:
             state.stroke_space, state.stroke_color = DIRECT, read_color(scanner, DIRECT)
         elif operator == op.FILL_COLOR or operator == op.FILL_ANY_COLOR:
             state.fill_color = read_color(scanner, state.fill_space)
+            if scanner.name_count and self.resources.is_lettered_pattern(scanner.name):
+                self.stage.canvas.faults["unsupported_content"] = "text inside a tiling pattern was left out"
         elif operator == op.STROKE_COLOR or operator == op.STROKE_ANY_COLOR:
             state.stroke_color = read_color(scanner, state.stroke_space)
         elif operator == op.FILL_SPACE:

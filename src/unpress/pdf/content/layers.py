@@ -1,10 +1,12 @@
 """Optional content (8.11): which layers are off when the document opens."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.pdf.syntax.objects import Dictionary
+
+TERM_WEIGHT: Final = 2
 
 
 @final
@@ -31,7 +33,7 @@ class Layers:
     def _is_on(self, value: object, depth: i64) -> bool:
         """Of a group, or of a visibility expression."""
         store = self.catalog.source.store
-        store.budget.tick()
+        store.weigh(TERM_WEIGHT)
         store.budget.check_depth(depth)
         if isinstance(value, Dictionary):
             return value.identity not in self._off_groups()

@@ -1,6 +1,6 @@
 """Which link, if any, lies over a place on a line of text, and which words belong to it."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -13,6 +13,8 @@ from unpress.pdf.content.plane import FAR, Boxes, bounds
 from unpress.pdf.content.spacing import WORD_GAP
 from unpress.pdf.fonts.glyph import is_unspaced
 
+MOST_LINKS: Final = 8192  # on a page, where each run is tried against each
+
 
 @final
 class Links:
@@ -21,9 +23,13 @@ class Links:
         self.boxes = Boxes()
         self.targets: list[str] = []
 
+    def is_full(self) -> bool:
+        return self.boxes.count >= MOST_LINKS
+
     def add(self, box: Box, target: str) -> None:
-        self.boxes.add(box)
-        self.targets.append(target)
+        if not self.is_full():
+            self.boxes.add(box)
+            self.targets.append(target)
 
     def find(self, along: float, across: float, cos: float, sin: float) -> tuple[str, float, float]:
         """The target at a point in the axes of text with that direction, and the stretch where that holds."""

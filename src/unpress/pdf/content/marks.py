@@ -78,6 +78,7 @@ class Marks:
         while builder.accent_runs and builder.accent_runs[-1] >= self.first_run:
             builder.accent_runs.pop()
         self.canvas.count_text(len(self.replacement))
+        self.canvas.weigh(len(self.replacement))
         replace_text(self.canvas.page, self.first_run, self.replacement)
         self.replacement_depth = -1
         self.has_replaced = True

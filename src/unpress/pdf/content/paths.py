@@ -27,7 +27,7 @@ THICKEST_RULE: Final = 3.0
 MOST_DRIFT: Final = 0.25  # across a side that counts as level or plumb
 SHORTEST_SIDE_OF_CURVE: Final = 10.0  # such as a rounded frame's; shorter ones are part of the drawing
 LEAST_RECTANGULAR: Final = 0.98  # the share of its bounds that a rectangle's outline encloses
-SIDES_PER_CHARGE: Final = 1 << 16
+BOXES_PER_CHARGE: Final = 1 << 12  # a node each
 
 
 @final
@@ -41,6 +41,7 @@ class Path:
         self.slivers: Final = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
         self.drawing: Box = nowhere()  # bounds the remaining subpaths
         self.curves: Box = nowhere()  # bounds the subpaths that have curves or slants
+        self.bare_rectangles: i64 = 0  # the last ones, whose sides are noted only if they are needed
         self.is_clip = False
         self.start_x = 0.0
         self.start_y = 0.0
@@ -62,6 +63,7 @@ class Path:
 
     def curve_point(self, x: float, y: float, matrix: Matrix) -> None:
         """A curve lies within the bounds of its control points."""
+        self._note_sides()
         self.is_straight = False
         self._reach(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
 
@@ -74,13 +76,8 @@ class Path:
     def rectangle(self, x: float, y: float, width: float, height: float, matrix: Matrix) -> None:
         self.move(x, y, matrix)
         if is_axis_aligned(matrix):
-            left, top, right, bottom = bounds((x, y, x + width, y + height), matrix)
-            self.rectangles.add((left, top, right, bottom))
-            self._add_side((left, top, right, top))
-            self._add_side((right, top, right, bottom))
-            self._add_side((left, bottom, right, bottom))
-            self._add_side((left, top, left, bottom))
-            self.first_side = self.sides.count
+            self._add(self.rectangles, bounds((x, y, x + width, y + height), matrix))
+            self.bare_rectangles += 1
         else:
             self.line(x + width, y, matrix)
             self.line(x + width, y + height, matrix)
@@ -96,22 +93,34 @@ class Path:
             self._stroke(state)
         if self.is_clip:
             self._clip(state)
-        self.sides.count = self.rectangles.count = self.slivers.count = self.first_side = 0
+        self.sides.count = self.rectangles.count = self.slivers.count = self.first_side = (
+            self.bare_rectangles
+        ) = 0
         self.drawing = self.curves = nowhere()
         self.is_clip = False
 
     def _line_to(self, x: float, y: float) -> None:
+        self._note_sides()
         if abs(x - self.x) <= MOST_DRIFT or abs(y - self.y) <= MOST_DRIFT:
-            self._add_side((min(x, self.x), min(y, self.y), max(x, self.x), max(y, self.y)))
+            self._add(self.sides, (min(x, self.x), min(y, self.y), max(x, self.x), max(y, self.y)))
         else:
             self.is_straight = False
         self._reach(x, y)
 
-    def _add_side(self, side: Box) -> None:
-        self.sides.add(side)
-        if self.sides.count % SIDES_PER_CHARGE == 0:
-            self.canvas.budget.hold_nodes(self.sides.count)
-            self.canvas.budget.release_nodes(self.sides.count)
+    def _note_sides(self) -> None:
+        while self.bare_rectangles:
+            left, top, right, bottom = self.rectangles.get(self.rectangles.count - self.bare_rectangles)
+            self._add(self.sides, (left, top, right, top))
+            self._add(self.sides, (right, top, right, bottom))
+            self._add(self.sides, (left, bottom, right, bottom))
+            self._add(self.sides, (left, top, left, bottom))
+            self.first_side = self.sides.count
+            self.bare_rectangles -= 1
+
+    def _add(self, boxes: Boxes, box: Box) -> None:
+        boxes.add(box)
+        if boxes.count % BOXES_PER_CHARGE == 0:
+            self.canvas.weigh(BOXES_PER_CHARGE)
 
     def _reach(self, x: float, y: float) -> None:
         if self.segments == 0:
@@ -129,9 +138,9 @@ class Path:
             return
         box = self.box
         if self.is_straight and abs(self.double_area) >= 2.0 * LEAST_RECTANGULAR * area(box):
-            self.rectangles.add(box)
+            self._add(self.rectangles, box)
         elif _is_thin(box) and _length(box) >= SHORTEST_SIDE_OF_CURVE:
-            self.slivers.add(box)
+            self._add(self.slivers, box)
         else:
             self.drawing = union(self.drawing, box)
         if not self.is_straight:
@@ -186,6 +195,7 @@ class Path:
         return True
 
     def _stroke(self, state: GraphicsState) -> None:
+        self._note_sides()
         matrix = state.matrix
         half = 0.5 * abs(state.line_width) * math.sqrt(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
         for index in range(self.sides.count):

@@ -12,6 +12,7 @@ from unpress.pdf.content.resources import Resources, XObject
 from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.syntax.objects import Dictionary
+from unpress.pdf.syntax.store import BYTES_PER_NODE
 
 
 @final
@@ -52,7 +53,11 @@ class Pictures:
         extracted = extract_image(image, inline_data, resources.category("ColorSpace"))
         if extracted is None:
             return ""
-        return self.context.add_image(extracted[0], extracted[1], self.canvas.page.number)
+        count = len(self.context.images)
+        name = self.context.add_image(extracted[0], extracted[1], self.canvas.page.number)
+        if len(self.context.images) > count:
+            self.canvas.keep(len(extracted[0]) // BYTES_PER_NODE)
+        return name
 
     def _name(self, picture: Picture, name: str) -> None:
         picture.name = name

@@ -7,15 +7,19 @@ from mypy_extensions import i64
 
 from unpress.pdf.content.colors import DIRECT, DIRECT_FAMILIES, OTHER, space_kind
 from unpress.pdf.content.layers import Layers
+from unpress.pdf.content.patterns import shows_text
 from unpress.pdf.content.plane import as_box, as_matrix, everywhere
 from unpress.pdf.content.state import BLEND_MODE, OVERPRINT, SOFT_MASK, GraphicsState
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_number
+from unpress.pdf.syntax.store import BYTES_PER_NODE
 from unpress.pdf.syntax.tokens import key_of
 
-MOST_CACHED: Final = 2048
+# In nodes
+XOBJECT_WEIGHT: Final = 3
+RESOURCES_WEIGHT: Final = 10
 MOST_RECENT_FONTS: Final = 48
 LARGEST_CACHED_FORM: Final = 1 << 16
 LEAST_FORM_CHARGE: Final = 256  # bytes, so that empty forms which call each other cost something too
@@ -25,6 +29,7 @@ DIRECT_SPACES: Final = frozenset([int(key_of(name)) for name in DIRECT_FAMILIES]
 @final
 class XObject:
     def __init__(self, stream: Dictionary, layers: Layers) -> None:
+        stream.source.store.weigh(XOBJECT_WEIGHT)
         self.stream = stream
         self.is_image = stream.is_name("Subtype", "Image")
         self.is_form = stream.stream_start >= 0 and not self.is_image and not stream.is_name("Subtype", "PS")
@@ -46,6 +51,7 @@ class XObject:
         content = decode(self.stream)
         budget.charge_pdf_stream(max(LEAST_FORM_CHARGE - len(content), 0))
         if len(content) <= LARGEST_CACHED_FORM:
+            self.stream.source.store.weigh(i64(len(content)) // BYTES_PER_NODE)
             self.content = content
         return content
 
@@ -90,6 +96,7 @@ def _bits(mode: bool, mask: bool, overprint: bool) -> i64:
 @final
 class Resources:
     def __init__(self, dictionary: Dictionary) -> None:
+        dictionary.source.store.weigh(RESOURCES_WEIGHT)
         self.dictionary = dictionary
         self.categories: dict[str, Dictionary] = {}
         self.font_keys = vec[i64]()  # of the fonts used last, which are searched faster than a dictionary
@@ -97,6 +104,7 @@ class Resources:
         self.objects: dict[int, XObject] = {}
         self.changes: dict[int, StateChange] = {}
         self.spaces: dict[int, int] = {}
+        self.patterns: dict[int, bool] = {}
 
     def category(self, name: str) -> Dictionary:
         category = self.categories.get(name)
@@ -124,8 +132,14 @@ class Resources:
             kind = DIRECT if key in DIRECT_SPACES else OTHER
             if self.has("ColorSpace", key):
                 kind = space_kind(self.get("ColorSpace", key), self.dictionary)
+            self.dictionary.source.store.weigh(1)
             self.spaces[key] = kind
         return kind
+
+    def is_lettered_pattern(self, key: i64) -> bool:
+        if key not in self.patterns and self.has("Pattern", key):
+            self.patterns[key] = shows_text(as_dictionary(self.get("Pattern", key)))
+        return self.patterns.get(key, False)
 
 
 @final
@@ -142,7 +156,6 @@ class Library:
     def resources(self, dictionary: Dictionary) -> Resources:
         resources = self.resource_sets.get(dictionary.identity)
         if resources is None:
-            self._make_room()
             resources = self.resource_sets[dictionary.identity] = Resources(dictionary)
         return resources
 
@@ -155,8 +168,6 @@ class Library:
         position = fonts.find(key)
         if position < 0:
             return self.missing_font if fallback is resources else self.font(fallback, fallback, key)
-        if self.fonts.forget_if_full():
-            self.resource_sets.clear()
         font = self.fonts.font_at(fonts, position)
         resources.remember_font(key, font)
         return font
@@ -173,19 +184,19 @@ class Library:
     def wrap(self, stream: Dictionary) -> XObject:
         found = self.objects.get(stream.identity)
         if found is None:
-            self._make_room()
             found = self.objects[stream.identity] = XObject(stream, self.layers)
         return found
 
     def state_change(self, resources: Resources, key: i64) -> StateChange:
         change = resources.changes.get(key)
         if change is None:
+            resources.dictionary.source.store.weigh(2)
             change = resources.changes[key] = StateChange(
                 as_dictionary(resources.get("ExtGState", key)), self.fonts
             )
         return change
 
-    def _make_room(self) -> None:
-        if len(self.resource_sets) + len(self.objects) >= MOST_CACHED:
-            self.resource_sets.clear()
-            self.objects.clear()
+    def forget(self) -> None:
+        self.fonts.forget()
+        self.resource_sets.clear()
+        self.objects.clear()

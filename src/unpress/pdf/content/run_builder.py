@@ -10,7 +10,7 @@ from unpress.model.geometry import union
 from unpress.model.page import FAKE_BOLD, RIGHT_TO_LEFT, RUN_GAP, SPACE_AFTER, SPACE_BEFORE, Typeface
 from unpress.pdf.content.accents import combining_form, composed
 from unpress.pdf.content.actual_text import PLACEHOLDER
-from unpress.pdf.content.canvas import Canvas
+from unpress.pdf.content.canvas import RUN_WEIGHT, Canvas
 from unpress.pdf.content.links import Links
 from unpress.pdf.content.plane import FAR
 from unpress.pdf.content.setting import MIDDLE, Setting
@@ -208,7 +208,7 @@ class RunBuilder:
         self.notes[0] = self.all_notes = self.narrow_gaps = 0
         self.narrow_total = 0.0
         self.words = 1
-        self.order = self.canvas.next_order()
+        self.order = self.canvas.next_order(RUN_WEIGHT)
         self.operator = self.canvas.operator
 
     def _start_word(self, left: float, note: i64) -> None:
@@ -312,6 +312,7 @@ class RunBuilder:
             is_bold = self.notes[start] & OVERPRINTED != 0
             if end == len(words) or is_bold != (self.notes[end] & OVERPRINTED != 0):
                 flags = self.flags | (FAKE_BOLD if is_bold else 0) | (SPACE_AFTER if end < len(words) else 0)
+                self.canvas.weigh(RUN_WEIGHT)
                 self._emit(" ".join(words[start:end]), edges[2 * start : 2 * end], flags)
                 start = end
 

@@ -143,7 +143,7 @@ class Scanner:
             self.shifts[count - 1] += amount
             return
         if count == len(self.shifts):
-            self.source.store.check_size(count)
+            self.source.store.weigh(count >> 2)
             self.shift_places = extend(self.shift_places, vec[i64]([0] * count))
             self.shifts = extend(self.shifts, vec[float]([0.0] * count))
         self.shift_places[count] = place

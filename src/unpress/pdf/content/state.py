@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from unpress.model.geometry import Box
 from unpress.pdf.content.colors import DIRECT
@@ -18,6 +18,7 @@ OVERPRINT: Final = 4
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class GraphicsState:
     """`matrix` leads to the page as it is displayed, and `clip` bounds the clipping path there."""
 

@@ -2,11 +2,12 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i64
 
 from unpress.model.page import Tag
-from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_references
+from unpress.pdf.fonts.code_table import MISSING, CodeTable
+from unpress.pdf.syntax.objects import Dictionary, as_dictionary, as_references
 from unpress.pdf.syntax.text_strings import as_line
 from unpress.pdf.syntax.trees import read_tree
 
@@ -19,6 +20,10 @@ UNKNOWN_ROLE: Final = "NonStruct"
 LONGEST_ROLE_CHAIN: Final = 16
 LONGEST_SPAN: Final = 10_000
 LEAST_CACHED_KIDS: Final = 64
+MOST_CACHED_ROLES: Final = 64
+TAG_WEIGHT: Final = 2
+TOP: Final = 0  # the index of the node above all elements, which is nobody's kid
+NOBODY: Final = 0
 
 
 @final
@@ -28,8 +33,9 @@ class StructureTree:
         self.store: Final = catalog.source.store
         self.root = catalog.child("StructTreeRoot")
         self.parents: dict[object, object] | None = None
-        self.roles: dict[int, str] = {}
-        self.large_elements: dict[int, Dictionary] = {}
+        self.role_map: Dictionary | None = None
+        self.role_keys = vec[i64]()
+        self.roles: list[str] = []
         self.kid_places: dict[int, dict[int, int]] = {}
 
     def elements_of(self, key: i64) -> vec[i64]:
@@ -39,35 +45,47 @@ class StructureTree:
         return as_references(self.store.resolve(self.parents.get(key)))
 
     def element(self, number: i64) -> Dictionary:
-        large = self.large_elements.get(number) if self.large_elements else None
-        return as_dictionary(self.store.load(number)) if large is None else large
+        return as_dictionary(self.store.load(number)) if number >= 0 else self.root
 
     def role(self, element: Dictionary) -> str:
         key = element.name_key("S")
-        role = self.roles.get(key)
-        if role is None:
-            role = element.name("S")
-            role_map = self.root.child("RoleMap") if role not in STANDARD_ROLES else EMPTY
-            for _ in range(LONGEST_ROLE_CHAIN):
-                if role not in STANDARD_ROLES:
-                    role = role_map.name(role) or role
-            if role[:1] == "H" and role[1:].isdecimal() and role not in STANDARD_ROLES:
-                role = "H6"
-            role = self.roles[key] = role if role in STANDARD_ROLES else UNKNOWN_ROLE
+        for index in range(len(self.role_keys)):
+            if self.role_keys[index] == key:
+                return self.roles[index]
+        role = self._standard_role(element.name("S"))
+        if len(self.roles) < MOST_CACHED_ROLES:
+            self.role_keys = append(self.role_keys, key)
+            self.roles.append(role)
         return role
+
+    def _standard_role(self, role: str) -> str:
+        if self.role_map is None:
+            self.role_map = self.root.child("RoleMap")
+        for _ in range(LONGEST_ROLE_CHAIN):
+            if role not in STANDARD_ROLES:
+                role = self.role_map.name(role) or role
+        if role in STANDARD_ROLES:
+            return role
+        return "H6" if role[:1] == "H" and role[1:].isdecimal() else UNKNOWN_ROLE
 
     def known_places(self, number: i64) -> dict[int, int] | None:
         return self.kid_places.get(number) if self.kid_places else None
 
-    def places(self, number: i64, element: Dictionary, kids: vec[i64]) -> dict[int, int]:
+    def places(self, number: i64, kids: vec[i64]) -> dict[int, int]:
         """Where each of an element's kids stands among them, by object number."""
+        self.store.weigh(len(kids))
         places = {kids[place]: place for place in range(len(kids))}
         if len(kids) >= LEAST_CACHED_KIDS:
             self.kid_places[number] = places
-            self.large_elements[number] = element
         return places
 
-    def make_tag(self, element: Dictionary) -> Tag:
+    def read(self, number: i64) -> tuple[Tag | None, i64]:
+        """The element's tag, which is None if it is no element, and the number of its parent."""
+        element = self.element(number)
+        return (self._make_tag(element) if element.has("S") else None), element.reference("P")
+
+    def _make_tag(self, element: Dictionary) -> Tag:
+        self.store.weigh(TAG_WEIGHT)
         tag = Tag(self.role(element))
         if element.has("Alt"):
             tag.alt = as_line(element.get("Alt"))
@@ -87,20 +105,14 @@ class StructureTree:
 
 @final
 class _Node:
-    def __init__(self, number: i64, element: Dictionary, tag: Tag | None) -> None:
-        self.number = number
-        self.element = element
-        self.tag = tag
-        self.kids: list[_Node] | None = None
-        self.depth: i64 = 0
+    """Nodes name each other by their index in `PageTags.nodes`."""
 
-    def adopt(self, kid: "_Node") -> None:
-        if self.kids is None:
-            self.kids = []
-        self.kids.append(kid)
-        kid.depth = self.depth + 1
-        if kid.tag is not None:
-            kid.tag.parent = self.tag
+    def __init__(self, number: i64, tag: Tag | None, depth: i64, sibling: i64) -> None:
+        self.number = number
+        self.tag = tag
+        self.depth = depth
+        self.sibling = sibling  # the kid of the same parent that was met before this one
+        self.last_kid: i64 = NOBODY
 
 
 @final
@@ -111,9 +123,9 @@ class PageTags:
         self.tree: Final = tree
         self.key: i64 = -1
         self.elements = vec[i64]()
-        self.nodes: dict[int, _Node] = {}
+        self.nodes = [_Node(-1, None, 0, NOBODY)]
+        self.indexes: Final = CodeTable()  # by object number
         self.climbed = vec[i64]()  # the elements on the way up from the content
-        self.top = _Node(-1, tree.root, None)
 
     def tag(self, key: i64, mcid: i64) -> Tag | None:
         if key < 0 or self.tree.root.is_empty():
@@ -121,28 +133,31 @@ class PageTags:
         if key != self.key:
             self.key, self.elements = key, self.tree.elements_of(key)
         number = self.elements[mcid] if mcid < len(self.elements) else -1
-        return self._node(number, 0).tag if number >= 0 else None
+        return self.nodes[self._node(number, 0)].tag
 
-    def _node(self, number: i64, depth: i64) -> _Node:
+    def _node(self, number: i64, depth: i64) -> i64:
         """An element is known only once its parent is, so no cycle forms. Nesting past the limit is flattened."""
-        node = self.nodes.get(number)
-        if node is not None:
-            return node
-        element = self.tree.element(number)
-        if (
-            depth >= self.tree.store.budget.max_depth
-            or not element.has("S")
-            or self._is_climbed(number, depth)
-        ):
-            return self.top
+        index = self.indexes.get(number) if number >= 0 else TOP
+        if index != MISSING:
+            return index
+        deepest = self.tree.store.budget.max_depth
+        if depth >= deepest or self._is_climbed(number, depth):
+            return TOP
+        tag, parent_number = self.tree.read(number)
+        if tag is None:
+            return TOP
         if depth == len(self.climbed):
             self.climbed = append(self.climbed, number)
         self.climbed[depth] = number
-        node = _Node(number, element, self.tree.make_tag(element))
-        parent = self._node(element.reference("P"), depth + 1)
-        (parent if parent.depth < self.tree.store.budget.max_depth else self.top).adopt(node)
-        self.nodes[number] = node
-        return node
+        parent = self.nodes[self._node(parent_number, depth + 1)]
+        if parent.depth >= deepest:
+            parent = self.nodes[TOP]
+        tag.parent = parent.tag
+        index = len(self.nodes)
+        self.nodes.append(_Node(number, tag, parent.depth + 1, parent.last_kid))
+        parent.last_kid = index
+        self.indexes.put(number, index)
+        return index
 
     def _is_climbed(self, number: i64, depth: i64) -> bool:
         for index in range(depth):
@@ -153,35 +168,46 @@ class PageTags:
     def number_tags(self) -> None:
         """Set each tag's `order`, by a walk of the elements in the order of their parents' kids."""
         order: i64 = 0
-        waiting = [self.top]
-        while waiting:
+        waiting = vec[i64]([TOP])
+        while len(waiting):
             self.tree.store.budget.tick()
-            node = waiting.pop()
+            waiting, index = pop(waiting)
+            node = self.nodes[index]
             if node.tag is not None:
                 node.tag.order = order
                 order += 1
-            if node.kids is not None:
-                kids = self._in_order(node, node.kids)
-                kids.reverse()
-                waiting.extend(kids)
-                node.kids = None
+            places = self._places_if_disordered(node)
+            if places is None:
+                kid = node.last_kid
+                while kid != NOBODY:
+                    waiting = append(waiting, kid)
+                    kid = self.nodes[kid].sibling
+            else:
+                waiting = extend(waiting, self._last_first(node, places))
 
-    def _in_order(self, node: _Node, kids: list[_Node]) -> list[_Node]:
-        if len(kids) == 1:
-            return kids
+    def _places_if_disordered(self, node: _Node) -> dict[int, int] | None:
+        """None if the node's kids were met in the order in which its element lists them."""
+        kid = node.last_kid
+        if kid == NOBODY or self.nodes[kid].sibling == NOBODY:
+            return None
         places = self.tree.known_places(node.number)
-        if places is None:
-            listed = node.element.references("K")
-            if len(listed) < LEAST_CACHED_KIDS and _follow_order(kids, listed):
-                return kids
-            places = self.tree.places(node.number, node.element, listed)
-        keys = sorted([places.get(kid.number, 0) * len(kids) + index for index, kid in enumerate(kids)])
-        return [kids[key % len(kids)] for key in keys]
+        if places is not None:
+            return places
+        listed = self.tree.element(node.number).references("K")
+        place: i64 = len(listed) if len(listed) < LEAST_CACHED_KIDS else 0
+        while place and kid != NOBODY:
+            place -= 1
+            if listed[place] == self.nodes[kid].number:
+                kid = self.nodes[kid].sibling
+        return None if kid == NOBODY else self.tree.places(node.number, listed)
 
-
-def _follow_order(kids: list[_Node], listed: vec[i64]) -> bool:
-    matched: i64 = 0
-    for number in listed:
-        if matched < len(kids) and kids[matched].number == number:
-            matched += 1
-    return matched == len(kids)
+    def _last_first(self, node: _Node, places: dict[int, int]) -> vec[i64]:
+        count = len(self.nodes)
+        keys: list[int] = []
+        kid = node.last_kid
+        while kid != NOBODY:
+            keys.append(places.get(self.nodes[kid].number, 0) * count + kid)
+            kid = self.nodes[kid].sibling
+        keys.sort()
+        keys.reverse()
+        return vec[i64]([key % count for key in keys])

@@ -19,14 +19,19 @@ from unpress.pdf.content.setting import BACKGROUND_COLOR, COVERED, INVISIBLE, TI
 MARGIN: Final = 0.25  # em; how much of a run's nominal box its ink may leave empty
 LEAST_SCAN_SHARE: Final = 0.25  # of the page, under pictures
 WAYS_OF_TEXT_LAYERS: Final = (INVISIBLE, TRANSPARENT, BACKGROUND_COLOR, COVERED)
+SHAPES_PER_NODE: Final = 8
 LONGEST_SYMBOL: Final = 2
+COMPARISONS_PER_THING: Final = (
+    1024  # which keeps the time linear; only thousands of runs on thousands of shapes need more
+)
 
 
 def judge_visibility(canvas: Canvas) -> bool:
     """Set `hidden` on every run that is, and reduce each run's colour to plain RGB. False if surely none is hidden."""
     page = canvas.page
     grounds = _Grounds(canvas)
-    hide_covered(page, grounds.opaque, canvas.budget)
+    canvas.comparisons_left = COMPARISONS_PER_THING * canvas.order
+    hide_covered(canvas, grounds.opaque)
     has_hidden = False
     for run in page.runs:
         if not run.hidden and run.color <= WHITE and not run.flags & FIELD and grounds.swallow(run):
@@ -36,6 +41,8 @@ def judge_visibility(canvas: Canvas) -> bool:
         run.color &= WHITE
     if has_hidden:
         _pardon(canvas)
+    if canvas.comparisons_left < 0:
+        canvas.faults["hidden_text"] = "the page is too intricate to check all of it; hidden text may remain"
     return has_hidden
 
 
@@ -64,8 +71,7 @@ def _length(runs: list[Run]) -> int:
 
 def _lies_on(box: Box, pictures: list[Box], canvas: Canvas) -> bool:
     for picture in pictures:
-        canvas.budget.tick()
-        if touches(box, picture):
+        if not canvas.may_compare() or touches(box, picture):
             return True
     return False
 
@@ -102,7 +108,8 @@ class _Grounds:
         grounds = self.canvas.grounds
         index: i64 = len(grounds)
         while index:
-            self.canvas.budget.tick()
+            if not self.canvas.may_compare():
+                return False
             index -= 1
             ground = grounds[index]
             if ground.order < run.order and touches(_box(ground), box):
@@ -117,15 +124,19 @@ class _Grounds:
             matching = self.matching.get(color)
             if matching is None:
                 self.canvas.budget.check()
+                self.canvas.comparisons_left -= len(self.opaque)
+                shapes = self.opaque if self.canvas.comparisons_left >= 0 else []
                 matching = self.matching[color] = [
-                    shape for shape in self.opaque if look_alike(shape.color, color)
+                    shape for shape in shapes if look_alike(shape.color, color)
                 ]
+                self.canvas.weigh(1 + len(matching) // SHAPES_PER_NODE)
             self.last_color, self.last_matching = color, matching
         return self.last_matching
 
     def _is_within_match(self, run: Run, box: Box) -> bool:
         for shape in self._matching(run.color):
-            self.canvas.budget.tick()
+            if not self.canvas.may_compare():
+                return False
             if shape.order < run.order and contains(_box(shape), box):
                 return True
         return False
@@ -136,8 +147,7 @@ class _Grounds:
             return False
         page = self.canvas.page
         for other in page.runs:
-            self.canvas.budget.tick()
-            if (
+            if not self.canvas.may_compare() or (
                 other.order < run.order
                 and not look_alike(other.color, run.color)
                 and touches(_ink(other, page), box)

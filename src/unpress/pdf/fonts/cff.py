@@ -52,7 +52,7 @@ def _index_end(data: bytes, index: i64) -> i64:
 
 
 def _string(data: bytes, string_index: i64, string_id: i64) -> str:
-    standard = font_tables().cff_strings
+    standard = font_tables().names("cff")
     if string_id < len(standard):
         return standard[string_id]
     start = _item_start(data, string_index, string_id - len(standard))

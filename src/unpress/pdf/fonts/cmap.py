@@ -14,6 +14,7 @@ from unpress.pdf.fonts.glyph_names import text_of_name
 from unpress.pdf.fonts.tables import predefined_cmap_names, predefined_cmap_source
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary
+from unpress.pdf.syntax.store import Store
 from unpress.pdf.syntax.tokens import (
     CLOSE_ARRAY,
     GREATER,
@@ -39,9 +40,19 @@ LONGEST_CODE: Final = 4
 LONGEST_TEXT: Final = 512  # bytes, as 9.10.3 has it
 MOST_CODE_SPACES: Final = 100
 LONGEST_USE_CHAIN: Final = 4
+CHARACTERS_PER_NODE: Final = 24
 CACHED_CMAPS: Final = 32
 SURROGATES: Final = 0xD800 >> 11
 LAST_CHARACTER: Final = 0x10FFFF
+UTF8: Final = "utf-8"
+UTF16: Final = "utf-16-be"
+UTF32: Final = "utf-32-be"
+# Adobe's CMaps for these encodings map the same characters as those for UTF-16, so they are not shipped.
+TRANSCODED_NAMES: Final = {"-UTF8-": UTF8, "-UTF32-": UTF32}
+TRANSCODED_SPACES: Final = {
+    UTF8: b"begincodespacerange <00><7f> <c080><dfbf> <e08080><efbfbf> <f0808080><f7bfbfbf>",
+    UTF32: b"begincodespacerange <00000000><0010ffff>",
+}
 IDENTITIES: Final = ("Identity-H", "Identity-V")
 IDENTITY: Final = b"1 begincodespacerange <0000> <ffff> endcodespacerange 1 begincidrange <0000> <ffff> 0"
 
@@ -56,13 +67,24 @@ class CMap:
         self.base: CMap | None = None
         self.vertical = False
         self.ordering = ""
+        self.codec = ""  # if the codes are Unicode themselves
+        self.is_unknown = False  # a stand-in for a CMap that is named and not to be had
 
     def use(self, base: "CMap") -> None:
         self.base = base
         self.code_spaces = extend(vec[i64](), base.code_spaces)
         self.ordering = base.ordering
 
+    def character(self, code: i64) -> str:
+        """For a CMap with a `codec`."""
+        string = int(code).to_bytes(LONGEST_CODE, "big")
+        if self.codec == UTF16 and code <= 0xFFFF:
+            string = string[2:]
+        return (string.lstrip(b"\0") if self.codec == UTF8 else string).decode(self.codec, "replace")
+
     def cid(self, code: i64, budget: Budget) -> i64:
+        if self.codec and self.codec != UTF16:
+            code = int.from_bytes(self.character(code).encode(UTF16)[:LONGEST_CODE], "big")
         cid = self.cids.search(code, budget)
         return self.base.cid(code, budget) if cid == MISSING and self.base is not None else cid
 
@@ -107,15 +129,43 @@ class CMap:
 
 
 def predefined_cmap(name: str) -> CMap | None:
+    for part, codec in TRANSCODED_NAMES.items():
+        if part in name:
+            return _transcoded(name.replace(part, "-UTF16-", 1), codec)
     return _read_predefined(name) if name in IDENTITIES or name in predefined_cmap_names() else None
+
+
+def _transcoded(twin: str, codec: str) -> CMap:
+    cmap = CMap()
+    _Reader(TRANSCODED_SPACES[codec], cmap, Store(Budget(Limits()))).read()
+    if twin in predefined_cmap_names():
+        cmap.base = _read_predefined(twin)
+    cmap.codec = codec
+    cmap.vertical = twin.endswith("V")
+    return cmap
+
+
+def stand_in_cmap(name: str) -> CMap:
+    """Producers have many names for the identity. Under any other CMap's name, a code is not its CID."""
+    cmap = CMap()
+    cmap.use(_read_predefined(IDENTITIES[0]))
+    cmap.vertical = name.endswith("V")
+    cmap.codec = _codec(name)
+    cmap.is_unknown = name.endswith(("-H", "-V")) and "ident" not in name.lower()
+    return cmap
+
+
+def _codec(name: str) -> str:
+    return UTF16 if "UCS2" in name or "UTF16" in name else ""
 
 
 @lru_cache(maxsize=CACHED_CMAPS)
 def _read_predefined(name: str) -> CMap:
     cmap = CMap()
     source = IDENTITY if name in IDENTITIES else predefined_cmap_source(name)
-    _Reader(source, cmap, Budget(Limits())).read()
+    _Reader(source, cmap, Store(Budget(Limits()))).read()
     cmap.vertical = name.endswith("V")
+    cmap.codec = _codec(name)
     return cmap
 
 
@@ -127,7 +177,8 @@ def embedded_cmap(stream: Dictionary, depth: i64 = 0) -> CMap:
     elif isinstance(used, str):
         cmap.use(predefined_cmap(used) or CMap())
     cmap.vertical = stream.integer("WMode") == 1
-    _Reader(decode(stream), cmap, stream.source.store.budget).read()
+    _Reader(decode(stream), cmap, stream.source.store).read()
+    stream.source.store.weigh(cmap.cids.weight() + cmap.texts.weight())
     return cmap
 
 
@@ -135,10 +186,10 @@ def embedded_cmap(stream: Dictionary, depth: i64 = 0) -> CMap:
 class _Reader:
     """Counts before the `begin` keywords are ignored, because they are often wrong."""
 
-    def __init__(self, data: bytes, cmap: CMap, budget: Budget) -> None:
+    def __init__(self, data: bytes, cmap: CMap, store: Store) -> None:
         self.data: Final = data
         self.cmap: Final = cmap
-        self.budget: Final = budget
+        self.store: Final = store
         self.position: i64 = 0
         self.length: i64 = 0  # in bytes, of the last code read
 
@@ -146,7 +197,7 @@ class _Reader:
         data = self.data
         name_start: i64 = 0
         while self._peek():
-            self.budget.tick()
+            self.store.budget.tick()
             start = self.position
             self.position = skip_regular(data, start + 1)
             if data[start] == SLASH:
@@ -178,7 +229,7 @@ class _Reader:
         if not (is_text or is_cid or kind == b"codespacerange"):
             return
         while self._peek() == LESS or self._peek() == OPEN_STRING:
-            self.budget.tick()
+            self.store.weigh(1)
             first = self._read_code()
             last = self._read_code() if is_range else first
             if is_text:
@@ -229,7 +280,7 @@ class _Reader:
             return
         self.position += 1
         while self._peek() != CLOSE_ARRAY and self._read_text(first, min(first, last)):
-            self.budget.tick()
+            self.store.weigh(1)
             first += 1
         self.position += 1
 
@@ -258,6 +309,6 @@ class _Reader:
         return True
 
     def _put_string(self, code: i64, text: str) -> None:
-        self.budget.hold_nodes(1)
+        self.store.weigh(1 + len(text) // CHARACTERS_PER_NODE)
         self.cmap.texts.put_range(code, code, FIRST_STRING + len(self.cmap.strings), 0)
         self.cmap.strings.append(text)

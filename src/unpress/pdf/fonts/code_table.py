@@ -6,6 +6,7 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from unpress.model.budget import Budget
+from unpress.pdf.syntax.store import BYTES_PER_NODE
 
 MISSING: Final = -1
 PAGE_SIZE: Final = 256
@@ -21,6 +22,10 @@ class CodeTable:
         self.values = vec[i32]()
         self.wide = vec[i64]()  # first code, last code, first value and step of each range that is not paged
         self.long_codes: dict[int, int] = {}
+
+    def weight(self) -> i64:
+        """Of the pages, in nodes. Whoever fills the table charges for other entries."""
+        return 4 * (len(self.pages) + len(self.values)) // BYTES_PER_NODE
 
     def get(self, code: i64) -> i64:
         """The value that `put` gave this one code."""

@@ -11,15 +11,16 @@ from mypy_extensions import i64
 
 from unpress.model.page import Typeface
 from unpress.pdf.fonts.binary import read_short
-from unpress.pdf.fonts.cmap import CMap, embedded_cmap, predefined_cmap
+from unpress.pdf.fonts.cmap import CHARACTERS_PER_NODE, CMap, embedded_cmap, predefined_cmap, stand_in_cmap
 from unpress.pdf.fonts.code_table import MISSING, CodeTable
-from unpress.pdf.fonts.font import Decoder
+from unpress.pdf.fonts.font import GLYPH_WEIGHT, Decoder
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, WIDEST_NARROW_LETTER, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.programs import Program, read_program
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, as_number
+from unpress.pdf.syntax.store import BYTES_PER_NODE
 
 COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
 EM: Final = 1000.0
@@ -49,6 +50,7 @@ class Metrics:
         downward = -defaults[1] if len(defaults) == 2 else EM
         self.default = downward if vertical else font.number("DW", EM)
         self._read(font, vertical)
+        font.source.store.weigh(self.slots.weight())
 
     def _read(self, font: Dictionary, vertical: bool) -> None:
         items = font.array("W2" if vertical else "W")
@@ -87,11 +89,7 @@ def read_encoding(font: Dictionary) -> CMap:
             return cmap
         encoding = encoding.name("CMapName")
     name = encoding if isinstance(encoding, str) else ""
-    return (
-        predefined_cmap(name)
-        or predefined_cmap("Identity-V" if name.endswith("V") else "Identity-H")
-        or CMap()
-    )
+    return predefined_cmap(name) or stand_in_cmap(name)
 
 
 @final
@@ -103,13 +101,12 @@ class CompositeDecoder(Decoder):
         self.face = face
         self.cmap = cmap
         self.metrics = metrics
-        self.budget = font.source.store.budget
+        self.store = font.source.store
+        self.budget = self.store.budget
         to_unicode = font.get("ToUnicode")
         self.to_unicode: CMap | None = (
             embedded_cmap(to_unicode) if isinstance(to_unicode, Dictionary) else None
         )
-        encoding = font.name("Encoding")
-        self.codes_are_unicode = "UCS2" in encoding or "UTF16" in encoding
         self.claims_unicode = isinstance(to_unicode, str) and to_unicode.startswith("Identity")
         ordering = descendant.child("CIDSystemInfo").string("Ordering").decode("latin-1").rstrip("\0")
         self.ordering = cmap.ordering if cmap.ordering in COLLECTIONS else ordering
@@ -128,6 +125,7 @@ class CompositeDecoder(Decoder):
 
     def text(self, code: i64) -> str | None:
         stated = self._stated_text(code)
+        self.store.weigh(GLYPH_WEIGHT + len(stated or "") // CHARACTERS_PER_NODE)
         if stated and is_usable(stated):
             return stated
         text = private_text(stated, self.face.name) if stated and symbol_family(self.face.name) else None
@@ -148,10 +146,14 @@ class CompositeDecoder(Decoder):
         return text
 
     def _implied_text(self, code: i64) -> str | None:
-        if self.codes_are_unicode or (self.claims_unicode and self.ordering not in COLLECTIONS):
+        if self.cmap.codec:
+            return self.cmap.character(code)
+        if self.claims_unicode and self.ordering not in COLLECTIONS:
             return int(code).to_bytes(4 if code > LAST_CID else 2, "big").decode("utf-16-be", "replace")
         cid = self._cid(code)
         if self.ordering in COLLECTIONS:
+            if self.cmap.is_unknown:
+                return None
             collection = predefined_cmap(f"Adobe-{self.ordering}-UCS2")
             text = collection.text(cid, self.budget) if collection else None
             if text is not None:
@@ -163,7 +165,8 @@ class CompositeDecoder(Decoder):
 
     def _glyph_index(self, cid: i64, program: Program) -> i64:
         if self.glyph_map is None:
-            self.glyph_map = decode(self.descendant.child("CIDToGIDMap"))
+            self.glyph_map = decode(self.descendant.child("CIDToGIDMap"))[: 2 * LAST_CID + 2]
+            self.store.weigh(len(self.glyph_map) // BYTES_PER_NODE)
         return read_short(self.glyph_map, 2 * cid) if self.glyph_map else program.cid_glyphs.get(cid, cid)
 
     def _guessed_text(self, cid: i64, glyph: i64) -> str | None:

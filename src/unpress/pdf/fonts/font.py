@@ -10,6 +10,7 @@ from unpress.pdf.fonts.cmap import CMap
 from unpress.pdf.fonts.code_table import MISSING, CodeTable
 from unpress.pdf.fonts.glyph import UNRESOLVED, Glyph, make_glyph
 
+GLYPH_WEIGHT: Final = 2  # in nodes, for a decoder to charge
 LOW_CODES: Final = 256
 NOT_YET: Final = Glyph("", UNRESOLVED, 0.0, 0)
 MOST_CACHED_GLYPHS: Final = 1 << 17

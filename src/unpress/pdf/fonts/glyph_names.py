@@ -7,10 +7,12 @@ from unpress.pdf.fonts.tables import font_tables
 
 LONGEST_NAME: Final = 127
 PRIVATE_VARIANTS: Final = 0xF6  # the page on which the glyph list puts those that Unicode lacks
-# Patterns are compiled when they are first used, which spares start-up a millisecond.
-UNICODE_NAME: Final = r"uni((?:[0-9A-Fa-f]{4})+)|u([0-9A-F]{4,6})"
 # TeX's extension font has each delimiter and operator in several sizes, and expert fonts have variants.
-SIZED_NAME: Final = r"(\w+?)(?:[bB]igg?|text|display|wide(?:r|st)?|small|superior|inferior|oldstyle|fitted)"
+SIZES: Final[tuple[str, ...]] = tuple(
+    "big bigg Big Bigg text display wide wider widest small superior inferior oldstyle fitted".split()
+)
+UPPER_HEX: Final = "0123456789ABCDEF"
+# Patterns are compiled when they are first used, which spares start-up a millisecond.
 # Names that only number a glyph: in hexadecimal (G41, or C0041) or in decimal (a65, char65, 65).
 NUMBERED_NAME: Final = r"[A-Za-z#]{0,4}?([0-9A-Fa-f]{1,4})"
 CODE_NAME: Final = r"G([0-9A-Fa-f]{2})|[Cc]([0-9]{2,3})"
@@ -41,19 +43,21 @@ EXTRA_NAMES: Final = dict(zip(_TEX_WORDS[::2], _TEX_WORDS[1::2])) | {"nbspace": 
 def text_of_name(name: str) -> str | None:
     if len(name) == 1 and name.isascii() and name.isalpha():
         return name
-    text = EXTRA_NAMES.get(name) or font_tables().glyphs.get(name)
+    text = EXTRA_NAMES.get(name) or font_tables().glyph(name)
     if len(name) > LONGEST_NAME or (text is not None and ord(text[0]) >> 8 != PRIVATE_VARIANTS):
         return text
     if "." in name:
         return text_of_name(name.partition(".")[0])
     if "_" in name:
         return "".join([text_of_name(part) or "" for part in name.split("_")]) or None
-    if coded := re.fullmatch(UNICODE_NAME, name):
-        if coded[1]:
-            return bytes.fromhex(coded[1]).decode("utf-16-be", "ignore") or None
-        return int(coded[2], 16).to_bytes(4, "big").decode("utf-32-be", "ignore") or None
-    sized = re.fullmatch(SIZED_NAME, name)
-    return text_of_name(sized[1]) if sized else text
+    if name.startswith("uni") and len(name) % 4 == 3 and not name[3:].strip(UPPER_HEX + "abcdef"):
+        return bytes.fromhex(name[3:]).decode("utf-16-be", "ignore") or None
+    if name.startswith("u") and 5 <= len(name) <= 7 and not name[1:].strip(UPPER_HEX):
+        return int(name[1:], 16).to_bytes(4, "big").decode("utf-32-be", "ignore") or None
+    for size in SIZES:
+        if name.endswith(size) and name != size and name.isalnum():
+            return text_of_name(name.removesuffix(size))
+    return text
 
 
 def names_its_code(name: str, code: int) -> bool:

@@ -30,7 +30,7 @@ def _widths_of(letters: str, widths: dict[int, float], offset: int) -> list[floa
 
 
 def text_in_usual_order(index: int) -> str | None:
-    names = font_tables().mac_glyphs
+    names = font_tables().names("mac")
     if index >= FIRST_UNSHARED_INDEX:
         index += 1
     return text_of_name(names[index]) if 0 <= index < len(names) else None

@@ -12,7 +12,8 @@ from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.programs import is_embedded
 from unpress.pdf.fonts.simple import SimpleDecoder
 from unpress.pdf.fonts.typeface import describe, plain_name
-from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, read_reference
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
+from unpress.pdf.syntax.tokens import read_reference
 
 USUAL_WIDTH: Final = 0.52  # of a glyph, in em
 LEAST_PLAUSIBLE_WIDTH: Final = 0.2
@@ -25,7 +26,7 @@ CHINESE_FONTS: Final = (
 )  # 宋体 黑体 楷体 仿宋
 FIRST_HALF_WIDTH: Final = 814  # the CIDs of ASCII in Adobe-GB1
 LAST_HALF_WIDTH: Final = 907
-MOST_CACHED_FONTS: Final = 1024
+FONT_WEIGHT: Final = 48
 
 
 @final
@@ -35,12 +36,9 @@ class FontLibrary:
         self.numbered: dict[int, Font] = {}
         self.faces: dict[tuple[str, bool, bool, bool], Typeface] = {}
 
-    def forget_if_full(self) -> bool:
-        if len(self.fonts) < MOST_CACHED_FONTS:
-            return False
+    def forget(self) -> None:
         self.fonts.clear()
         self.numbered.clear()
-        return True
 
     def font_at(self, fonts: Dictionary, position: i64) -> Font:
         """The font whose entry stands at `position` in a dictionary of resources."""
@@ -56,6 +54,7 @@ class FontLibrary:
         """An empty dictionary gives the stand-in for a missing font."""
         font = self.fonts.get(dictionary.identity)
         if font is None:
+            dictionary.source.store.weigh(FONT_WEIGHT)
             font = self._read(dictionary)
             font.is_missing = dictionary.is_empty()
             self.fonts[dictionary.identity] = font

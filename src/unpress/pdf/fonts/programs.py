@@ -42,6 +42,13 @@ def is_embedded(descriptor: Dictionary) -> bool:
 
 
 def read_program(descriptor: Dictionary) -> Program:
+    program = _read_any(descriptor)
+    glyphs = len(program.glyph_names) + len(program.glyph_characters) + len(program.cid_glyphs)
+    descriptor.source.store.weigh(2 * (glyphs + len(program.code_names) + len(program.code_glyphs)))
+    return program
+
+
+def _read_any(descriptor: Dictionary) -> Program:
     """The kind of program is told from its bytes, because descriptors often name the wrong one."""
     program = Program()
     stream = descriptor.child("FontFile")

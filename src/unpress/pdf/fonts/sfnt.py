@@ -108,7 +108,7 @@ def _read_names(data: bytes, table: i64, program: Program) -> None:
     if read_long(data, table) != NAMED_GLYPHS:
         return
     indexes = [int(read_short(data, table + 34 + 2 * glyph)) for glyph in range(read_short(data, table + 32))]
-    names = list(font_tables().mac_glyphs)
+    names = list(font_tables().names("mac"))
     position: i64 = table + 34 + 2 * len(indexes)
     highest = max(indexes, default=0)
     while len(names) <= highest and position < len(data):

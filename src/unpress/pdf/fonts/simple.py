@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from unpress.model.page import Typeface
 from unpress.pdf.fonts.cmap import CMap, embedded_cmap
-from unpress.pdf.fonts.font import Decoder
+from unpress.pdf.fonts.font import GLYPH_WEIGHT, Decoder
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.glyph_names import code_in_name, index_in_name, names_its_code, text_of_name
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, SPACE_INDEX, text_in_usual_order, widths_fit
@@ -79,6 +79,7 @@ class SimpleDecoder(Decoder):
         return standard_width(self.face, self.standard_widths, text)
 
     def text(self, code: i64) -> str | None:
+        self.font.source.store.weigh(GLYPH_WEIGHT)
         if self.is_publishers_math and (sign := publishers_math_text(self._differences().get(code, ""))):
             return sign
         stated = self.to_unicode.text(code, self.font.source.store.budget) if self.to_unicode else None
@@ -113,7 +114,7 @@ class SimpleDecoder(Decoder):
         if name == ".notdef":
             return " "
         if self.family == "ZapfDingbats" or (self.face.name.startswith("Zapf") and name[1:].isdigit()):
-            return font_tables().dingbats.get(name) or text_of_name(name)
+            return font_tables().dingbat(name) or text_of_name(name)
         if "dings" in self.family:
             return symbol_text(self.family, code)
         text = text_of_name(name)

@@ -12,14 +12,12 @@ USUAL_WIDTH: Final = 500
 
 def standard_widths(face: Typeface) -> dict[str, int]:
     """By character, in thousandths of an em."""
-    widths = font_tables().widths
-    family = symbol_family(face.name)
-    if family in widths:
-        return widths[family]
-    if "times" in face.name.lower():
-        style = ("Bold" if face.bold else "") + ("Italic" if face.italic else "")
-        return widths["Times-" + (style or "Roman")]
-    return widths["Helvetica-Bold" if face.bold else "Helvetica"]
+    font = symbol_family(face.name)
+    if font not in ("Symbol", "ZapfDingbats"):
+        font = "Helvetica-Bold" if face.bold else "Helvetica"
+        if "times" in face.name.lower():
+            font = "Times-" + (("Bold" if face.bold else "") + ("Italic" if face.italic else "") or "Roman")
+    return font_tables().widths(font)
 
 
 def standard_width(face: Typeface, widths: dict[str, int], text: str | None) -> float:

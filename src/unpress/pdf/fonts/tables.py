@@ -9,17 +9,50 @@ DATA: Final = "data"
 
 @final
 class Tables:
-    def __init__(self) -> None:
-        import json
+    """A line of tables.txt is a table's name and its words. Characters are written as UTF-16 in hexadecimal."""
 
-        with open(_data_path("tables.json"), "rb") as file:
-            tables = json.load(file)
-        self.encodings: dict[str, str] = tables["encodings"]  # a character for each code, NUL for none
-        self.widths: dict[str, dict[str, int]] = tables["widths"]  # of the standard fonts, by character
-        self.glyphs: dict[str, str] = tables["glyphs"]
-        self.dingbats: dict[str, str] = tables["dingbats"]
-        self.cff_strings: list[str] = tables["cff_strings"]
-        self.mac_glyphs: list[str] = tables["mac_glyphs"]
+    def __init__(self) -> None:
+        with open(_data_path("tables.txt"), "rb") as file:
+            lines = file.read().decode().split("\n")
+        self.lines = {line[: line.find(" ")]: line for line in lines}
+        self.lists: dict[str, list[str]] = {}
+        self.maps: dict[str, dict[str, str]] = {}
+        self.font_widths: dict[str, dict[str, int]] = {}
+        # A character for each code, NUL for none
+        self.encodings = {name: _characters(digits) for name, digits in self._pairs("encodings").items()}
+
+    def glyph(self, name: str) -> str | None:
+        return _characters(self._pairs("glyphs").get(name, "")) or None
+
+    def dingbat(self, name: str) -> str | None:
+        return _characters(self._pairs("dingbats").get(name, "")) or None
+
+    def widths(self, font: str) -> dict[str, int]:
+        """Of a standard font, by character."""
+        if font not in self.font_widths:
+            self.font_widths[font] = {
+                _characters(key): int(width) for key, width in self._pairs(font).items()
+            }
+        return self.font_widths[font]
+
+    def names(self, table: str) -> list[str]:
+        """The standard strings of "cff", or the glyphs in the order of "mac"."""
+        if table not in self.lists:
+            self.lists[table] = self.lines[table].split()[1:]
+        return self.lists[table]
+
+    def _pairs(self, table: str) -> dict[str, str]:
+        pairs = self.maps.get(table)
+        if pairs is None:
+            words = self.lines[table].split()
+            pairs = self.maps[table] = {words[at]: words[at + 1] for at in range(1, len(words), 2)}
+        return pairs
+
+
+def _characters(digits: str) -> str:
+    if len(digits) == 4:
+        return chr(int(digits, 16))
+    return bytes.fromhex(digits).decode("utf-16-be")
 
 
 @cache

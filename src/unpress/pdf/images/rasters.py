@@ -5,6 +5,7 @@ from typing import Final
 
 from PIL import Image, ImageChops
 
+from unpress.model.errors import LimitError
 from unpress.pdf.content.inline_images import entry, whole_number
 from unpress.pdf.images.bilevel import BILEVEL_CODECS, decode_bilevel
 from unpress.pdf.images.color_spaces import GRAY, ColorSpace, read_color_space
@@ -13,6 +14,7 @@ from unpress.pdf.syntax.objects import Dictionary
 
 DEPTHS: Final = (1, 2, 4, 8, 16)
 OPAQUE: Final = 255
+CODEC_BYTES_PER_PIXEL: Final = 4  # OpenJPEG keeps each sample in 32 bits
 
 
 def read_raster(
@@ -27,7 +29,8 @@ def read_raster(
     if space is None or not bands:
         return None
     picture = space.to_picture(_decoded(bands, image, space, codec))
-    alpha = _read_alpha(image, bands)
+    is_small = 2 * picture.width * picture.height <= image.source.store.budget.limits.max_pdf_stream_size
+    alpha = _read_alpha(image, bands) if is_small else None  # it takes two more copies, of four bytes a pixel
     if alpha is not None:
         picture = picture.convert("LA" if picture.mode == "L" else "RGBA")
         picture.putalpha(alpha.resize(picture.size))
@@ -53,7 +56,10 @@ def _read_bands(
     )
     if not (width and height and data and depth in DEPTHS):
         return []
-    image.source.store.budget.charge_pdf_stream(width * height * components)
+    budget = image.source.store.budget
+    budget.charge_pdf_stream(width * height * components)
+    if width * height > budget.limits.max_image_pixels:
+        raise LimitError("max_image_pixels", budget.limits.max_image_pixels)
     if codec in BILEVEL_CODECS:
         data = decode_bilevel(data, codec, parameters, width, height)
     elif codec:
@@ -98,9 +104,13 @@ def _read_alpha(image: Dictionary, bands: list[Image.Image]) -> Image.Image | No
     mask = image.child("Mask") if soft_mask.is_empty() else soft_mask
     if mask.is_empty():
         return _keyed_alpha(list(image.numbers("Mask")), bands)
-    if mask.integer("Width") * mask.integer("Height") > mask.source.store.budget.limits.max_pdf_stream_size:
+    pixels = whole_number(mask, "Width", "W") * whole_number(mask, "Height", "H")
+    limits = mask.source.store.budget.limits
+    if pixels > min(limits.max_pdf_stream_size, limits.max_image_pixels):
         return None  # it would only be scaled down to the image's size
     data, codec, parameters = decode_until_image(mask)
+    if codec and codec not in BILEVEL_CODECS and pixels * CODEC_BYTES_PER_PIXEL > limits.max_pdf_stream_size:
+        return None
     samples = _read_bands(mask, data, codec, parameters, 1)
     if not samples:
         return None

@@ -1,4 +1,4 @@
-"""A PDF file as a store of objects. It keeps no object, so nothing that it gives out forms a cycle with it."""
+"""A PDF file as a store of objects. Nothing that it keeps refers back to it, so it is in no cycle."""
 
 from typing import TYPE_CHECKING, Final, final
 
@@ -13,7 +13,8 @@ from unpress.pdf.syntax.locations import (
     read_object_header,
     unpack_location,
 )
-from unpress.pdf.syntax.objects import Dictionary, Reference, Source, Store, as_dictionary, parse
+from unpress.pdf.syntax.objects import EMPTY, Dictionary, Source, as_dictionary, parse
+from unpress.pdf.syntax.store import BYTES_PER_NODE, Reference, Store
 from unpress.pdf.syntax.xref import read_cross_references
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ LONGEST_CHAIN: Final = 8  # of references to references, or of object streams th
 OFFSET_BITS: Final = 34
 ORIGIN_MASK: Final = (1 << 27) - 1
 CACHED_BYTES: Final = 1 << 27
+LEAST_CACHED_WEIGHT: Final = 24  # of a dictionary, such as the resources that all pages share
+NODES_PER_CHARGE: Final = 4096
 
 
 @final
@@ -36,6 +39,24 @@ class PdfFile(Store):
         self.object_streams: dict[int, ObjectStream] = {}
         self.cached_bytes: i64 = 0
         self.chain: i64 = 0
+        self.last_stream: ObjectStream | None = None
+        self.last_stream_number: i64 = -1
+        self.long_dictionaries: dict[int, Dictionary] = {}
+        self.weight: i64 = 0  # of all that was ever built from the file
+        self.charged: i64 = 0
+
+    def weigh(self, nodes: i64) -> None:
+        self.weight += nodes
+        if self.weight - self.charged >= NODES_PER_CHARGE:
+            self.budget.check()
+            self.budget.hold_nodes(self.weight - self.charged)
+            self.charged = self.weight
+
+    def forget(self) -> None:
+        self.object_streams.clear()
+        self.long_dictionaries.clear()
+        self.last_stream = None
+        self.cached_bytes = 0
 
     def read_trailers(self) -> list[Dictionary]:
         """Newest first, and none if the cross-references are damaged."""
@@ -45,6 +66,7 @@ class PdfFile(Store):
         """Give up the cross-references for a survey of the file, and return the trailers that it found."""
         survey = self.surveyed()
         self.locations = survey.locations
+        self.forget()
         self.is_repaired = True
         source = Source(self.data, self, 0)
         return [as_dictionary(parse(source, position, 0)[0]) for position in reversed(survey.trailers)]
@@ -55,16 +77,22 @@ class PdfFile(Store):
 
             self.survey = Survey(Locations(self.budget))
             chain, self.chain = self.chain, 0
+            held = self.budget.nodes
             survey_file(Source(self.data, self, 0), self.survey)
+            self.budget.release_nodes(self.budget.nodes - held)
             self.chain = chain
-            self.object_streams.clear()
+            self.forget()
         return self.survey
 
     def load(self, number: i64) -> object:
         self.budget.tick()
         if self.chain >= LONGEST_CHAIN:
             return None
+        if self.long_dictionaries and (known := self.long_dictionaries.get(number)) is not None:
+            self.weigh(1)
+            return known.within(self)
         self.chain += 1
+        weight = self.weight
         location = self.locations.get(number)
         found, value = self._read(number, location)
         if not found and location != FREE and number > 0:
@@ -72,6 +100,8 @@ class PdfFile(Store):
             self.is_repaired = self.is_repaired or found
         if isinstance(value, Reference):
             value = self.load(value.number)
+        elif self.weight - weight >= LEAST_CACHED_WEIGHT and isinstance(value, Dictionary):
+            self.long_dictionaries[number] = value.within(EMPTY.source.store)
         self.chain -= 1
         return value
 
@@ -92,12 +122,16 @@ class PdfFile(Store):
         return True, parse(Source(stream.data, self, origin), position, 0)[0]
 
     def _object_stream(self, number: i64) -> ObjectStream:
+        if number == self.last_stream_number and self.last_stream is not None:
+            return self.last_stream
         stream = self.object_streams.get(number)
         if stream is None:
             stream = ObjectStream(as_dictionary(self.load(number)))
-            self.cached_bytes += len(stream.data)
-            if self.cached_bytes > CACHED_BYTES:
-                self.object_streams.clear()
-                self.cached_bytes = len(stream.data)
+            size: i64 = len(stream.data) + BYTES_PER_NODE * len(stream.numbers)
+            if self.cached_bytes + size > CACHED_BYTES:
+                self.forget()
+            self.cached_bytes += size
             self.object_streams[number] = stream
+            self.weigh(i64(len(stream.data)) // BYTES_PER_NODE)  # each object from it keeps all of it
+        self.last_stream, self.last_stream_number = stream, number
         return stream

@@ -110,13 +110,13 @@ def _inflate(stream: Dictionary, data: bytes, budget: Budget) -> bytes:
     if len(data) <= ZLIB_HEADER_SIZE:
         return b""
     limit = budget.limits.max_pdf_stream_size + 1
-    body = data[ZLIB_HEADER_SIZE:]
+    body = memoryview(data)[ZLIB_HEADER_SIZE:]
     try:
         return bytes(deflate.deflate_decompress(body, min(len(data) * USUAL_RATIO + LEAST_ROOM, limit)))
     except deflate.DeflateError:
         budget.check()
     # Some producers write no zlib header, or blanks before it.
-    for attempt in (body, data, data.lstrip()[ZLIB_HEADER_SIZE:]):
+    for attempt in (body, memoryview(data), memoryview(data.lstrip())[ZLIB_HEADER_SIZE:]):
         inflater = zlib.decompressobj(-zlib.MAX_WBITS)
         try:
             inflated = inflater.decompress(attempt, limit)
@@ -128,7 +128,7 @@ def _inflate(stream: Dictionary, data: bytes, budget: Budget) -> bytes:
     return _salvage(body, limit, budget)
 
 
-def _salvage(body: bytes, limit: int, budget: Budget) -> bytes:
+def _salvage(body: memoryview, limit: int, budget: Budget) -> bytes:
     """zlib keeps back all the output of a call that fails, so the damage is approached a byte at a time."""
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     inflated = BytesWriter()

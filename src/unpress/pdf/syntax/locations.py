@@ -59,6 +59,11 @@ class Locations:
                 self.dense = extend(self.dense, vec[i64]([UNKNOWN] * (size - len(self.dense))))
             self.dense[number] = location
 
+    def object_streams(self) -> list[int]:
+        """The numbers of those that hold any object."""
+        locations = [*self.dense, *self.sparse.values()]
+        return sorted({int(unpack_location(location)[0]) for location in locations if location < FREE})
+
     def put_older(self, number: i64, location: i64) -> None:
         """Sections are read from the newest to the oldest, so the first word on an object stands."""
         self.budget.tick()
@@ -104,7 +109,7 @@ class ObjectStream:
         first = max(stream.integer("First"), 0)
         position: i64 = 0
         for _ in range(stream.integer("N")):
-            stream.source.store.budget.tick()
+            stream.source.store.weigh(1)
             number, position = read_unsigned(data, skip_blanks(data, position))
             offset, position = read_unsigned(data, skip_blanks(data, position))
             if offset < 0 or first + offset >= len(data):

@@ -8,19 +8,20 @@ from typing import Final, final
 
 from librt.strings import BytesWriter
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from unpress.model.budget import Budget
 from unpress.model.limits import Limits
+from unpress.pdf.syntax.entries import scan_entries
+from unpress.pdf.syntax.store import Reference, Store
 from unpress.pdf.syntax.tokens import (
     CLOSE_ARRAY,
     GREATER,
     LESS,
+    LETTER_E,
     OPEN_ARRAY,
     OPEN_STRING,
-    PERCENT,
     SLASH,
-    SPACE,
     byte_at,
     has_word,
     is_digit,
@@ -30,43 +31,21 @@ from unpress.pdf.syntax.tokens import (
     read_literal,
     read_name,
     read_number,
+    read_reference,
     read_unsigned,
     skip_blanks,
-    skip_line,
-    skip_literal,
     skip_regular,
     starts_number,
 )
 
-LETTER_E: Final = 101
-LETTER_R: Final = 82
 LONGEST_LINEAR_SEARCH: Final = 128  # slots, two for each entry
-LARGE_CONTAINER: Final = 1 << 14
-LONG_SCAN: Final = 16384  # bytes, after which the clock is worth a look
-
-
-class Store:
-    """Where indirect objects come from. This one has none."""
-
-    def __init__(self, budget: Budget) -> None:
-        self.budget: Final = budget
-
-    def load(self, number: i64) -> object:
-        """The object, which is never itself a reference. None if there is none."""
-        return None
-
-    def check_size(self, count: i64) -> None:
-        """Call as a container grows by one, to hold it to the limit on nodes."""
-        if count & (LARGE_CONTAINER - 1) == 0:
-            self.budget.check()
-            self.budget.hold_nodes(count)
-            self.budget.release_nodes(count)
-
-    def resolve(self, value: object) -> object:
-        return self.load(value.number) if isinstance(value, Reference) else value
+DICTIONARY_WEIGHT: Final = 3
+SCANNED_PER_NODE: Final = 64  # bytes; this also bounds how often a long dictionary is scanned again
+STRING_BYTES_PER_NODE: Final = 16  # a string is copied and widened on its way to text
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Source:
     """Bytes that hold objects. `origin` plus a position in them is unique within the document."""
 
@@ -77,12 +56,7 @@ class Source:
 
 
 @final
-class Reference:
-    def __init__(self, number: i64) -> None:
-        self.number = number
-
-
-@final
+@mypyc_attr(free_list_len=1)
 class Dictionary:
     """A dictionary, or a stream if `stream_start` is not negative."""
 
@@ -94,6 +68,14 @@ class Dictionary:
         self.stream_start: i64 = -1
         self.is_damaged = False  # set when the stream is decoded
 
+    def within(self, store: Store) -> "Dictionary":
+        """The same entries, with their references leading to another store."""
+        source = Source(self.source.data, store, self.source.origin)
+        twin = Dictionary(source, self.identity - source.origin, self.slots)
+        twin.index = self._index() if len(self.slots) > LONGEST_LINEAR_SEARCH else None
+        twin.stream_start = self.stream_start
+        return twin
+
     def is_empty(self) -> bool:
         return len(self.slots) == 0
 
@@ -101,17 +83,18 @@ class Dictionary:
         """The position of the key's value, or -1."""
         slot: i64 = len(self.slots) - 2
         if slot > LONGEST_LINEAR_SEARCH:
-            return self._find_by_index(key)
+            return self._index().get(key, -1)
         while slot >= 0:
             if self.slots[slot] == key:
                 return self.slots[slot + 1]
             slot -= 2
         return -1
 
-    def _find_by_index(self, key: i64) -> i64:
+    def _index(self) -> dict[int, int]:
         if self.index is None:
+            self.source.store.weigh(len(self.slots))
             self.index = {self.slots[at]: self.slots[at + 1] for at in range(0, len(self.slots), 2)}
-        return self.index.get(key, -1)
+        return self.index
 
     def has(self, key: str) -> bool:
         return self.find(key_of(key)) >= 0
@@ -200,7 +183,7 @@ class Dictionary:
             while starts_number(byte_at(data, position)):
                 number, position = read_number(data, position)
                 numbers = append(numbers, number)
-                self.source.store.check_size(len(numbers))
+                self.source.store.weigh_slot(len(numbers))
                 position = skip_blanks(data, position)
             if byte_at(data, position) == CLOSE_ARRAY:
                 return numbers
@@ -232,26 +215,13 @@ def _read_references(source: Source, position: i64) -> vec[i64]:
     numbers = vec[i64]()
     position = skip_blanks(data, position + 1)
     while position < len(data) and data[position] != CLOSE_ARRAY and data[position] != GREATER:
-        source.store.budget.tick()
         number, position = read_reference(data, position)
         if number < 0:
             position = parse(source, position, 1)[1]
         numbers = append(numbers, number)
-        source.store.check_size(len(numbers))
+        source.store.weigh_slot(len(numbers))
         position = skip_blanks(data, position)
     return numbers
-
-
-def read_reference(data: bytes, position: i64) -> tuple[i64, i64]:
-    """The number in "12 0 R", or -1 if something else stands there."""
-    if not is_digit(byte_at(data, position)):
-        return -1, position
-    number, end = read_unsigned(data, position)
-    generation, end = read_unsigned(data, skip_blanks(data, end))
-    end = skip_blanks(data, end)
-    if generation < 0 or byte_at(data, end) != LETTER_R:
-        return -1, position
-    return number, end + 1
 
 
 def parse(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
@@ -260,6 +230,7 @@ def parse(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
     byte = byte_at(data, position)
     if byte == SLASH:
         name, position = read_name(data, position + 1)
+        source.store.weigh(i64(len(name)) // STRING_BYTES_PER_NODE)
         return name, position
     if starts_number(byte):
         return _parse_number(data, position)
@@ -274,6 +245,7 @@ def parse(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
             position = read_hex(data, position + 1, string)
         else:
             position = read_literal(data, position + 1, string)
+        source.store.weigh(len(string) // STRING_BYTES_PER_NODE)
         return string.getvalue(), position
     end = max(skip_regular(data, position), position + 1)
     if has_word(data, position, b"true"):
@@ -293,12 +265,10 @@ def _parse_number(data: bytes, position: i64) -> tuple[object, i64]:
 
 
 def _parse_array(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
-    budget = source.store.budget
-    budget.check_depth(depth)
+    source.store.budget.check_depth(depth)
     data = source.data
     items: list[object] = []
     while True:
-        budget.tick()
         position = skip_blanks(data, position)
         byte = byte_at(data, position)
         if byte == CLOSE_ARRAY:
@@ -307,60 +277,11 @@ def _parse_array(source: Source, position: i64, depth: i64) -> tuple[object, i64
             return items, position
         item, position = parse(source, position, depth)
         items.append(item)
-        source.store.check_size(len(items))
+        source.store.weigh(1)
 
 
 def scan_dictionary(source: Source, start: i64) -> tuple[Dictionary, i64]:
-    """The dictionary whose entries begin at `start`. One that is never closed ends with its object."""
-    data = source.data
-    slots = vec[i64](capacity=16)
-    position = start
-    dictionaries: i64 = 0  # that are open within this one
-    arrays: i64 = 0
-    while position < len(data):
-        byte: i64 = data[position]
-        position += 1
-        if byte == SPACE or is_digit(byte):
-            continue
-        if byte == SLASH:
-            if dictionaries or arrays:
-                position = skip_regular(data, position)
-                continue
-            key, position = read_key(data, position)
-            position = skip_blanks(data, position)
-            slots = append(append(slots, key), position)
-            if len(slots) >= LARGE_CONTAINER:
-                source.store.check_size(len(slots) >> 1)
-            if byte_at(data, position) == SLASH:
-                position = skip_regular(data, position + 1)
-        elif byte == GREATER:
-            if byte_at(data, position) == GREATER:
-                position += 1
-                if dictionaries == 0:
-                    break
-                dictionaries -= 1
-        elif byte == LESS:
-            if byte_at(data, position) == LESS:
-                position += 1
-                dictionaries += 1
-            else:
-                position = _skip_hex(data, position)
-        elif byte == OPEN_ARRAY:
-            arrays += 1
-        elif byte == CLOSE_ARRAY:
-            arrays = max(arrays - 1, 0)
-        elif byte == OPEN_STRING:
-            position = skip_literal(data, position)
-        elif byte == PERCENT:
-            position = skip_line(data, position)
-        elif byte == LETTER_E and has_word(data, position, b"ndobj"):
-            break
-    if position - start > LONG_SCAN:
-        source.store.budget.check()
-    return Dictionary(source, start, slots), position
-
-
-def _skip_hex(data: bytes, position: i64) -> i64:
-    while position < len(data) and data[position] != GREATER:
-        position += 1
-    return position + 1
+    """The dictionary whose entries begin at `start`, and its end."""
+    slots, end = scan_entries(source.data, start, source.store)
+    source.store.weigh(DICTIONARY_WEIGHT + (end - start) // SCANNED_PER_NODE)
+    return Dictionary(source, start, slots), end

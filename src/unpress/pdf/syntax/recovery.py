@@ -47,6 +47,7 @@ def survey_file(source: Source, survey: Survey) -> None:
         start: i64 = landmark.start()
         position = skip_blanks(data, landmark.end())
         if has_word(data, start, b"trailer"):
+            source.store.weigh(1)
             survey.trailers.append(position)
             continue
         header = _header_start(data, start)

@@ -3,8 +3,9 @@
 from typing import Final
 
 from unpress.pdf.syntax.filters import decode
-from unpress.pdf.syntax.objects import Dictionary
+from unpress.pdf.syntax.objects import STRING_BYTES_PER_NODE, Dictionary
 
+LONGEST_LINE: Final = 1 << 20  # characters of a title, a property or a description
 ESCAPE: Final = "\x1b"  # a pair of them encloses a language code
 # Where PDFDocEncoding differs from Latin-1 (D.3).
 DOCUMENT_ENCODING: Final = str.maketrans(
@@ -16,7 +17,9 @@ DOCUMENT_ENCODING: Final = str.maketrans(
 def as_text(value: object) -> str:
     """The text of a string or a text stream. Empty for anything else."""
     if isinstance(value, Dictionary):
+        store = value.source.store
         value = decode(value)
+        store.weigh(len(value) // STRING_BYTES_PER_NODE)
     if not isinstance(value, bytes) or value == b"\xfe\xff":
         return ""
     if value[:2] in (b"\xfe\xff", b"\xff\xfe"):
@@ -29,4 +32,4 @@ def as_text(value: object) -> str:
 
 
 def as_line(value: object) -> str:
-    return " ".join(as_text(value).split())
+    return " ".join(as_text(value)[:LONGEST_LINE].split())

@@ -23,9 +23,11 @@ ZERO: Final = 48
 NINE: Final = 57
 LESS: Final = 60
 GREATER: Final = 62
+LETTER_R: Final = 82
 OPEN_ARRAY: Final = 91
 BACKSLASH: Final = 92
 CLOSE_ARRAY: Final = 93
+LETTER_E: Final = 101
 OPEN_BRACE: Final = 123
 CLOSE_BRACE: Final = 125
 
@@ -147,6 +149,18 @@ def read_number(data: bytes, position: i64) -> tuple[float, i64]:
         position += 1
         byte = byte_at(data, position)
     return float(mantissa) / divisor, position
+
+
+def read_reference(data: bytes, position: i64) -> tuple[i64, i64]:
+    """The number in "12 0 R", or -1 if something else stands there."""
+    if not is_digit(byte_at(data, position)):
+        return -1, position
+    number, end = read_unsigned(data, position)
+    generation, end = read_unsigned(data, skip_blanks(data, end))
+    end = skip_blanks(data, end)
+    if generation < 0 or byte_at(data, end) != LETTER_R:
+        return -1, position
+    return number, end + 1
 
 
 def _read_name_byte(data: bytes, position: i64) -> tuple[i64, i64]:
