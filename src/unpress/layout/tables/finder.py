@@ -1,15 +1,16 @@
 """Finds the tables in one frame of a page.
 
-Regions are tried from the best marked to the least: tags, crossing rules, level rules, alignment. Each takes
-its text out of the later searches, once `structure` has made a grid of it and `verdict` has no objection.
+Regions are tried from the best marked to the least: tags, numbered lines, crossing rules, level rules, alignment.
+Each takes its text out of the later searches, once it has a grid to which `verdict` has no objection.
 
     evidence    phrases, rules, sheet, painting, wording
-    regions     tagged, frames, stacks, zones and blocks; growth and screening
+    regions     tagged, forms, frames, stacks, zones and blocks; growth and screening
     structure   pieces, channels and columns, fitting, dividers, headers and headings, wrapping and rows, spans
     verdict     census, charts
 """
 
 from unpress.layout.tables.blocks import aligned_regions
+from unpress.layout.tables.forms import form_tables
 from unpress.layout.tables.frames import Frame, find_frames, framed_region, is_fragment
 from unpress.layout.tables.phrases import form_lines, form_phrases
 from unpress.layout.tables.sheet import Region, Sheet
@@ -20,7 +21,7 @@ from unpress.layout.tables.tagged import tagged_tables
 from unpress.layout.tables.verdict import doubt_about, is_running_text, objection
 from unpress.layout.tables.zones import cut_zones
 from unpress.model.budget import Budget
-from unpress.model.page import Run, Shape
+from unpress.model.page import FIELD, Run, Shape
 
 __all__ = ["FoundTable", "find_tables"]
 
@@ -32,6 +33,8 @@ def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[l
         return tables, runs
     phrases = form_phrases(runs, budget)
     sheet = Sheet(phrases, shapes, budget)
+    if any(run.flags & FIELD for run in runs):
+        tables.extend(form_tables(sheet))
     fragments: list[Frame] = []
     for frame in find_frames(sheet):
         if is_fragment(frame, sheet):
@@ -52,7 +55,7 @@ def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[l
 
 
 def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -> None:
-    if region is None or is_running_text(region, sheet):
+    if region is None or sheet.crosses_form(region) or is_running_text(region, sheet):
         return
     table = build_table(region, sheet)
     if table is None or objection(table, region, sheet):

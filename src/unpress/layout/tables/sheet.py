@@ -10,6 +10,7 @@ from unpress.layout.tables.phrases import Line, Phrase, by_baseline
 from unpress.layout.tables.rules import MOST_RULES, Rule, find_rulings, is_shading
 from unpress.layout.tables.wording import is_typed_rule
 from unpress.model.budget import Budget
+from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, Shape
 
 MOST_MARKS: Final = 2000
@@ -50,6 +51,7 @@ class Sheet:
         self.shapes = shapes
         self.known_marks: list[Shape] | None = None
         self.monospace: i64 = -1  # the count of such phrases, once it is needed
+        self.forms: list[Box] = []  # the numbered lines that have been taken
         self.budget = budget
         self.phrases: list[Phrase] = []
         self.typed_rules: list[Phrase] = []
@@ -78,6 +80,17 @@ class Sheet:
             marks = [shape for shape in self.shapes if shape.kind == DRAWING or is_shading(shape)]
             self.known_marks = marks[:: 1 + len(marks) // MOST_MARKS]
         return self.known_marks
+
+    def crosses_form(self, region: Region) -> bool:
+        for left, top, right, bottom in self.forms:
+            self.budget.tick()
+            if (
+                region.top < (top + bottom) / 2 < region.bottom
+                and region.left < right
+                and region.right > left
+            ):
+                return True
+        return False
 
     def free_phrases(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if not phrase.taken]
