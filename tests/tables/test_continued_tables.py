@@ -1,3 +1,4 @@
+import pytest
 from support.tables import drawn, grid_of
 
 from unpress.layout.tables.continuation import join_tables
@@ -43,3 +44,35 @@ def test_another_header_starts_another_table():
 
 def test_columns_in_other_places_start_another_table():
     assert not join_tables(block(FIRST, 1), block(MORE.replace("      ", " " * 30), 2))
+
+
+def ruled(number, *rows):
+    rule = "+----------+--------------------------------+"
+    lines = [f"| {name:9}| {text:31}|\n{rule}" for name, text in [("Port", "Remarks"), *rows]]
+    return block("\n".join([rule, *lines]), number)
+
+
+def test_a_row_that_the_page_break_cuts_is_one_row():
+    table = ruled(1, ("Cebu", "Open"), ("Manila", "Ships wait outside the har-"))
+    assert join_tables(table, ruled(2, ("", "bour for a pilot."), ("Davao", "Closed")))
+    assert table.grid.rows[2:] == [
+        ["Manila", "Ships wait outside the harbour for a pilot."],
+        ["Davao", "Closed"],
+    ]
+    assert table.grid.row_pages == [1, 1, 1, 2]
+    assert sorted(table.grid.cells) == [(row, column) for row in range(4) for column in range(2)]
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("Ships wait for pilots", "Tugs are few"),
+        ("Ships wait for pilots.", "tugs are few"),
+        ("ships wait for pilots", "tugs are few"),
+        ("Open", "closed"),
+    ],
+)
+def test_a_further_row_of_a_group_stays_a_row(above, below):
+    table = ruled(1, ("Cebu", "Open"), ("Manila", above))
+    assert join_tables(table, ruled(2, ("", below), ("Davao", "Closed")))
+    assert table.grid.rows[2:4] == [["Manila", above], ["", below]]

@@ -233,3 +233,20 @@ def test_a_title_between_figures_and_headings_parts_two_tables():
     """.rstrip()
     grids, rest = found(drawn(f"{table}\n        More{table}"))
     assert ([len(grid.rows) for grid in grids], rest) == ([3, 3], ["More"])
+
+
+def test_text_that_runs_over_a_wall_does_not_take_the_next_cell():
+    page = drawn("""
+        +------------+--------------+
+        | Command    | Meaning      |
+        +------------+--------------+
+        | ssh -v host| Say more     |
+        +------------+--------------+
+        | ssh -q     | Say less     |
+        +------------+--------------+
+    """)
+    page.runs[2:4] = [
+        run_at("ssh -v host", 64.0, page.runs[2].baseline),
+        run_at("Say more", 123.5, page.runs[2].baseline),
+    ]
+    assert grid_of(numbered(page)).rows[1] == ["ssh -v host", "Say more"]

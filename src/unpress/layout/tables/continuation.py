@@ -2,9 +2,15 @@
 
 from typing import Final
 
-from unpress.model.blocks import Block, Grid
+from unpress.layout.characters import ends_sentence
+from unpress.layout.hyphens import Spelling
+from unpress.layout.inline_text import append_text
+from unpress.layout.tables.wording import ends_open
+from unpress.model.blocks import PARAGRAPH, Block, Cell, Grid
+from unpress.model.inlines import Inline, plain_text
 
 WIDTH_TOLERANCE: Final = 0.08  # of the table's width, for each column's edge
+WRAPPED_WORDS: Final = 3  # a cell with fewer has hardly filled a line
 
 
 def join_tables(previous: Block, following: Block) -> bool:
@@ -18,15 +24,62 @@ def join_tables(previous: Block, following: Block) -> bool:
         return False
     if repeated < min(head.header_rows, tail.header_rows) and repeated > 0:
         return False
-    offset = len(head.rows) - repeated
+    start = repeated
+    if start < len(tail.rows) and _is_rest_of_row(head, tail, start):
+        _finish_row(head, tail, start)
+        start += 1
+    offset = len(head.rows) - start
     for (row, column), cell in tail.cells.items():
-        if row >= repeated:
+        if row >= start:
             head.cells[row + offset, column] = cell
-    head.rows.extend(tail.rows[repeated:])
-    head.row_pages.extend(tail.row_pages[repeated:])
+    head.rows.extend(tail.rows[start:])
+    head.row_pages.extend(tail.row_pages[start:])
     head.header_rows = max(head.header_rows, repeated)
     previous.locations.extend(following.locations)
     return True
+
+
+def _is_rest_of_row(head: Grid, tail: Grid, row: int) -> bool:
+    """Whether the page break cut a row: its short cells have ended, and a long one goes on within a sentence."""
+    last = len(head.rows) - 1
+    if last < head.header_rows:
+        return False
+    has_ended = False
+    goes_on = False
+    for column, below in enumerate(tail.rows[row]):
+        above = head.rows[last][column]
+        cell = tail.cells.get((row, column))
+        if cell is None or cell.row_span * cell.col_span > 1:
+            return False
+        if not below:
+            has_ended = has_ended or above != ""
+        elif ends_open(above):
+            goes_on = True
+        elif above.count(" ") + 1 < WRAPPED_WORDS:
+            return False
+        elif below[0].islower() and not above[0].islower() and not ends_sentence(above):
+            goes_on = True
+    return has_ended and goes_on
+
+
+def _finish_row(head: Grid, tail: Grid, row: int) -> None:
+    last = len(head.rows) - 1
+    for column, below in enumerate(tail.rows[row]):
+        if below:
+            cell = head.cells[last, column]
+            rest = tail.cells[row, column]
+            inlines = _inlines(cell, head.rows[last][column])
+            append_text(inlines, _inlines(rest, below))
+            Spelling().mend(inlines)
+            head.rows[last][column] = plain_text(inlines)
+            if cell.blocks or rest.blocks:
+                cell.blocks = [Block(PARAGRAPH, inlines)]
+            if cell.lines is not None and rest.lines is not None:
+                cell.lines.extend(rest.lines)
+
+
+def _inlines(cell: Cell, text: str) -> list[Inline]:
+    return cell.blocks[0].inlines if cell.blocks else [Inline(text)]
 
 
 def _has_own_header(grid: Grid) -> bool:

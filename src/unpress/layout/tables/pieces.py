@@ -75,7 +75,13 @@ def _is_cut_before(run: Run, piece: Phrase, plumbs: RuleSet) -> bool:
     size = max(run.size, piece.size)
     if run.left - piece.right > WIDEST_TYPED_SPACE * size:
         return True
-    before = piece.runs[-1].text
+    last = piece.runs[-1]
+    if run.left - last.right >= TOUCHING * size:
+        # A drawn rule through the end of a run shows that it is too long for its cell.
+        wall = plumbs.crossing(max(last.left + 0.5 * size, last.right - size), last.right, piece.middle())
+        if wall is not None and wall.drawn and wall.end - wall.start > 0.9 * size:
+            return True
+    before = last.text
     before = before[before.rfind(" ") + 1 :]
     return _is_cut(before, run.text.split(" ", 1)[0], piece.right, run.left, size, run, plumbs)
 
