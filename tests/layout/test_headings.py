@@ -89,6 +89,33 @@ def test_tags_find_plain_headings_and_give_their_levels():
     assert outline(sheet) == [(1, "Boats"), (2, "Sails"), (1, "Trade")]
 
 
+def tagged_sections(*headings):
+    sheet = Sheet()
+    for order, (role, text, size) in enumerate(headings):
+        sheet.heading(text, size, BOLD, tag=Tag(role, None, 2 * order))
+        sheet.paragraph(prose(text), tag=Tag("P", None, 2 * order + 1))
+    return sheet
+
+
+def test_tags_that_name_headings_are_believed_about_paragraphs():
+    sheet = tagged_sections(("H1", "Boats", 14), ("P", "Mind the Gap", 14), ("H1", "Trade", 14))
+    assert outline(sheet) == [(1, "Boats"), (1, "Trade")]
+
+
+def test_a_title_may_be_tagged_as_a_paragraph():
+    sheet = tagged_sections(("P", "The Sea", 24), ("H1", "Boats", 14), ("H1", "Trade", 14))
+    assert outline(sheet) == [(1, "The Sea"), (2, "Boats"), (2, "Trade")]
+
+
+def test_tags_that_name_no_heading_leave_them_to_the_type():
+    assert outline(tagged_sections(("P", "Boats", 14), ("P", "Trade", 14))) == [(1, "Boats"), (1, "Trade")]
+
+
+def test_a_line_just_above_the_title_is_no_heading():
+    sheet = Sheet().heading("Notes on", 20, BOLD).heading("The Northern Sea", 26, BOLD).paragraph(prose("A"))
+    assert outline(sheet) == [(1, "The Northern Sea")]
+
+
 def test_a_heading_is_not_also_bold():
     assert blocks_of(sections(("Boats", 14, BOLD)))[0].inlines[0].style == 0
 

@@ -26,6 +26,7 @@ from unpress.layout.markers import ENUMERATOR, NO_MARKER, is_page_number, sectio
 from unpress.layout.passages import (
     CONTENTS_ENTRY,
     FROM_FIELD,
+    IN_MARGIN,
     SHORT_PASSAGE,
     Passage,
 )
@@ -52,6 +53,7 @@ def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> No
     """`passages` are those of the whole document, without its furniture."""
     sure: list[Passage] = []
     doubtful: list[Passage] = []
+    tagged_size = max([passage.size for passage in passages if passage.role in HEADING_ROLES] + [0.0])
     for index in range(i64(len(passages))):
         budget.tick()
         passage = passages[index]
@@ -61,7 +63,9 @@ def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> No
             and passage.size > MUCH_LARGER * body.size
         ):
             passage.block.type = PARAGRAPH  # a title in monospace, alone on its page
-        points = _points(passages, index, body) if is_candidate(passage) else 0.0
+        if not is_candidate(passage) or _is_tagged_as_text(passage, tagged_size):
+            continue
+        points = _points(passages, index, body)
         if points >= THRESHOLD:
             passage.block.type = HEADING
             sure.append(passage)
@@ -70,6 +74,16 @@ def mark_headings(passages: list[Passage], body: BodyType, budget: Budget) -> No
                 doubtful.append(passage)
     if doubtful:
         _admit_likes(doubtful, sure)
+
+
+def _is_tagged_as_text(passage: Passage, tagged_size: float) -> bool:
+    """Tags that name some headings are believed about the rest, but for a title: PDF 1.7 has no tag for one.
+
+    `tagged_size` is that of the largest tagged heading, or 0.
+    """
+    if not passage.role or passage.role in HEADING_ROLES or tagged_size == 0.0:
+        return False
+    return passage.page > 1 or passage.size <= tagged_size or passage.traits & IN_MARGIN != 0
 
 
 def _admit_likes(doubtful: list[Passage], sure: list[Passage]) -> None:

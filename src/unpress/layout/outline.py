@@ -10,8 +10,9 @@ from unpress.layout.joins import merge_into
 from unpress.layout.markers import is_page_number
 from unpress.layout.passages import ABSORBED, FINISHED, PageLayout, Passage
 from unpress.layout.section_names import division_label_end, is_chapter_word
+from unpress.layout.tags import HEADING_ROLES
 from unpress.layout.title import find_title
-from unpress.model.blocks import HEADING
+from unpress.model.blocks import HEADING, PARAGRAPH
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC
 from unpress.model.page import Bookmark
@@ -33,7 +34,10 @@ def build_outline(
     _join_chapter_labels(passages)
     passages = [passage for passage in passages if not passage.traits & (ABSORBED | FINISHED)]
     apply_bookmarks(passages, bookmarks, budget)
-    title = find_title(passages, declared_title, body) if pages and pages[0].number == 1 else None
+    declared = "" if declared_title.endswith("…") else declared_title  # opening words, and no title
+    title = find_title(passages, declared, body) if pages and pages[0].number == 1 else None
+    if title is not None:
+        _demote_lead_in(passages, title)
     headings = [passage for passage in passages if passage.block.type == HEADING and passage is not title]
     if _take_tagged_levels(headings, title):
         assign_levels(headings, 1 if title is None else 2, title is not None and not _tagged_level(title))
@@ -49,6 +53,15 @@ def build_outline(
         for inline in heading.block.inlines:
             inline.style &= ~(BOLD | (heading.style & (ITALIC | CODE)))
     return title
+
+
+def _demote_lead_in(passages: list[Passage], title: Passage) -> None:
+    """A line just above the title heads nothing, and would open the outline below its top level."""
+    index = passages.index(title)
+    above = passages[max(index - 1, 0)]
+    is_guessed = above.block.type == HEADING and not above.block.level and above.role not in HEADING_ROLES
+    if index > 0 and is_guessed and above.page == title.page:
+        above.block.type = PARAGRAPH
 
 
 def _join_chapter_labels(passages: list[Passage]) -> None:

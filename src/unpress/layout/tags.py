@@ -79,9 +79,18 @@ def has_sound_tags(lines: list[Line]) -> bool:
         line = lines[index]
         if above.words > 5 and is_lower(first_code(line.text)) and not ends_sentence(above.text):
             wrapped += 1
-            if not in_one_element(above, line):
+            if not in_one_element(above, line) and _are_plain_siblings(above, line):
                 cut += 1
     return 4 * cut <= wrapped
+
+
+def _are_plain_siblings(before: Line, after: Line) -> bool:
+    """A sentence rightly runs on through a formula or a list."""
+    first = block_element(before.runs[-1].tag)
+    second = block_element(after.runs[0].tag)
+    if first is None or second is None:
+        return True
+    return first.role == second.role and first.parent is second.parent and first.role != "LI"
 
 
 def in_one_element(before: Line, after: Line) -> bool:
