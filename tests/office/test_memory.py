@@ -113,3 +113,8 @@ def test_a_large_entry_comes_in_pieces():
     parser = Parts(Archive(zipped({"part": content}), given), given).parser("part")
     assert parser.next("row").get("n") == "x" * 200
     assert given.budget.archive_size < len(content) / 2
+
+
+def test_only_one_slide_is_held_at_a_time():
+    slides = [shape("Text") + "<p:extLst/>" * 500] * 20
+    assert unpress.convert(pptx(*slides), limits=unpress.Limits(max_nodes=2000)).stats.slides == 20

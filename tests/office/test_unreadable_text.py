@@ -1,22 +1,27 @@
-"""Text that is there, but too small to read or in the colour of what lies behind it."""
+"""Text that is there, but covered, off the slide, too small to read or in the colour behind it."""
 
 import pytest
 from support.office import (
     cell,
     codes,
     docx,
+    graphic,
     line,
+    odf_cell,
     odf_frame,
     odf_row,
     odf_table,
     odp,
+    ods,
     odt,
     paragraph,
     pptx,
     relationships,
     run,
     shape,
+    sheet_data,
     table,
+    xlsx,
     xml,
 )
 
@@ -66,7 +71,30 @@ def styled(properties, more=""):
 
 SECRET = '<text:p text:style-name="S">Secret</text:p>'
 ODF_WHITE = styled('fo:color="#ffffff"')
+WIDTH = 'svg:width="5cm"'
+SPAN = 'table:number-columns-spanned="2"'
+COVERED = "<table:covered-table-cell><text:p>Secret</text:p></table:covered-table-cell>"
 UNSEEN = {
+    "under a merged cell in ODT": odt(odf_table(odf_row(odf_cell("a", SPAN), COVERED))),
+    "under an empty merged cell in ODS": ods(odf_row(odf_cell("", SPAN), COVERED), odf_row("a")),
+    "under an empty merged cell in XLSX": xlsx(
+        sheet_data([[None, "Secret"], ["a"]]) + '<mergeCells><mergeCell ref="A1:B1"/></mergeCells>'
+    ),
+    "under a merged cell on a slide": pptx(
+        "<p:graphicFrame>"
+        + graphic(
+            f'<a:tbl><a:tr><a:tc gridSpan="2"><a:txBody>{line("a")}</a:txBody></a:tc>'
+            f'<a:tc hMerge="1"><a:txBody>{line("Secret")}</a:txBody></a:tc></a:tr></a:tbl>'
+        )
+        + "</p:graphicFrame>"
+    ),
+    "off an ODP slide": odp(
+        f'<draw:page draw:master-page-name="M">{odf_frame("Secret", "30cm", WIDTH)}</draw:page>',
+        automatic='<style:page-layout style:name="L">'
+        '<style:page-layout-properties fo:page-width="28cm" fo:page-height="21cm"/></style:page-layout>',
+        masters='<style:master-page style:name="M" style:page-layout-name="L"/>',
+        flat=True,
+    ),
     "nearly white in Word": docx(word("FEFEFD")),
     "white on a white highlight": docx(word(more='<w:highlight w:val="white"/>')),
     "white on a white page": docx('<w:background w:color="FFFFFF"/>' + word()),

@@ -129,3 +129,12 @@ def test_streamed_elements_are_neither_kept_nor_counted():
 def test_the_timeout_interrupts_a_parse():
     with pytest.raises(LimitError, match="timeout"):
         parse_xml(b"<a>" + b"<b/>" * 5000, context(timeout=0), "part")
+
+
+def test_the_timeout_interrupts_searches_of_one_vast_element():
+    given = context()
+    root = parse_xml(b'<a v="' + b"x" * 5000 + b'">' + b"<b/>" * 5000 + b"</a>", given, "part")
+    given.budget.deadline = 0.0
+    for search in (root.get, root.child, root.all, root.find):
+        with pytest.raises(LimitError, match="timeout"):
+            search("v")

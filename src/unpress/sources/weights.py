@@ -1,5 +1,6 @@
 """What the things that a packed document unfolds into count toward `max_nodes`: the memory that they take."""
 
+import sys
 from typing import Final
 
 from mypy_extensions import i64
@@ -11,11 +12,12 @@ BYTES_PER_NODE: Final = 150
 NODES_PER_BLOCK: Final = 5  # with its lists, its location and its line of output
 TEXT_COPIES: Final = 4  # as read, as joined with its neighbours, as a line, and in the whole output
 WIDEST_CHARACTER: Final = 4
+WIDE_STRING_HEADER: Final = sys.getsizeof("é" * 2) - 2
 
 
 def text_weight(text: str) -> i64:
     """In bytes."""
-    return len(text) * (TEXT_COPIES if text.isascii() else TEXT_COPIES * WIDEST_CHARACTER)
+    return TEXT_COPIES * (len(text) if text.isascii() else sys.getsizeof(text) - WIDE_STRING_HEADER)
 
 
 def held(blocks: list[Block], budget: Budget) -> list[Block]:

@@ -245,7 +245,7 @@ class XmlParser:
         except UnicodeDecodeError:
             self.context.warn("undecodable_text", "some text is not valid UTF-8", part=self.part)
             text = raw.decode("utf-8", "replace")
-        self._weigh(STRING + (text_weight(text) if end - start <= HUGE else 0))
+        self._weigh(STRING + text_weight(text) // TEXT_COPIES)
         return text
 
     def _place(self, text: str) -> None:

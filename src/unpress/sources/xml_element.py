@@ -223,18 +223,23 @@ class Element:
 
     def child(self, tag: str) -> "Element":
         """The first child so named, or MISSING, so that calls can be chained."""
-        if len(self.children) > LONG_SEARCH:
-            self.scope.budget.check()
+        self._before_search()
         for child in self.children:
             if child.tag == tag:
                 return child
         return MISSING
 
+    def _before_search(self) -> None:
+        if len(self.children) > LONG_SEARCH:
+            self.scope.budget.check()
+
     def all(self, tag: str) -> "list[Element]":
+        self._before_search()
         return [child for child in self.children if child.tag == tag]
 
     def find(self, tag: str) -> "Element":
         """The first descendant so named, or MISSING."""
+        self._before_search()
         for child in self.children:
             if child.tag == tag:
                 return child

@@ -29,7 +29,7 @@ POINTS: Final = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "pc": 12.0, "px":
 TRANSLATION: Final = re.compile(r"translate ?\((\S+) (\S+)\)")
 
 
-def _points(length: str) -> float:
+def points_of(length: str) -> float:
     match = LENGTH.match(length)
     return float(match[1]) * POINTS.get(match[2], 1.0) if match else 0.0
 
@@ -53,7 +53,7 @@ def frame_of(shape: Element) -> Frame | None:
     if not top:
         return None
     return Frame(
-        _points(left), _points(top), _points(shape.get("svg:width")), _points(shape.get("svg:height"))
+        points_of(left), points_of(top), points_of(shape.get("svg:width")), points_of(shape.get("svg:height"))
     )
 
 
@@ -205,7 +205,7 @@ class BodyReader:
                     and not self._is_shaded("table-row", row)
                     and not self._is_shaded("table-cell", cell)
                 )
-                cells.append((cell, self.blocks(cell)))
+                cells.append((cell, self.ledger.unless_hidden(self.blocks(cell), _is_covered(cell))))
             repeats = _repeats(row, "rows")
             filled = sum([_repeats(cell, "columns") for cell, blocks in cells if blocks])
             expect_cells(self.parts.budget, filled * repeats)
@@ -219,7 +219,7 @@ class BodyReader:
         column: i64 = 0
         for cell, blocks in cells:
             repeats = _repeats(cell, "columns")
-            if not cell.tag.endswith("covered-table-cell"):
+            if blocks or not _is_covered(cell):
                 rows, columns = (
                     cell.integer("table:number-rows-spanned"),
                     cell.integer("table:number-columns-spanned"),
@@ -294,6 +294,10 @@ class BodyReader:
             notes, self.text.notes = self.text.notes, []
             blocks += [Block(FOOTNOTE, children=self.blocks(body), label=label) for label, body in notes]
         return blocks
+
+
+def _is_covered(cell: Element) -> bool:
+    return cell.tag.endswith("covered-table-cell")
 
 
 def _is_hidden_section(section: Element) -> bool:

@@ -30,7 +30,7 @@ FORMATS: Final = {  # by the first sign of style:num-format
 
 
 def _level(style: Element, index: i64) -> Element:
-    for level in style.children:
+    for level in style.children[: 2 * LEVELS]:
         if level.integer("text:level") == index + 1:
             return level
     return MISSING

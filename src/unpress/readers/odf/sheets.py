@@ -65,6 +65,7 @@ class SheetReader:
         width: i64 = 0
         for cell in row.children:
             count = min(max(cell.integer("table:number-columns-repeated", 1), 1), LAST_COLUMN)
+            self._merge(cell, column)
             found = self._cell(cell, column, count, repeats)
             if found is not None:
                 filled.append(found)
@@ -78,6 +79,12 @@ class SheetReader:
                         sheet.budget.tick()
                         sheet.add(number, position, one.text, one.value, one.bold)
         self.row += repeats
+
+    def _merge(self, cell: Element, column: i64) -> None:
+        rows = max(cell.integer("table:number-rows-spanned"), 1)
+        columns = max(cell.integer("table:number-columns-spanned"), 1)
+        if rows > 1 or columns > 1:
+            self.sheet.add_merge(Area(self.row, column, self.row + rows - 1, column + columns - 1))
 
     def _cell(self, cell: Element, column: i64, count: i64, repeats: i64) -> FilledCell | None:
         kind = cell.get("office:value-type")
@@ -109,14 +116,6 @@ class SheetReader:
             return None
         if self.link:
             self.sheet.add_link(Area(self.row, column, self.row + repeats - 1, column + count - 1), self.link)
-        rows, columns = (
-            cell.integer("table:number-rows-spanned", 1),
-            cell.integer("table:number-columns-spanned", 1),
-        )
-        if rows > 1 or columns > 1:
-            self.sheet.add_merge(
-                Area(self.row, column, self.row + max(rows, 1) - 1, column + max(columns, 1) - 1)
-            )
         return FilledCell(column, count, text, value, bool(style.traits & BOLD))
 
     def _text(self, cell: Element, column: i64) -> str:

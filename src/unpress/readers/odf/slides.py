@@ -3,11 +3,11 @@
 from typing import Final
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
-from unpress.readers.odf.body import BodyReader
+from unpress.readers.odf.body import BodyReader, frame_of, points_of
 from unpress.readers.odf.styles import HIDDEN
 from unpress.readers.office.paragraphs import flattened, plain_blocks
 from unpress.readers.office.slides import Deck, Slide
-from unpress.sources.xml_element import Element
+from unpress.sources.xml_element import MISSING, Element
 
 MARGINS: Final = {
     "header": PAGE_HEADER,
@@ -23,6 +23,12 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
         one.get("presentation:name"): one.text for one in presentation.children if one.tag.endswith("-decl")
     }
     unread_masters = {master.get("style:name"): master for master in masters.children}
+    layouts = {
+        master.get("style:name"): master_body.styles.element(
+            "style:page-layout", master.get("style:page-layout-name")
+        )
+        for master in masters.children
+    }
     deck = Deck(len(pages), body.ledger)
     for number in deck.chosen():
         page = pages[number - 1]
@@ -31,7 +37,7 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
         ):
             continue
         body.text.page_number = master_body.text.page_number = str(number)
-        slide = _slide(page, body)
+        slide = _slide(page, layouts.get(page.get("draw:master-page-name"), MISSING), body)
         for kind, type in MARGINS.items():
             slide.margins += plain_blocks(declared.pop(page.get(f"presentation:use-{kind}-name"), ""), type)
         master = unread_masters.pop(page.get("draw:master-page-name"), None)
@@ -46,7 +52,16 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
     return deck
 
 
-def _slide(page: Element, body: BodyReader) -> Slide:
+def _is_off_slide(shape: Element, layout: Element) -> bool:
+    """Groups and turned shapes have no exact frame."""
+    frame = frame_of(shape)
+    if frame is None or not shape.get("svg:width") or shape.get("draw:transform"):
+        return False
+    size = layout.child("style:page-layout-properties")
+    return frame.is_off_slide(points_of(size.get("fo:page-width")), points_of(size.get("fo:page-height")))
+
+
+def _slide(page: Element, layout: Element, body: BodyReader) -> Slide:
     slide = Slide()
     shapes: list[Element] = []
     for shape in page.children:
@@ -61,6 +76,8 @@ def _slide(page: Element, body: BodyReader) -> Slide:
             slide.title = body.shape(shape)
         elif role in MARGINS:
             slide.margins += flattened(body.shape(shape), MARGINS[role])
+        elif not body.ledger.keep_hidden and _is_off_slide(shape, layout):
+            body.ledger.unless_hidden(body.shape(shape), True)
         else:
             shapes.append(shape)
     slide.body = body.shapes(shapes) + body.notes()

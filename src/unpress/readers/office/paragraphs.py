@@ -8,15 +8,16 @@ from unpress.model.blocks import COMMENT, FIGURE, FORMULA, HEADING, PARAGRAPH, B
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline
-from unpress.sources.weights import NODES_PER_BLOCK
+from unpress.sources.weights import BYTES_PER_NODE, NODES_PER_BLOCK, text_weight
 
 ATOMIC: Final = IMAGE | MATH | NOTE
 
 
 def hold_paragraph(budget: Budget, inlines: list[Inline], is_item: bool) -> None:
-    """Charges for the blocks that it will give. Its text was charged with the XML."""
+    """Charges for the blocks that it will give."""
     nodes = len(inlines) + (NODES_PER_BLOCK if inlines else 0) + (2 * NODES_PER_BLOCK if is_item else 0)
     for inline in inlines:
+        nodes += text_weight(inline.text) // BYTES_PER_NODE
         if inline.style & ATOMIC:  # it may stand as a block of its own
             nodes += NODES_PER_BLOCK
     budget.hold_nodes(nodes)

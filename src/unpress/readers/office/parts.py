@@ -7,7 +7,7 @@ from unpress.model.errors import DamagedFileError
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.readers.office.ledger import Ledger
 from unpress.sources.archive import Archive
-from unpress.sources.weights import BYTES_PER_NODE
+from unpress.sources.weights import BYTES_PER_NODE, text_weight
 from unpress.sources.xml import XmlParser, parse_xml
 from unpress.sources.xml_element import MISSING, Element
 
@@ -54,6 +54,7 @@ class Parts:
         return self.xml(name) if name and self.has(name) else MISSING
 
     def image(self, name: str, description: str) -> Inline:
+        self.budget.hold_nodes(text_weight(description) // BYTES_PER_NODE)
         source = ""
         if self.wants_images and name:
             if name not in self.images:

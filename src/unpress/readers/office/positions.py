@@ -15,6 +15,13 @@ class Frame:
         self.width = width
         self.height = height
 
+    def is_off_slide(self, width: float, height: float) -> bool:
+        """Text that overflows its box downwards may still reach the slide from just above it."""
+        if not (width and height):
+            return False
+        is_above = self.top + self.height < -height / 10
+        return is_above or self.left >= width or self.top >= height or self.left + self.width < 0
+
 
 @final
 class Placed:

@@ -39,6 +39,10 @@ def frame_of(shape: Element) -> Frame | None:
     return None
 
 
+def is_turned(shape: Element) -> bool:
+    return any(child.child("a:xfrm").integer("rot") != 0 for child in shape.children)
+
+
 def shapes_in(holder: Element) -> list[Element]:
     shapes: list[Element] = []
     for child in holder.children:

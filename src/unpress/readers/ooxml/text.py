@@ -159,8 +159,9 @@ class TextReader:
         builder = TableBuilder(self.part.budget)
         for row, line in enumerate(table.all("a:tr")):
             for column, cell in enumerate(line.all("a:tc")):
-                if not (cell.flag("hMerge") or cell.flag("vMerge")):
-                    blocks = self.body(cell.child("a:txBody"), [])
+                is_covered = cell.flag("hMerge") or cell.flag("vMerge")
+                blocks = self.ledger.unless_hidden(self.body(cell.child("a:txBody"), []), is_covered)
+                if blocks or not is_covered:
                     builder.add(row, column, cell.integer("rowSpan", 1), cell.integer("gridSpan", 1), blocks)
         return builder.finish(1)
 

@@ -4,11 +4,12 @@ from typing import Final, final
 
 from unpress.readers.office.colors import look_alike
 from unpress.readers.office.positions import Frame
-from unpress.readers.ooxml.shapes import frame_of
+from unpress.readers.ooxml.shapes import frame_of, is_turned
 from unpress.readers.pptx.layouts import Template, placeholder_of, shape_tree
 from unpress.sources.xml_element import MISSING, Element
 
 FILLS: Final = frozenset(["a:noFill", "a:solidFill", "a:gradFill", "a:blipFill", "a:pattFill", "a:grpFill"])
+MAX_PAINTED: Final = 200  # each text is compared with them all
 FIRST_BACKGROUND: Final = 1001  # ECMA-376 19.3.1.3: the first of the theme's background fills
 
 
@@ -26,10 +27,6 @@ def _overlap(one: Frame, other: Frame) -> bool:
         and one.top < other.top + other.height
         and other.top < one.top + one.height
     )
-
-
-def _is_turned(shape: Element) -> bool:
-    return shape.find("a:xfrm").integer("rot") != 0
 
 
 @final
@@ -67,14 +64,16 @@ class Backdrop:
                 for one in shape_tree(root)
                 if (root is self.slide or placeholder_of(one) is MISSING) and self._paints(one)
             ]
+        if len(self.painted) > MAX_PAINTED:
+            return ""
         for other in self.painted:
             self.layout.part.budget.tick()
             place = self._frame(other)
-            if other is not shape and (place is None or _is_turned(other) or _overlap(frame, place)):
+            if other is not shape and (place is None or is_turned(other) or _overlap(frame, place)):
                 return ""
         if self._paints(shape):
             return self.palette.color(self._fill(shape))
-        return "" if _is_turned(shape) else self._background()
+        return "" if is_turned(shape) else self._background()
 
     def _lineage(self, shape: Element) -> list[Element]:
         placeholder = placeholder_of(shape)

@@ -7,10 +7,10 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.paragraphs import comment_blocks, flattened, plain_blocks
-from unpress.readers.office.positions import Frame, Placed, in_reading_order
+from unpress.readers.office.positions import Placed, in_reading_order
 from unpress.readers.office.slides import Deck, Slide
 from unpress.readers.ooxml.package import Part, open_package, read_properties
-from unpress.readers.ooxml.shapes import ShapeReader, frame_of
+from unpress.readers.ooxml.shapes import ShapeReader, frame_of, is_turned
 from unpress.readers.ooxml.text import TextReader
 from unpress.readers.pptx.backdrop import Backdrop
 from unpress.readers.pptx.layouts import (
@@ -35,11 +35,18 @@ def read(data: bytes, context: Context) -> Content:
     reader = SlideReader(main, root)
     deck = Deck(len(entries), main.ledger)
     for number in deck.chosen():
-        part = main.follow(entries[number - 1].get("r:id"))
-        slide = part.xml()
-        if not deck.skips(number, not slide.flag("show", True)):
-            deck.add(number, reader.slide(part, slide, number))
+        _add_slide(main.follow(entries[number - 1].get("r:id")), number, reader, deck)
     return deck.content(read_properties(main.parts))
+
+
+def _add_slide(part: Part, number: int, reader: "SlideReader", deck: Deck) -> None:
+    """Only one slide's XML is held at a time."""
+    before = part.budget.nodes
+    root = part.xml()
+    tree = part.budget.nodes - before
+    if not deck.skips(number, not root.flag("show", True)):
+        deck.add(number, reader.slide(part, root, number))
+    part.budget.release_nodes(tree)
 
 
 @final
@@ -72,7 +79,7 @@ class SlideReader:
                 slide.title = blocks
             elif role in MARGINS:
                 slide.margins += flattened(blocks, PAGE_HEADER if role == "hdr" else PAGE_FOOTER)
-            elif frame is not None and self._is_outside(frame, shape):
+            elif frame is not None and frame.is_off_slide(self.width, self.height) and not is_turned(shape):
                 placed.append(Placed(frame, part.ledger.unless_hidden(blocks, True)))
             elif blocks:
                 placed.append(Placed(layout.frame(placeholder) if frame is None and role else frame, blocks))
@@ -83,13 +90,6 @@ class SlideReader:
         for comments in part.related("comments"):
             self._read_comments(comments, slide)
         return slide
-
-    def _is_outside(self, frame: Frame, shape: Element) -> bool:
-        """Text that overflows its box downwards, or is turned, may still reach the slide."""
-        if not (self.width and self.height) or shape.find("a:xfrm").integer("rot"):
-            return False
-        above = frame.top + frame.height < -self.height / 10
-        return above or frame.left >= self.width or frame.top >= self.height or frame.left + frame.width < 0
 
     def _read_notes(self, part: Part, slide: Slide) -> None:
         shapes = ShapeReader(part)

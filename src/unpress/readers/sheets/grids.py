@@ -59,14 +59,19 @@ class SheetLayout:
     def _merge(self, area: Area) -> None:
         """A merge hides all but its first cell."""
         cells = self._cells_in(area)
-        if not cells or (self.sheet.ledger.keep_hidden and len(cells) > 1):
+        if not cells:
             return
         first, position = cells[0]
-        if first.number != area.top or first.columns[position] != area.left:
+        shown = (
+            first.texts[position] if first.number == area.top and first.columns[position] == area.left else ""
+        )
+        covered = cells[1:] if shown else cells
+        if covered and self.sheet.ledger.keep_hidden:
             return
-        self.merges[(area.top, area.left)] = area
-        for row, index in reversed(cells[1:]):
-            if row.texts[index] != first.texts[position]:
+        if shown:
+            self.merges[(area.top, area.left)] = area
+        for row, index in reversed(covered):
+            if row.texts[index] != shown:
                 self.sheet.ledger.hide(row.texts[index])
             del row.columns[index], row.texts[index], row.values[index]
 
