@@ -16,6 +16,7 @@ GCC_FLAGS = [
     "-Wno-misleading-indentation",  # this check rereads the generated source for minutes
     "--param=max-inline-insns-auto=50",  # or the error paths keep even one-line functions from being inlined
     "--param=early-inlining-insns=14",
+    "-fno-plt",
     "-flto=auto",  # the engine is one big C file, and this spreads its code generation over the cores
 ]
 

@@ -11,7 +11,7 @@ from unpress.model.characters import visible
 from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import InternalError, LimitError, OptionError, StrictError, UnpressError
-from unpress.model.interpreter import allow_recursion, rare_collections
+from unpress.model.interpreter import RareCollections, allow_recursion
 from unpress.model.limits import Limits
 from unpress.model.options import Options, PathName
 from unpress.model.tidying import tidy
@@ -26,7 +26,7 @@ DEEPEST_ATTACHMENT = 16  # each level costs many Python frames, so it counts for
 
 def convert_source(source: Source, options: Options, budget: Budget | None = None) -> Document:
     name = options.file_name or source_name(source)
-    with naming_errors(source_name(source) or name):
+    with RareCollections(), naming_errors(source_name(source) or name):
         data = read_source(source, options.limits.max_input_size)
         return convert_bytes(data, name, options, budget or Budget(options.limits))
 
@@ -38,7 +38,8 @@ def convert_markup(html: str | bytes, options: Options, budget: Budget | None = 
     elif not isinstance(html, bytes):
         raise TypeError(f"expected HTML as str or bytes, not {type(html).__name__}")
     data = read_source(html, options.limits.max_input_size)
-    return convert_bytes(data, None, options, budget or Budget(options.limits), known_format="html")
+    with RareCollections():
+        return convert_bytes(data, None, options, budget or Budget(options.limits), known_format="html")
 
 
 def convert_address(url: str, options: Options, budget: Budget | None = None) -> Document:
@@ -51,7 +52,8 @@ def convert_address(url: str, options: Options, budget: Budget | None = None) ->
         fetched = fetch(url, options, budget)
         content_type = options.content_type or fetched.content_type
         options = replace(options, content_type=content_type, base_url=options.base_url or fetched.url)
-        return convert_bytes(fetched.data, options.file_name or fetched.file_name, options, budget)
+        with RareCollections():
+            return convert_bytes(fetched.data, options.file_name or fetched.file_name, options, budget)
 
 
 @contextmanager
@@ -83,7 +85,7 @@ def convert_bytes(
 ) -> Document:
     context = Context(options, budget, _convert_attachment)
     allow_recursion(options.limits.max_nesting_depth)
-    with translating_errors(options.limits), rare_collections():
+    with translating_errors(options.limits):
         content = _read(data, name, options.content_type, context, known_format)
         tidy(content, context)
         document = Document(content, _presentation(options), budget)

@@ -14,9 +14,11 @@ COLON: Final = 0x3A
 
 def code_at(text: str, index: i64) -> i32:
     """The code point at `index`, or 0 outside the text."""
-    if index < 0 or index >= len(text):
+    length: i64 = len(text)
+    if index < 0 or index >= length:
         return 0
-    return i32(ord(text[index]))
+    code: i32 = ord(text[index])
+    return code
 
 
 def first_code(text: str) -> i32:

@@ -1,6 +1,5 @@
 """Dots that lead the eye along a line, to a page number or a box. They are no part of the text."""
 
-import re
 from typing import Final
 
 from mypy_extensions import i64
@@ -10,7 +9,7 @@ from unpress.layout.markers import is_page_number, skip_roman
 from unpress.model.inlines import Inline
 
 FEWEST_LEADER_DOTS: Final = 3
-LONG_LEADER: Final = r"(?: ?\.){5,}"  # longer than an ellipsis and a full stop
+LONG_LEADER: Final = 5  # dots: longer than an ellipsis and a full stop
 
 
 def leader_start(text: str, end: i64) -> i64:
@@ -66,8 +65,22 @@ def without_page_leader(inlines: list[Inline]) -> list[Inline]:
 
 
 def has_leader(text: str) -> bool:
-    return text.count(".") >= 5 and (". . . . ." in text or "....." in text)
+    return text.count(".") >= LONG_LEADER and (". . . . ." in text or "....." in text)
 
 
 def without_leaders(text: str) -> str:
-    return re.sub(LONG_LEADER + " ?", " ", text)
+    pieces: list[str] = []
+    written: i64 = 0
+    start: i64 = text.find(".")
+    while start >= 0:
+        end = start
+        dots: i64 = 0
+        while code_at(text, end) == PERIOD:
+            dots += 1
+            end += 2 if code_at(text, end + 1) == SPACE else 1
+        if dots >= LONG_LEADER:
+            pieces.append(text[written:start].removesuffix(" "))
+            written = end
+        start = text.find(".", end)
+    pieces.append(text[written:])
+    return " ".join(pieces)

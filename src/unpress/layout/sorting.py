@@ -1,11 +1,12 @@
 """A stable sort on native floats, which costs one pass when the input is already in order."""
 
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 T = TypeVar("T")
+INSERTED: Final = 16  # a power of two; so few are sorted faster by insertion than by merging
 
 
 def sort_by(items: list[T], keys: vec[float]) -> list[T]:
@@ -22,10 +23,12 @@ def sort_by(items: list[T], keys: vec[float]) -> list[T]:
 def _ranking(keys: vec[float]) -> vec[i64]:
     count: i64 = len(keys)
     source = vec[i64]([i64(0)] * count)
-    target = vec[i64]([i64(0)] * count)
     for index in range(count):
-        source[index] = index
-    width: i64 = 1
+        _insert(keys, source, index)
+    if count <= INSERTED:
+        return source
+    target = vec[i64]([i64(0)] * count)
+    width: i64 = INSERTED
     while width < count:
         start: i64 = 0
         while start < count:
@@ -34,6 +37,17 @@ def _ranking(keys: vec[float]) -> vec[i64]:
         source, target = target, source
         width *= 2
     return source
+
+
+def _insert(keys: vec[float], ranking: vec[i64], index: i64) -> None:
+    """Sorts `index` into its own group of INSERTED places."""
+    key = keys[index]
+    first = index & -INSERTED
+    place = index
+    while place > first and keys[ranking[place - 1]] > key:
+        ranking[place] = ranking[place - 1]
+        place -= 1
+    ranking[place] = index
 
 
 def _merge(keys: vec[float], source: vec[i64], target: vec[i64], start: i64, middle: i64, end: i64) -> None:

@@ -3,8 +3,6 @@
 import gc
 import sys
 from _thread import allocate_lock
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Final
 
 CALLER_FRAMES: Final = 1000
@@ -22,19 +20,20 @@ def allow_recursion(depth: int) -> None:
 _lock = allocate_lock()
 
 
-@contextmanager
-def rare_collections() -> Iterator[None]:
+class RareCollections:
     """A conversion makes many objects and few cycles, and the collector's usual pace takes a fifth of its time.
 
-    The collector is slowed, not stopped, and whichever thread slowed it puts it back.
+    The collector is slowed, not stopped, and whichever thread slowed it puts it back. Leaving allocates nothing,
+    so a caller who takes the Markdown and drops the Document never pays for a walk over its blocks.
     """
-    is_first = _lock.acquire(blocking=False)
-    young, *older = gc.get_threshold()
-    if is_first and young:
-        gc.set_threshold(max(young, OBJECTS_PER_COLLECTION), *older)
-    try:
-        yield
-    finally:
-        if is_first:
-            gc.set_threshold(young, *older)
+
+    def __enter__(self) -> None:
+        self.is_first = _lock.acquire(blocking=False)
+        self.usual = young, middle, old = gc.get_threshold()
+        if self.is_first and young:
+            gc.set_threshold(max(young, OBJECTS_PER_COLLECTION), middle, old)
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if self.is_first:
+            gc.set_threshold(*self.usual)
             _lock.release()

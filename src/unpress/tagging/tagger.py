@@ -18,7 +18,7 @@ from unpress.model.errors import (
     TaggingError,
     UnsupportedFormatError,
 )
-from unpress.model.interpreter import rare_collections
+from unpress.model.interpreter import RareCollections
 from unpress.model.limits import Limits
 from unpress.model.options import Options, PathName
 from unpress.pdf.document import LONGEST_PREFIX, open_pdf
@@ -87,7 +87,7 @@ def tag(
             raise OutputError(f"{os.fspath(output)} is the input; choose another name for the output")
         data = read_source(source, options.limits.max_input_size)
         wishes = Wishes(catalog.language_tag(language or ""), title or "", given, force)
-        with translating_errors(options.limits), rare_collections():
+        with translating_errors(options.limits), RareCollections():
             tagged, report = _tag_bytes(data, wishes, Context(options, Budget(options.limits)))
     _write(tagged, output)
     return report
