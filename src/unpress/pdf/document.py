@@ -110,7 +110,7 @@ def _is_cut_off(data: bytes) -> bool:
 def _warn_of_unread_parts(catalog: Dictionary, context: Context) -> None:
     """A static XFA form has ordinary fields and pages too. A dynamic one's page is only a notice (12.7.8)."""
     form = catalog.child("AcroForm")
-    if form.has("XFA") and (catalog.flag("NeedsRendering") or len(form.references("Fields")) == 0):
+    if form.has("XFA") and (catalog.flag("NeedsRendering") or form.get("Fields") == []):
         context.warn(
             "unsupported_content", "the XFA form was left out; print it to PDF in Adobe Reader first"
         )

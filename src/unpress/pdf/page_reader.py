@@ -56,7 +56,7 @@ class PageReader:
         builder = RunBuilder(canvas, links)
         tags = PageTags(self.structure)
         marks = Marks(canvas, builder, self.library.layers, tags)
-        resources = self.library.resources(node.resources.child("Resources"))
+        resources = self.library.resources(node.find_resources())
         stage = Stage(self.store, self.library, resources, builder, marks, Pictures(canvas, self.context))
         state = GraphicsState(matrix, canvas.box, self.library.missing_font)
         tags_key = node.dictionary.integer("StructParents", -1)

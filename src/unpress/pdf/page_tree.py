@@ -23,11 +23,17 @@ class PageNode:
         self.resources: Dictionary = (
             dictionary if parent is None or dictionary.has("Resources") else parent.resources
         )
+        self.outer_resources: Dictionary = EMPTY if parent is None else parent.resources
         self.media: Dictionary = dictionary if parent is None or dictionary.has("MediaBox") else parent.media
         self.crop: Dictionary = dictionary if parent is None or dictionary.has("CropBox") else parent.crop
         self.rotation: Dictionary = (
             dictionary if parent is None or dictionary.has("Rotate") else parent.rotation
         )
+
+    def find_resources(self) -> Dictionary:
+        """An entry that is null or empty does not hide the one above it."""
+        resources = self.resources.child("Resources")
+        return self.outer_resources.child("Resources") if resources.is_empty() else resources
 
     def geometry(self) -> tuple[Matrix, float, float]:
         """The matrix from the page's space to the display's, then the displayed width and height."""

@@ -20,7 +20,7 @@ def hide_covered(canvas: Canvas, covers: list[Shape]) -> None:
     runs = page.runs
     if not runs or not covers or covers[-1].order < runs[0].order:
         return
-    boxes, blocks = Boxes(), Boxes()
+    boxes, blocks = Boxes(len(runs)), Boxes()
     for start in range(0, len(runs), BLOCK):
         bounds = nowhere()
         for index in range(start, min(start + BLOCK, len(runs))):

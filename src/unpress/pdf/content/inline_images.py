@@ -37,10 +37,15 @@ def read_inline_image(scanner: Scanner, resources: Resources) -> tuple[Dictionar
     source = scanner.source
     data = source.data
     position = skip_blanks(data, scanner.position)
-    while position < len(data) and not has_word(data, position, b"ID"):
+    while (
+        position < len(data) and not has_word(data, position, b"ID") and not has_word(data, position, b"EI")
+    ):
         scanner.budget.tick()
         position = skip_blanks(data, parse(source, position, 0)[1])
     image, _ = scan_dictionary(Source(data[scanner.position : position], source.store, 0), 0)
+    if has_word(data, position, b"EI"):
+        scanner.position = position + 2
+        return image, position, position
     start = position + 3
     end = start + _known_size(image, resources)
     keyword = skip_blanks(data, end)

@@ -99,8 +99,8 @@ def as_box(numbers: vec[float], default: Box) -> Box:
 class Boxes:
     """A list of boxes that keeps its memory when `count` is set back."""
 
-    def __init__(self) -> None:
-        self.sides = vec[float]([0.0] * 32)
+    def __init__(self, room: i64 = 8) -> None:
+        self.sides = vec[float]([0.0] * (4 * room))
         self.count: i64 = 0
 
     def put(self, index: i64, box: Box) -> None:

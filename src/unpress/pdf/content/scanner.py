@@ -7,7 +7,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
-from unpress.pdf.content.operators import END_OF_STREAM
+from unpress.pdf.content.operators import CHARACTER_SPACING, END_OF_STREAM, WORD_SPACING
 from unpress.pdf.content.plane import Matrix
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, Source, scan_dictionary
 from unpress.pdf.syntax.tokens import (
@@ -96,9 +96,8 @@ class Scanner:
                 byte = byte_at(data, position)
                 if byte == SPACE:
                     position += 1
-                elif byte <= NINE and is_regular(
-                    byte
-                ):  # a malformed number, which qpdf takes for an operator
+                elif byte <= NINE and is_regular(byte):
+                    # A malformed number, which qpdf takes for an operator
                     position = skip_regular(data, position)
                     self.ordinal += 1
             elif byte == OPEN_STRING:
@@ -109,6 +108,8 @@ class Scanner:
                     operator = (operator << 8 | byte) & OPERATOR_MASK
                     position += 1
                     byte = byte_at(data, position)
+                if in_array and _is_stray(operator):
+                    continue
                 if operator != TRUE and operator != FALSE and operator != NULL:
                     self.position = position
                     self.ordinal += 1
@@ -129,7 +130,10 @@ class Scanner:
             self.name_count += 1
             self.dictionary = EMPTY
         elif byte == LESS and byte_at(data, position + 1) == LESS:
-            self.dictionary, position = scan_dictionary(self.source, position + 2)
+            self.dictionary, end = scan_dictionary(self.source, position + 2)
+            position = (
+                end if end < len(data) else position + 2
+            )  # if it is never closed, its entries are operands
         elif byte == LESS:
             position = read_hex(data, position + 1, self.codes)
         else:
@@ -149,6 +153,11 @@ class Scanner:
         self.shift_places[count] = place
         self.shifts[count] = amount
         self.shift_count = count + 1
+
+
+def _is_stray(operator: i64) -> bool:
+    """Some producers set the spacing in the middle of an array of strings, where viewers pass over it."""
+    return operator == CHARACTER_SPACING or operator == WORD_SPACING
 
 
 def _has_odd_signs(data: bytes, position: i64) -> bool:

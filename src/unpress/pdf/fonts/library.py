@@ -61,7 +61,9 @@ class FontLibrary:
         return font
 
     def _read(self, font: Dictionary) -> Font:
-        if font.has("DescendantFonts") or font.is_name("Subtype", "Type0"):
+        if font.has("DescendantFonts"):
+            return self._composite(font)
+        if font.is_name("Subtype", "Type0") and not font.name("Encoding").endswith("Encoding"):
             return self._composite(font)
         is_chinese = font.name("BaseFont").startswith(CHINESE_FONTS) and not font.has("ToUnicode")
         if is_chinese and not is_embedded(font.child("FontDescriptor")):

@@ -16,6 +16,7 @@ ZLIB_HEADER_SIZE: Final = 2
 USUAL_RATIO: Final = 24  # libdeflate needs room for the whole result; what needs more goes to zlib
 LEAST_ROOM: Final = 65536
 SALVAGE_STEP: Final = 4096
+SHORTEST_PLAIN: Final = 24  # fewer compressed bytes may be ASCII by chance
 MOST_FILTERS: Final = 25
 ABBREVIATIONS: Final = {
     "Fl": "FlateDecode",
@@ -124,6 +125,8 @@ def _inflate(stream: Dictionary, data: bytes, budget: Budget) -> bytes:
             continue
         if inflater.eof or len(inflated) >= limit:
             return inflated
+    if len(data) >= SHORTEST_PLAIN and data.isascii() and b"\0" not in data:  # content under a wrong label
+        return data
     stream.is_damaged = True
     return _salvage(body, limit, budget)
 
