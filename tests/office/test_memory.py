@@ -37,6 +37,13 @@ FLOODS = {
     ),
     "one long text": lambda n: odt(f"<text:p>😀{'ab ' * (20 * n)}</text:p>"),
     "one long attribute": lambda n: pptx(shape("", attributes=f'descr="{"ab " * (20 * n)}"')),
+    "one long link, often": lambda n: docx(
+        '<w:p><w:hyperlink r:id="h"><w:r><w:t>a</w:t></w:r></w:hyperlink></w:p>' * (n // 50),
+        links={"h": ("hyperlink", f"https://example.com/{'a' * 9000}😀")},
+    ),
+    "WordArt": lambda n: docx(
+        "<w:p><w:r><w:pict>" + '<v:textpath string="ab"/>' * (n // 3) + "</w:pict></w:r></w:p>"
+    ),
     "comments": lambda n: odt("<text:p>" + "ab<??>" * (4 * n) + "</text:p>"),
     "an equation": lambda n: docx(
         f"<w:p><m:oMath>{('<m:r><m:t>' + 'x' * 999 + '</m:t></m:r>') * (n // 300)}</m:oMath></w:p>"

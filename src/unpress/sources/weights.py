@@ -10,6 +10,7 @@ from unpress.model.budget import Budget
 
 BYTES_PER_NODE: Final = 150
 NODES_PER_BLOCK: Final = 5  # with its lists, its location and its line of output
+BLANKS_PER_NODE: Final = 6  # empty cells of a grid
 TEXT_COPIES: Final = 4  # as read, as joined with its neighbours, as a line, and in the whole output
 WIDEST_CHARACTER: Final = 4
 WIDE_STRING_HEADER: Final = sys.getsizeof("é" * 2) - 2

@@ -42,6 +42,7 @@ ELEMENT: Final = 150
 CHILD_LIST: Final = 90
 STRING: Final = 64
 SCOPE: Final = 4800
+LONG_NAME: Final = 40  # beyond this, it is taken to be one of a kind
 LONG_TAG: Final = 256  # beyond this, its attributes weigh like text
 HUGE: Final = 64 * 1024  # a text or tag so long may be split into words, all held at once
 PER_HUGE_BYTE: Final = 32
@@ -323,7 +324,7 @@ class XmlParser:
             self._weigh(size * (PER_HUGE_BYTE if size > HUGE else TEXT_COPIES))
         self.position = end + 1
         element = Element(name.tag, scope, start, NO_CHILDREN)
-        self._weigh(ELEMENT)
+        self._weigh(ELEMENT if len(name.tag) <= LONG_NAME else ELEMENT + text_weight(name.tag))
         if parent is MISSING:
             self.root = element
         elif not detached or name.tag != detached:

@@ -6,6 +6,7 @@ from unpress.model.blocks import Block
 from unpress.model.inlines import Inline
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part, alternative
+from unpress.sources.weights import held
 from unpress.sources.xml_element import MISSING, Element
 
 
@@ -84,7 +85,8 @@ class Drawing:
             if element.get("r:id"):
                 self._image(element.get("r:id"))
         elif tag == "v:textpath":  # WordArt and watermarks
-            self.floating.append(Floating(MISSING, plain_blocks(element.get("string")), MISSING, self.hidden))
+            blocks = held(plain_blocks(element.get("string")), self.part.budget)
+            self.floating.append(Floating(MISSING, blocks, MISSING, self.hidden))
         elif tag == "o:OLEObject":
             self.part.ledger.unsupported(f"an embedded object ({element.get('ProgID') or 'OLE'})")
         elif tag != "v:shapetype":

@@ -147,6 +147,7 @@ class RunReader:
     def _field_mark(self, mark: Element, look: Look, link: str) -> None:
         kind = mark.get("w:fldCharType")
         if kind == "begin":
+            self.part.budget.hold_nodes(1)
             self.fields.append(Field(mark.child("w:ffData"), self.fields[-1].link if self.fields else ""))
             self.instructions += 1
         elif self.fields:

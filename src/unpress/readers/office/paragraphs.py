@@ -17,7 +17,7 @@ def hold_paragraph(budget: Budget, inlines: list[Inline], is_item: bool) -> None
     """Charges for the blocks that it will give."""
     nodes = len(inlines) + (NODES_PER_BLOCK if inlines else 0) + (2 * NODES_PER_BLOCK if is_item else 0)
     for inline in inlines:
-        nodes += text_weight(inline.text) // BYTES_PER_NODE
+        nodes += (text_weight(inline.text) + text_weight(inline.link)) // BYTES_PER_NODE
         if inline.style & ATOMIC:  # it may stand as a block of its own
             nodes += NODES_PER_BLOCK
     budget.hold_nodes(nodes)

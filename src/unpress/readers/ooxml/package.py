@@ -8,6 +8,7 @@ from unpress.readers.office.paragraphs import outward
 from unpress.readers.office.parts import Parts, resolve
 from unpress.sources.archive import Archive
 from unpress.sources.containers import main_part
+from unpress.sources.weights import BYTES_PER_NODE, text_weight
 from unpress.sources.xml_element import MISSING, Element
 
 CORE_PROPERTIES: Final = {
@@ -52,6 +53,7 @@ class Part:
             return ""
         target = relationship.get("Target")
         self.budget.charge_text(len(target))
+        self.budget.hold_nodes(text_weight(target) // BYTES_PER_NODE)
         return outward(target)
 
     def follow(self, id: str) -> "Part":

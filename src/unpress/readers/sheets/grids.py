@@ -10,7 +10,7 @@ from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text, value_columns
 from unpress.readers.sheets.sheet import Area, Row, Sheet
-from unpress.sources.weights import NODES_PER_BLOCK
+from unpress.sources.weights import BLANKS_PER_NODE, BYTES_PER_NODE, NODES_PER_BLOCK, text_weight
 
 MAX_PROSE_ROWS: Final = 3  # a column of more cells than this is a table
 
@@ -30,7 +30,7 @@ class SheetLayout:
         for area, target in sheet.links:
             for row, index in self._cells_in(area):
                 self.budget.charge_text(len(target))
-                self.budget.hold_nodes(NODES_PER_BLOCK)
+                self.budget.hold_nodes(NODES_PER_BLOCK + text_weight(target) // BYTES_PER_NODE)
                 self.links[(row.number, row.columns[index])] = target
 
     def blocks(self) -> list[Block]:
@@ -91,7 +91,9 @@ class SheetLayout:
         left: i64 = min([row.columns[0] for row in region])
         right: i64 = max([row.columns[-1] for row in region])
         width = right - left + 1
-        self.budget.charge_cells(len(region) * width - sum([len(row.columns) for row in region]))
+        blanks = len(region) * width - sum([len(row.columns) for row in region])
+        self.budget.charge_cells(blanks)
+        self.budget.hold_nodes(blanks // BLANKS_PER_NODE)
         grid = Grid()
         for row in region:
             self.budget.tick()
