@@ -6,7 +6,7 @@ from support.pages import BOLD, Sheet, blocks_of, prose, texts_of
 from unpress.layout.analysis import analyze_page
 from unpress.model.budget import Budget
 from unpress.model.limits import Limits
-from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD, Tag
+from unpress.model.page import DRAWING, FIELD, LINE, OBLIQUE, RIGHT_TO_LEFT, UPWARD, Picture, Tag
 
 
 def columns(count, top=100):
@@ -159,6 +159,23 @@ def tagged_boxes(orders):
 
 def test_sound_tags_give_the_order():
     assert tagged_boxes([0, 2, 1, 3]) == "ACBD"
+
+
+def test_a_formula_between_paragraphs_keeps_its_place_in_the_tags():
+    document = Tag("Document", None, 0)
+    sheet = Sheet()
+    for order in range(12):
+        sheet.paragraph(prose("A", 30), tag=Tag("P", document, 1 + order))
+    sheet.line("x = y + z", tag=Tag("Formula", document, 20))
+    assert texts_of(sheet)[-1] == "x = y + z"
+
+
+def test_a_picture_that_is_tagged_after_the_text_below_it_comes_first():
+    sheet = Sheet().at(200).paragraph(prose("A"), tag=Tag("P", None, 0))
+    logo = Picture(60.0, 60.0, 160.0, 120.0)
+    logo.tag = Tag("Figure", None, 1)
+    sheet.page.pictures.append(logo)
+    assert [block.type for block in blocks_of(sheet)] == ["figure", "paragraph"]
 
 
 def test_tags_that_go_back_up_the_columns_are_not_believed():

@@ -1,6 +1,6 @@
 import pikepdf
 import pytest
-from support.tagging import PROSE, Builder, Tagged, prose, report_builder, show, table
+from support.tagging import PROSE, Builder, Tagged, picture, prose, report_builder, show, table
 
 import unpress
 
@@ -154,3 +154,14 @@ def test_leaders_between_the_cells_of_a_table_are_artifacts():
     tagged = Tagged(Builder().page(table(rows, 600)))
     assert tagged.texts("TD")[:3] == ["North", "120", "14"]
     assert tagged.artifacts(0) == "." * 54
+
+
+def test_a_picture_reads_back_where_its_tag_is_and_not_within_the_list_beside_it():
+    items = "".join(
+        show(f"{number}. Count the herds in the valley", 72, 700 - 20 * number) for number in range(1, 7)
+    )
+    tagged = Tagged(Builder().page(items + picture(400, 540)))
+    before, after = (
+        [block.type for block in unpress.convert(data).blocks] for data in (tagged.original, tagged.data)
+    )
+    assert before == after == ["list", "figure"]

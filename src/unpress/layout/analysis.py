@@ -141,7 +141,9 @@ def _table_region(table: FoundTable, frame: Frame, layout: PageLayout) -> Region
     layout.doubt = layout.doubt or table.doubt
     grid = table.to_grid(frame.page, frame.turn, frame.keep_lines)
     block = Block(TABLE, grid=grid, locations=[Location(frame.page.number, frame.on_page(table.box))])
-    return Region(frame.mirror(table.box), [], block)
+    region = Region(frame.mirror(table.box), [], block)
+    region.tag = table.first_tag()
+    return region
 
 
 def _analyze_frame(

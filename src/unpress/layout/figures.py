@@ -14,7 +14,7 @@ from unpress.layout.frame import Frame
 from unpress.layout.markers import section_depth
 from unpress.layout.regions import Region, from_top
 from unpress.layout.sorting import first_at_least
-from unpress.layout.tags import alt_text
+from unpress.layout.tags import alt_text, list_item
 from unpress.model.blocks import FIGURE, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box, Location
@@ -130,7 +130,11 @@ def _figure(box: Box, image: Inline, frame: Frame) -> Region:
 
 def _picture(picture: Picture, frame: Frame) -> Region:
     image = Inline(alt_text(picture.tag), IMAGE | EXTRACTED if picture.name else IMAGE, "", picture.name)
-    return _figure(frame.from_page((picture.left, picture.top, picture.right, picture.bottom)), image, frame)
+    figure = _figure(
+        frame.from_page((picture.left, picture.top, picture.right, picture.bottom)), image, frame
+    )
+    figure.tag = picture.tag
+    return figure
 
 
 def _is_shown(figure: Region) -> bool:
@@ -216,7 +220,7 @@ def _is_background(figure: Region, stacks: list[Region], frame: Frame) -> bool:
 def _take_labels(figure: Region, stacks: list[Region], body_size: float) -> None:
     """Stacks within the figure, and the short ones around it, give it their lines and are left empty."""
     for stack in stacks:
-        if not stack.lines or is_caption_start(stack.lines[0].text):
+        if not stack.lines or is_caption_start(stack.lines[0].text) or list_item(stack.lines[0].main.tag):
             continue
         if stack.size > TITLE_SIZE * body_size and count_letters(stack.lines[0].text) > 3:
             continue

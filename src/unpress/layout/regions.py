@@ -11,6 +11,7 @@ from unpress.layout.tags import in_one_element
 from unpress.model.blocks import Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
+from unpress.model.page import Tag
 
 STACK_LEADING: Final = 1.7  # the most from one baseline of a stack to the next, in em
 STACK_SIZE_RATIO: Final = 1.3
@@ -28,6 +29,7 @@ class Region:
         self.left, self.top, self.right, self.bottom = box
         self.lines = lines
         self.block = block
+        self.tag: Tag | None = None  # of a picture, or within a table
         self.first: i64 = NEVER
         self.last: i64 = -NEVER
         self.size = 0.0

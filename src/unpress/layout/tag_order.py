@@ -7,7 +7,8 @@ from mypy_extensions import i64
 
 from unpress.layout.regions import Region
 from unpress.layout.sorting import sort_by
-from unpress.layout.tags import block_element
+from unpress.layout.tags import block_element, list_item
+from unpress.model.page import Tag
 
 REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
 MOST_UNTAGGED: Final = 32
@@ -19,7 +20,7 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
     keys: list[float] = []
     others: list[Region] = []
     for region in regions:
-        tag = block_element(region.lines[0].main.tag) if region.block is None else None
+        tag = _tag_of(region)
         if tag is None:
             others.append(region)
         else:
@@ -28,25 +29,55 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
     if not tagged or len(others) > MOST_UNTAGGED:
         return None
     ordered = sort_by(tagged, vec[float](keys))  # the pieces of one element stay as they were drawn
+    stacks = [region for region in ordered if region.block is None]
     backward: i64 = 0
-    for index in range(1, i64(len(ordered))):
-        before = ordered[index - 1]
-        region = ordered[index]
+    for index in range(1, i64(len(stacks))):
+        before = stacks[index - 1]
+        region = stacks[index]
         if (
             region.top < before.bottom - 1.5 * before.size
             and region.left < before.right
             and region.top < before.top
         ):
             backward += 1
-    if REGIONS_PER_BACKWARD_STEP * backward > len(ordered):
+    if REGIONS_PER_BACKWARD_STEP * backward > len(stacks):
+        return None
+    ordered = _without_stray_floats(ordered, others)
+    if len(others) > MOST_UNTAGGED:
         return None
     for region in sort_by(others, vec[float]([other.top for other in others])):
         ordered.insert(_place(ordered, region, height), region)
     return ordered
 
 
+def _without_stray_floats(ordered: list[Region], strays: list[Region]) -> list[Region]:
+    """Excel tags a logo after the sheet that it stands above."""
+    kept: list[Region] = []
+    for region in ordered:
+        if region.block is not None and kept and _lies_above(region, kept[-1]):
+            strays.append(region)
+        else:
+            kept.append(region)
+    return kept
+
+
+def _lies_above(region: Region, other: Region) -> bool:
+    return region.bottom <= other.top and region.left < other.right and region.right > other.left
+
+
+def _tag_of(region: Region) -> Tag | None:
+    """A drawing has no tag but those of its labels."""
+    if region.tag is not None or not region.lines:
+        return region.tag
+    return block_element(region.lines[0].main.tag)
+
+
+def _is_in_list(region: Region) -> bool:
+    return list_item(_tag_of(region)) is not None
+
+
 def _place(ordered: list[Region], region: Region, height: float) -> i64:
-    """After the nearest region above it, if it has no tag to place it."""
+    """After the nearest region above it, if it has no tag to place it, but not within a list."""
     if region.top > 0.9 * height:
         return len(ordered)
     place: i64 = 0
@@ -58,4 +89,6 @@ def _place(ordered: list[Region], region: Region, height: float) -> i64:
         if other.top <= region.top and closeness >= nearest:
             place = index + 1
             nearest = closeness
+    while 0 < place < len(ordered) and _is_in_list(ordered[place - 1]) and _is_in_list(ordered[place]):
+        place += 1
     return place

@@ -12,6 +12,8 @@ BLOCK_ROLES: Final = frozenset(
     "P H H1 H2 H3 H4 H5 H6 Title LI LBody Caption TOCI BlockQuote TD TH Div Sect Art Part Document".split()
 )
 HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"])
+DISPLAY_ROLES: Final = frozenset(["Formula", "Figure", "Code", "Note"])
+GROUP_ROLES: Final = frozenset(["Div", "Sect", "Art", "Part", "Document", "BlockQuote"])
 DEEPEST_SPAN: Final = 16
 TAGGED_SHARE: Final = 0.9
 
@@ -19,10 +21,16 @@ TAGGED_SHARE: Final = 0.9
 def block_element(tag: Tag | None) -> Tag | None:
     """The nearest element that is a block, and not a span or link within one."""
     for _ in range(DEEPEST_SPAN):
-        if tag is None or tag.role in BLOCK_ROLES:
+        if tag is None or tag.role in BLOCK_ROLES or _stands_alone(tag):
             break
         tag = tag.parent
     return tag
+
+
+def _stands_alone(tag: Tag) -> bool:
+    """A formula and the like are blocks unless they are within a paragraph (ISO 32000-1, 14.8.4.5)."""
+    parent = tag.parent
+    return tag.role in DISPLAY_ROLES and parent is not None and parent.role in GROUP_ROLES
 
 
 def block_role(tag: Tag | None) -> str:
@@ -33,6 +41,15 @@ def block_role(tag: Tag | None) -> str:
     if parent is not None and element.role == "P" and parent.role in ("Caption", "TOCI", "BlockQuote"):
         return parent.role
     return element.role
+
+
+def list_item(tag: Tag | None) -> Tag | None:
+    """The nearest item that holds it."""
+    for _ in range(DEEPEST_SPAN):
+        if tag is None or tag.role == "LI":
+            return tag
+        tag = tag.parent
+    return None
 
 
 def is_one_heading(first: Tag | None, second: Tag | None) -> bool:

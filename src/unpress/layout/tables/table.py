@@ -11,7 +11,7 @@ from unpress.layout.tables.wording import TEXT
 from unpress.model.blocks import PARAGRAPH, Block, Cell, Grid
 from unpress.model.geometry import Box
 from unpress.model.inlines import Inline, plain_text
-from unpress.model.page import RIGHT_TO_LEFT, Page, Run, to_page
+from unpress.model.page import RIGHT_TO_LEFT, Page, Run, Tag, to_page
 
 
 @final
@@ -58,6 +58,12 @@ class FoundTable:
             if cell is not None and cell.row == row and cell.first == column:
                 cells.append(cell)
         return cells
+
+    def first_tag(self) -> Tag | None:
+        for cell in self.slots:
+            if cell is not None and cell.pieces[0].runs[0].tag is not None:
+                return cell.pieces[0].runs[0].tag
+        return None
 
     def to_grid(self, page: Page, turn: int, keep_lines: bool) -> Grid:
         """The first column is the one that is read first, which in Hebrew or Arabic is on the right."""
