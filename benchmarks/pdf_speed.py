@@ -21,7 +21,9 @@ Engine = Callable[[Path], object]
 def engines() -> dict[str, Engine]:
     found: dict[str, Engine] = {
         "unpress": lambda path: unpress.convert(path, ocr="off").markdown,
-        "pdfium-text": lambda path: [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)],
+        "pdfium-text": lambda path: [
+            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)
+        ],
     }
     if find_spec("pdf_inspector"):
         import pdf_inspector

@@ -18,7 +18,9 @@ def metadata(chunk: unpress.Chunk) -> dict[str, str | int]:
 
 # A chunk's id is unique within its document, so the file's name makes it unique in an index.
 documents = [Document(chunk.text, id=f"{path.name}:{chunk.id}", metadata=metadata(chunk)) for chunk in chunks]
-nodes = [TextNode(text=chunk.text, id_=f"{path.name}:{chunk.id}", metadata=metadata(chunk)) for chunk in chunks]
+nodes = [
+    TextNode(text=chunk.text, id_=f"{path.name}:{chunk.id}", metadata=metadata(chunk)) for chunk in chunks
+]
 
 for document, node in zip(documents, nodes):
     print(document.id, node.metadata["section"])

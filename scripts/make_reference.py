@@ -63,12 +63,24 @@ def option_rows() -> list[tuple[str, ...]]:
 
 def reference() -> str:
     limits = [
-        (f"`{limit.name}`", "None" if limit.default is None else shown_default(limit), sentence(limit.metadata["help"]))
+        (
+            f"`{limit.name}`",
+            "None" if limit.default is None else shown_default(limit),
+            sentence(limit.metadata["help"]),
+        )
         for limit in fields(Limits)
     ]
     warnings = [(f"`{code}`", "yes" if lost else "no", meaning) for code, (lost, meaning) in CODES.items()]
-    kinds = [kind for kind in vars(errors).values() if isinstance(kind, type) and issubclass(kind, errors.UnpressError)]
-    failures = [(f"`{kind.__name__}`", f"`{kind.code}`", kind.__doc__ or "") for kind in kinds if kind is not errors.CancelledError]
+    kinds = [
+        kind
+        for kind in vars(errors).values()
+        if isinstance(kind, type) and issubclass(kind, errors.UnpressError)
+    ]
+    failures = [
+        (f"`{kind.__name__}`", f"`{kind.code}`", kind.__doc__ or "")
+        for kind in kinds
+        if kind is not errors.CancelledError
+    ]
     return PAGE.format(
         options=table("Keyword, Flag, Default, Meaning", option_rows()),
         limits=table("Limit, Default, Meaning", limits),

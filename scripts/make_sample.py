@@ -9,7 +9,9 @@ from reportlab.platypus import Frame, Paragraph, Table
 
 BODY = ParagraphStyle("body", fontName="Times-Roman", fontSize=11, leading=14, spaceAfter=7, alignment=4)
 ITEM = ParagraphStyle("item", BODY, leftIndent=14, bulletIndent=3, spaceAfter=2, alignment=0)
-HEADING = ParagraphStyle("heading", fontName="Helvetica-Bold", fontSize=13, leading=16, spaceBefore=8, spaceAfter=5)
+HEADING = ParagraphStyle(
+    "heading", fontName="Helvetica-Bold", fontSize=13, leading=16, spaceBefore=8, spaceAfter=5
+)
 TITLE = ParagraphStyle("title", fontName="Helvetica-Bold", fontSize=22, leading=26)
 ROWS = [
     ["Bed", "Crop", "Sown", "Yield (kg)"],
@@ -44,7 +46,9 @@ def left_column() -> list[Paragraph]:
 def right_column() -> list[Paragraph | Table]:
     return [
         Paragraph("2 The harvest", HEADING),
-        Paragraph("Each crop was weighed on the day that it was picked, without its leaves and stalks.", BODY),
+        Paragraph(
+            "Each crop was weighed on the day that it was picked, without its leaves and stalks.", BODY
+        ),
         Table(ROWS, style=RULES, spaceAfter=10),
         Paragraph(
             'Next year the beans move south, as the <a href="https://example.com/rotation">rotation plan</a> asks.',

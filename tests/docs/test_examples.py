@@ -4,9 +4,9 @@ import re
 import runpy
 
 import pytest
+from support.books import ROOT, SAMPLE
 
 import unpress
-from support.books import ROOT, SAMPLE
 
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
 EXPECTED_OUTPUT = {

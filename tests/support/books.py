@@ -36,4 +36,6 @@ def book(pages, lines=6):
 
 def command(*arguments, env=None, **options):
     words = [sys.executable, "-m", "unpress", *map(str, arguments)]
-    return subprocess.run(words, capture_output=True, env={**os.environ, **(env or {})}, timeout=120, **options)
+    return subprocess.run(
+        words, capture_output=True, env={**os.environ, **(env or {})}, timeout=120, **options
+    )

@@ -3,10 +3,10 @@ import random
 from importlib.resources import files
 
 from jsonschema import Draft202012Validator
-
-import unpress
 from support.books import SAMPLE, book
 from support.models import document_of, random_blocks, table
+
+import unpress
 from unpress.model.blocks import Cell
 
 SCHEMA = Draft202012Validator(json.loads(files("unpress").joinpath("schema.json").read_text()))
@@ -22,17 +22,23 @@ def test_random_models_follow_the_schema():
     generator = random.Random(0)
     for _ in range(20):
         document = document_of(random_blocks(generator))
-        assert [block["text"] for block in checked(document)["blocks"]] == [block.text for block in document.blocks]
+        assert [block["text"] for block in checked(document)["blocks"]] == [
+            block.text for block in document.blocks
+        ]
 
 
 def test_running_headers_are_in_json_but_not_in_markdown():
     document = unpress.convert(book(4))
     assert "Handbook" not in document.markdown
-    assert [block["type"] for block in checked(document)["blocks"] if "Handbook" in block["text"]] == ["page_header"] * 4
+    assert [block["type"] for block in checked(document)["blocks"] if "Handbook" in block["text"]] == [
+        "page_header"
+    ] * 4
 
 
 def test_a_box_is_measured_from_the_top_left():
-    heading = next(block for block in checked(unpress.convert(book(1)))["blocks"] if block["type"] == "heading")
+    heading = next(
+        block for block in checked(unpress.convert(book(1)))["blocks"] if block["type"] == "heading"
+    )
     left, top, _, bottom = heading["locations"][0]["bbox"]
     assert left == 72
     assert top < 841.89 - 740 < bottom
