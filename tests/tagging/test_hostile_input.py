@@ -41,7 +41,7 @@ def test_a_stream_that_only_tagging_reads_is_held_to_the_limit():
     builder.pdf.Root.AcroForm = Dictionary(
         XFA=builder.pdf.make_stream(zlib.compress(b" " * 50_000), Filter=Name.FlateDecode)
     )
-    assert Tagged(builder, limits=Limits(max_pdf_stream_size=50_000)).report.pdfua
+    assert Tagged(builder, limits=Limits(max_pdf_stream_size=50_000)).texts("P")
     with pytest.raises(LimitError, match="max_pdf_stream_size"):
         Tagged(builder, limits=Limits(max_pdf_stream_size=49_999))
 

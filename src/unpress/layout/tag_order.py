@@ -12,6 +12,7 @@ from unpress.model.page import Tag
 
 REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
 MOST_UNTAGGED: Final = 32
+FURTHEST_RISE: Final = 32  # regions
 
 
 def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
@@ -42,23 +43,23 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
             backward += 1
     if REGIONS_PER_BACKWARD_STEP * backward > len(stacks):
         return None
-    ordered = _without_stray_floats(ordered, others)
-    if len(others) > MOST_UNTAGGED:
-        return None
+    ordered = _with_floats_raised(ordered)
     for region in sort_by(others, vec[float]([other.top for other in others])):
         ordered.insert(_place(ordered, region, height), region)
     return ordered
 
 
-def _without_stray_floats(ordered: list[Region], strays: list[Region]) -> list[Region]:
-    """Excel tags a logo after the sheet that it stands above."""
-    kept: list[Region] = []
+def _with_floats_raised(ordered: list[Region]) -> list[Region]:
+    """A float goes before the text below it. Excel tags a logo after the sheet that it stands above."""
+    raised: list[Region] = []
     for region in ordered:
-        if region.block is not None and kept and _lies_above(region, kept[-1]):
-            strays.append(region)
-        else:
-            kept.append(region)
-    return kept
+        place: i64 = len(raised)
+        if region.block is not None:
+            first: i64 = max(0, place - FURTHEST_RISE)
+            while place > first and _lies_above(region, raised[place - 1]):
+                place -= 1
+        raised.insert(place, region)
+    return raised
 
 
 def _lies_above(region: Region, other: Region) -> bool:
