@@ -146,3 +146,14 @@ def test_a_loop_that_only_ticks_meets_the_deadline():
 def test_a_string_that_is_no_path_names_the_function_for_it(text, remedy):
     with pytest.raises(unpress.InputError, match=remedy):
         unpress.convert(text)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_what_is_kept_of_each_page_counts_as_nodes_in_any_process(monkeypatch, workers):
+    monkeypatch.setattr(pdf_pages, "PAGES_PER_TASK", 4)
+    monkeypatch.setattr(pdf_pages, "PAGES_PER_FORKED_WORKER", 4)
+    monkeypatch.setattr(pdf_pages, "NODES_PER_PASSAGE", 1000)
+    data = book(40)  # four passages a page
+    assert unpress.convert(data, workers=workers, limits=Limits(max_nodes=170_000)).stats.pages == 40
+    with pytest.raises(unpress.LimitError, match="max_nodes"):
+        unpress.convert(data, workers=workers, limits=Limits(max_nodes=159_000))

@@ -21,7 +21,7 @@ class Limits:
     timeout: float = _limit(60.0, "seconds for one document, apart from OCR and vision calls")
     page_timeout: float = _limit(120.0, "seconds for OCR or a vision call on one page")
     max_nesting_depth: int = _limit(256, "levels of nesting, at most 512; deeper HTML is flattened")
-    max_nodes: int = _limit(10_000_000, "elements, objects or runs held at once")
+    max_nodes: int = _limit(10_000_000, "things held in memory at once, weighed at about 150 bytes a node")
     max_archive_entries: int = _limit(20_000, "files in archives, and attachments")
     max_archive_entry_size: int = _limit(1024 * MIB, "inflated bytes of one archive entry")
     max_archive_total_size: int = _limit(1024 * MIB, "inflated bytes of all archive entries")

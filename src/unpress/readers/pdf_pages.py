@@ -14,6 +14,7 @@ from unpress.model.warnings import ConversionWarning
 from unpress.pdf.document import PdfDocument, open_pdf
 from unpress.vision.triage import judge_page
 
+NODES_PER_PASSAGE: Final = 8  # it keeps about a kilobyte until the document is assembled
 PAGES_PER_TASK: Final = 32
 # A helper earns its start with about this many pages: a fork takes milliseconds, a new interpreter 100 ms.
 PAGES_PER_FORKED_WORKER: Final = 100
@@ -44,6 +45,7 @@ def _read_in_turn(document: PdfDocument, numbers: list[int], context: Context) -
         omissions = _omissions(page) if keep_lines else []
         infos.append(PageInfo(number, page.width, page.height, "text", judge_page(page), omissions))
         layouts.append(analyze_page(page, context.budget, keep_lines))
+        context.budget.hold_nodes(NODES_PER_PASSAGE * len(layouts[-1].passages))
     return layouts, infos
 
 
@@ -61,6 +63,7 @@ class RangeResult(NamedTuple):
     images: dict[str, Image]
     decoded_size: int
     cells: int
+    nodes: int
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpacked, (pack_layouts(self.pages[0]), self.pages[1], *self[1:])
@@ -92,24 +95,16 @@ class RangeReader:
 
     def __call__(self, numbers: list[int]) -> RangeResult:
         context, budget = self.context, self.context.budget
-        warnings, images, decoded_size, cells = (
-            context.warnings,
-            context.images,
-            budget.pdf_decoded_size,
-            budget.cells,
-        )
+        warnings, images = context.warnings, context.images
+        before = decoded_size, cells, nodes = budget.pdf_decoded_size, budget.cells, budget.nodes
         context.warnings, context.images = {}, {}
         try:
             pages = _read_in_turn(self.document, numbers, context)
-            spent = (budget.pdf_decoded_size - decoded_size, budget.cells - cells)
+            spent = (budget.pdf_decoded_size - decoded_size, budget.cells - cells, budget.nodes - nodes)
             return RangeResult(pages, context.warnings, context.images, *spent)
         finally:
-            context.warnings, context.images, budget.pdf_decoded_size, budget.cells = (
-                warnings,
-                images,
-                decoded_size,
-                cells,
-            )
+            context.warnings, context.images = warnings, images
+            budget.pdf_decoded_size, budget.cells, budget.nodes = before
 
 
 def _read_in_parallel(reader: RangeReader, numbers: list[int], workers: int, context: Context) -> Pages:
@@ -125,4 +120,5 @@ def _read_in_parallel(reader: RangeReader, numbers: list[int], workers: int, con
             context.images.setdefault(name, image)
         context.budget.charge_pdf_decoded(result.decoded_size)
         context.budget.charge_cells(result.cells)
+        context.budget.hold_nodes(result.nodes)
     return layouts, infos
