@@ -36,7 +36,7 @@ from unpress.layout.markers import (
     section_number_end,
 )
 from unpress.layout.section_names import division_label_end
-from unpress.layout.tags import in_one_element, is_one_heading
+from unpress.layout.tags import in_one_element, is_one_heading, list_item
 from unpress.layout.type_changes import changes_size, changes_style, is_one_title
 from unpress.layout.typesetting import (
     SHORT_MEASURE,
@@ -101,8 +101,9 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if is_one_title(column, start, index):
         return False
-    if column.tagged and above.width() > 0.75 * line.width() and above.words >= 2 * WRAPPED_WORDS:
-        return False  # one element, and no line break within it
+    if column.tagged and above.width() > 0.75 * line.width():
+        if above.words >= 2 * WRAPPED_WORDS or list_item(line.main.tag) is not None:
+            return False  # one element, and no line break within it
     return stops_short(column, start, index - 1, first_word_width(line)) or is_indented(column, start, index)
 
 
