@@ -2,7 +2,7 @@ from itertools import count
 
 from support.tables import drawn, found, grid_of, numbered, rows_of, run_at, spans_of
 
-from unpress.model.page import ARTIFACT, Tag
+from unpress.model.page import ARTIFACT, FIELD, Tag
 
 
 def tagged(picture, rows):
@@ -71,3 +71,13 @@ def test_a_repeated_header_that_is_an_artifact_stays_with_its_table():
         run.flags = ARTIFACT
     page.runs[:0] = header
     assert rows_of(numbered(page)) == ["Kind|Count", "Ships|12", "Boats|40", "Rafts|7"]
+
+
+def test_the_values_of_fields_stay_in_a_tagged_table():
+    page = tagged(
+        "Day    Port     Calls\nMon    Cebu\nTue    Davao\nWed    Subic", ["TH TH TH", *["TD TD"] * 3]
+    )
+    for row, calls in enumerate("574"):
+        page.runs.append(run_at(calls, 130.0, page.runs[3 + 2 * row].baseline))
+        page.runs[-1].flags |= FIELD
+    assert rows_of(numbered(page))[1:] == ["Mon|Cebu|5", "Tue|Davao|7", "Wed|Subic|4"]

@@ -17,9 +17,9 @@ from unpress.layout.tables.structure import SPARSEST, settle_header
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import TEXT, opens_note
 from unpress.model.budget import Budget
-from unpress.model.page import ARTIFACT, Run, Shape, Tag
+from unpress.model.page import ARTIFACT, FIELD, Run, Shape, Tag
 
-MOST_ARTIFACTS: Final = 500
+MOST_UNTAGGED: Final = 500  # artifacts or values that are looked at
 DEEPEST_CONTENT: Final = 12  # tags between a run and its cell
 TALLEST_CELL: Final = 30.0  # em; a table with taller cells and few rows only lays out the page
 
@@ -46,11 +46,16 @@ def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple
     if not cells:
         return tables, runs
     frames = [frame for frame in find_frames(Sheet([], shapes, budget)) if frame.is_closed()]
-    artifacts = [run for run in runs if run.flags & ARTIFACT][:MOST_ARTIFACTS]
+    artifacts = [run for run in runs if run.flags & ARTIFACT][:MOST_UNTAGGED]
+    fields = [run for run in runs if run.flags & FIELD][:MOST_UNTAGGED]
     for all_rows in _gather_tables(list(cells.values())):
         rows = _without_title_and_notes(all_rows)
         table = None if len(rows) < 2 or _is_fully_ruled(rows, frames) else _build(rows, budget)
-        if table is not None and not _has_repeated_header(table, artifacts):
+        if (
+            table is not None
+            and not _has_repeated_header(table, artifacts)
+            and not _has_fields(table, fields)
+        ):
             budget.charge_cells(table.rows * table.columns)
             tables.append(table)
             for row in rows:
@@ -149,6 +154,12 @@ def _has_repeated_header(table: FoundTable, artifacts: list[Run]) -> bool:
         if 0 < top - run.baseline < 2 * run.size and run.left < right and run.right > left
     ]
     return len(above) >= table.columns
+
+
+def _has_fields(table: FoundTable, fields: list[Run]) -> bool:
+    """A field's value is drawn by its annotation, and so is in no cell's tag. Its column may have no other text."""
+    left, top, _, bottom = table.box
+    return any(top < run.baseline < bottom and run.right > left for run in fields)
 
 
 def _span(cell: TaggedCell) -> i64:
