@@ -14,8 +14,8 @@ GCC_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds unlike the interpreter, which could flip a threshold
     "-Wno-error",  # a newer compiler's warning about generated code is no reason to fail an install
     "-Wno-misleading-indentation",  # this check rereads the generated source for minutes
-    "--param=max-inline-insns-auto=50",  # or the error paths keep even one-line functions from being inlined
-    "--param=early-inlining-insns=14",
+    "--param=max-inline-insns-auto=120",  # or the error paths keep even one-line functions from being inlined
+    "--param=early-inlining-insns=30",
     "-fno-plt",
     "-flto=auto",  # the engine is one big C file, and this spreads its code generation over the cores
 ]

@@ -9,7 +9,7 @@ from unpress.model.errors import CancelledError, LimitError
 from unpress.model.limits import Limits
 
 TICKS_PER_CHECK: Final = 1024
-SECONDS_PER_YIELD: Final = 0.005
+SECONDS_PER_YIELD: Final = 0.01
 
 
 @final
