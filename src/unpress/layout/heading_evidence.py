@@ -179,7 +179,7 @@ def _is_running_head(passage: Passage, body: BodyType) -> bool:
     if passage.traits & MARKED_ARTIFACT:
         return True
     if passage.role == "P":
-        return passage.size <= MUCH_LARGER * body.size
+        return passage.size <= (LEAD_IN_RATIO if passage.style & BOLD else MUCH_LARGER) * body.size
     return passage.size < (SLIGHTLY_LARGER if section_depth(passage.text) else LARGER) * body.size
 
 

@@ -73,9 +73,17 @@ def alt_text(tag: Tag | None) -> str:
         if tag is None:
             break
         if tag.role == "Figure":
-            return " ".join(tag.alt.split())
+            # Office fills in the picture's path or address, which describes nothing.
+            return "" if _is_file_name(tag.alt.strip()) else " ".join(tag.alt.split())
         tag = tag.parent
     return ""
+
+
+def _is_file_name(text: str) -> bool:
+    is_path = " " not in text or text[1:3] == ":\\"
+    return is_path and text.lower().endswith(
+        (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".emf", ".wmf")
+    )
 
 
 def has_sound_tags(lines: list[Line]) -> bool:
