@@ -12,6 +12,7 @@ from unpress.cli.flags import Parser, UsageError, add_option_flags, format_from,
 from unpress.conversion import convert_address, convert_source, naming_errors
 from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
 from unpress.model import budget
+from unpress.model.interpreter import RareCollections
 from unpress.model.options import Options
 from unpress.processes.cpus import usable_cpus
 from unpress.sources.files import is_web_url, seen_from
@@ -77,7 +78,8 @@ def run(words: list[str]) -> int:
     options = options_from(arguments)
     if batch.is_wanted(arguments):
         return batch.run(arguments, options)
-    _convert_one(arguments, options)
+    with RareCollections():  # until the document is written and dropped
+        _convert_one(arguments, options)
     return 0
 
 
