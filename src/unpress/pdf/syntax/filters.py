@@ -1,5 +1,6 @@
 """The data of a stream (7.3.8, 7.4). Damaged data gives what comes before the damage, and marks the stream."""
 
+import re
 import zlib
 from typing import Final
 
@@ -37,14 +38,12 @@ def stream_end(stream: Dictionary) -> i64:
     if length >= 0 and has_word(data, skip_blanks(data, start + length), b"endstream"):
         return start + length
     stream.source.store.budget.check()
-    object_end: i64 = data.find(b"endobj", start)
-    end: i64 = data.find(b"endstream", start, object_end if object_end >= 0 else len(data))
-    if end < 0:
-        end = object_end
-    if end < 0:
+    # One search for both words: a search for the missing one would run to the file's end from every stream.
+    end = re.compile(b"end(?:stream|obj)").search(data, start)
+    if end is None:
         stream.is_damaged = True
         return len(data)
-    return end
+    return end.start()
 
 
 def decode(stream: Dictionary) -> bytes:
