@@ -3,7 +3,7 @@ from support.tables import drawn, found, grid_of, numbered, rows_of, run_at, sha
 from unpress.layout.tables.turned import find_tables_among
 from unpress.model.budget import Budget
 from unpress.model.limits import Limits
-from unpress.model.page import FILL, LINE, RIGHT_TO_LEFT, UPRIGHT, UPWARD, Page
+from unpress.model.page import FILL, LINE, RIGHT_TO_LEFT, UPRIGHT, UPWARD, Page, Typeface
 
 GRID = """
     +--------+-------+
@@ -250,3 +250,17 @@ def test_text_that_runs_over_a_wall_does_not_take_the_next_cell():
         run_at("Say more", 123.5, page.runs[2].baseline),
     ]
     assert grid_of(numbered(page)).rows[1] == ["ssh -v host", "Say more"]
+
+
+def test_one_row_is_a_table_only_under_a_ruled_header():
+    def tables(*lines):
+        page = drawn("\n".join(lines))
+        for run in page.runs[:2]:
+            run.face = Typeface("Bold", bold=True)
+        return [grid.rows for grid in found(page)[0]]
+
+    header, row = "Directory     Description", "opt           Settings for extras"
+    assert tables(header, "-" * 34, "~", row) == [
+        [["Directory", "Description"], ["opt", "Settings for extras"]]
+    ]
+    assert tables(header, "~", "~", row) == []

@@ -64,7 +64,9 @@ def objection(table: FoundTable, region: Region, sheet: Sheet) -> str:
         return "contents"
     if 2 * census.sentences >= census.full_rows:
         return "prose"
-    if region.evidence != ALIGNED and _has_inner_rule(table, sheet):
+    # One row has too little alignment to show, so the rule under its headings must speak for it.
+    is_one_headed_row = table.rows == 2 and table.headed and census.cells == 2 * table.columns
+    if (region.evidence != ALIGNED or is_one_headed_row) and _has_inner_rule(table, sheet):
         return "" if _share_aligned(census, ALIGNMENT) >= 0.5 and _fills_frame(table, census) else "scattered"
     return _objection_to_unruled(table, census)
 
