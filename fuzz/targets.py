@@ -1,7 +1,9 @@
 """A fuzz target for each parser of our own: how to put bytes in front of it, and seeds to start from."""
 
+import base64
 import io
 import struct
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +17,10 @@ from fontTools.ttLib import TTFont
 from support import office, web
 from support.exercise import exercise
 from support.pdfs import PdfBuilder, pdf, text, to_unicode
-from support.samples import sample_pdf
+from support.samples import BUILDERS, sample_pdf
 
 from unpress.readers.sheets.number_format import NumberFormat
+from unpress.sources.compound import CompoundFile
 
 FONTS = Path(reportlab.__file__).with_name("fonts")
 SHOWN = "BT /T 12 Tf 72 700 Td <00010002004100428140> Tj /U 12 Tf (AB\1\2\377) Tj ET"
@@ -40,6 +43,7 @@ CMAP = (
 class Target(NamedTuple):
     run: Callable[[bytes], object]
     seeds: Callable[[], list[bytes]]
+    modules: str  # patterns of the source files whose keywords the fuzzer is told
 
 
 def as_file(name, wrap=bytes):
@@ -104,51 +108,114 @@ def show_numbers(data):
         number_format.raw(value)
 
 
-def with_main_part(data):
-    """The first byte picks the package, and the rest is its main part."""
-    package, name = MAIN_PARTS[data[0] % len(MAIN_PARTS)] if data else MAIN_PARTS[0]
+def with_part(data):
+    """The first byte picks a part of a package, and the rest takes its place."""
+    package, name = PARTS[data[0] % len(PARTS)] if data else PARTS[0]
     return office.zipped(package | {name: data[1:]}, method=0)
 
 
-def main_part(extension, ending):
-    package = office.unzipped(office.SAMPLES[extension]())
-    return package, next(name for name in package if name.endswith(ending))
+def with_records(data):
+    """The first byte picks XLS or a part of XLSB, and the rest is its records."""
+    choice = data[0] % (len(BINARY_PARTS) + 1) if data else 0
+    if not choice:
+        return office.compound({"Workbook": data[1:]})
+    return office.zipped(BINARY_BOOK | {BINARY_PARTS[choice - 1]: data[1:]}, method=0)
 
 
-MAIN_PARTS = [
-    main_part("docx", "document.xml"),
-    main_part("xlsx", "s0.xml"),
-    main_part("pptx", "0.xml"),
-    main_part("odt", "content.xml"),
-    main_part("ods", "content.xml"),
-    main_part("xlsb", "s.bin"),
+def sheet_records():
+    workbook = CompoundFile(office.SAMPLES["xls"](), office.context().budget).read("Workbook").rstrip(b"\0")
+    parts = [workbook + bytes(3), *(BINARY_BOOK[name] for name in BINARY_PARTS)]
+    return [bytes([index]) + part for index, part in enumerate(parts)]
+
+
+def as_message(data):
+    """The first byte picks the format."""
+    as_file(f"a.{MESSAGES[data[0] % len(MESSAGES) if data else 0]}")(data[1:])
+
+
+def with_filter(data):
+    """The first byte picks how the rest is encoded."""
+    builder = PdfBuilder()
+    form = builder.stream(data[1:], f"/Subtype /Form {FILTERS[data[0] % len(FILTERS) if data else 0]}")
+    builder.page("/X Do", resources=f"/XObject << /X {form} >>")
+    return builder.build()
+
+
+def filtered_streams():
+    plain = text("form").encode()
+    streams = [
+        b"\x80\x0b\x60\x50\x22\x0c\x0c\x85\x01",
+        base64.a85encode(plain) + b"~>",
+        plain.hex().encode() + b">",
+        bytes([len(plain) - 1]) + plain + b"\xfe \x80",
+        zlib.compress(plain),
+        (b"\4" + plain).hex().encode(),
+        b"\x80\x0b\x60\x50\x22\x0c\x0c\x85\x01",
+    ]
+    return [bytes([index]) + stream for index, stream in enumerate(streams)]
+
+
+FILTERS = [
+    "/Filter /LZWDecode",
+    "/Filter /ASCII85Decode",
+    "/Filter /ASCIIHexDecode",
+    "/Filter /RunLengthDecode",
+    "/Filter /FlateDecode /DecodeParms << /Predictor 12 /Columns 3 /Colors 2 >>",
+    "/Filter [/AHx /RL /Fl]",
+    "/Filter /LZWDecode /DecodeParms << /EarlyChange 0 /Predictor 2 /Columns 5 /BitsPerComponent 4 >>",
 ]
+PACKAGES = [
+    office.unzipped(BUILDERS[kind]()) for kind in ("docx", "xlsx", "pptx", "odt", "ods", "odp", "epub")
+]
+PARTS = [(package, name) for package in PACKAGES for name in package if package[name].startswith(b"<")]
+BINARY_BOOK = office.unzipped(office.SAMPLES["xlsb"]())
+BINARY_PARTS = [name for name in BINARY_BOOK if name.endswith(".bin")]
+MESSAGES = ("eml", "md", "ipynb")
 BARE_RECORDS = office.biff_record(0x409, bytes(6)) + office.biff_record(
     0x203, struct.pack("<3Hd", 0, 0, 0, 1.5)
 )
 
 TARGETS = {
-    "pdf-syntax": Target(as_file("a.pdf"), pdf_files),
+    "pdf-syntax": Target(
+        as_file("a.pdf"), pdf_files, "pdf/*.py pdf/syntax/*.py pdf/content/*.py pdf/fonts/*.py"
+    ),
+    "pdf-filters": Target(as_file("a.pdf", with_filter), filtered_streams, "pdf/syntax/*filters.py"),
     "pdf-content": Target(
-        as_file("a.pdf", with_content), lambda: [each.encode("latin-1") for each in CONTENT]
+        as_file("a.pdf", with_content),
+        lambda: [each.encode("latin-1") for each in CONTENT],
+        "pdf/content/*.py",
     ),
     "cmaps": Target(
-        as_file("a.pdf", with_cmap), lambda: [CMAP.encode(), to_unicode({1: "a", 65: "ffi"}).encode()]
+        as_file("a.pdf", with_cmap),
+        lambda: [CMAP.encode(), to_unicode({1: "a", 65: "ffi"}).encode()],
+        "pdf/fonts/cmap.py",
     ),
-    "font-programs": Target(as_file("a.pdf", with_program), font_programs),
+    "font-programs": Target(as_file("a.pdf", with_program), font_programs, "pdf/fonts/*.py"),
     "number-formats": Target(
         show_numbers,
         lambda: [code.encode() for code in (*office.SAMPLE_FORMATS, "[>9][$€-407]0;[h]:mm:ss.00 AM/PM;@")],
+        "readers/sheets/*.py",
     ),
-    "office-parts": Target(
-        as_file("a.zip", with_main_part),
-        lambda: [bytes([index]) + package[name] for index, (package, name) in enumerate(MAIN_PARTS)],
+    "package-parts": Target(
+        as_file("a.zip", with_part),
+        lambda: [bytes([index]) + package[name] for index, (package, name) in enumerate(PARTS)],
+        "readers/o*/*.py readers/*x/*.py readers/epub.py",
     ),
+    "sheet-records": Target(as_file("a.xls", with_records), sheet_records, "readers/xls/*.py"),
     "containers": Target(
-        as_file("a.xls"), lambda: [office.SAMPLES["xls"](), office.SAMPLES["xlsb"](), BARE_RECORDS]
+        as_file("a.xls"),
+        lambda: [office.SAMPLES["xls"](), office.SAMPLES["xlsb"](), BARE_RECORDS],
+        "sources/*.py",
     ),
-    "html": Target(as_file("a.html"), lambda: [web.sample_html()]),
+    "html": Target(as_file("a.html"), lambda: [web.sample_html()], "readers/html/*.py readers/mathml.py"),
     "csv": Target(
-        as_file("a.csv"), lambda: [web.sample_csv(3), b'sep=|\n"a""b"|c\r\n', "a\tb\n".encode("utf-16")]
+        as_file("a.csv"),
+        lambda: [web.sample_csv(3), b'sep=|\n"a""b"|c\r\n', "a\tb\n".encode("utf-16")],
+        "readers/delimited.py readers/separated_values.py",
+    ),
+    "messages": Target(
+        as_message,
+        lambda: [bytes([index]) + BUILDERS[kind]() for index, kind in enumerate(MESSAGES)],
+        "readers/mail*.py readers/markdown*.py readers/notebook.py",
     ),
 }
