@@ -30,7 +30,8 @@ def convert(name, **options):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_mutated_file_converts_or_gets_a_deliberate_error(name):
     mutator = Mutator(SAMPLES[name])
-    outcomes = {exercise(name, mutant(name, mutator, case), thorough=case % 3 == 0) for case in range(90)}
+    cases = range(90 if name.partition(".")[2] in BUILDERS else 12)  # each image starts a process
+    outcomes = {exercise(name, mutant(name, mutator, case), thorough=case % 3 == 0) for case in cases}
     assert outcomes & {"converted", "ocr_unavailable"}, "no mutation got past the outermost layer"
 
 

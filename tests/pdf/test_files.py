@@ -1,7 +1,6 @@
-"""Filters, cross-references, encryption and damage."""
+"""Filters, cross-references and damage."""
 
 import base64
-import io
 import random
 import re
 import subprocess
@@ -10,29 +9,13 @@ import zlib
 
 import pikepdf
 import pytest
-from PIL import Image
-from support.pdfs import PdfBuilder, Reading, pdf, raw, text
+from support.pdfs import PdfBuilder, Reading, lzw, pdf, raw, rewritten, text
 
-from unpress.model.errors import DamagedFileError, PasswordError
+from unpress.model.errors import DamagedFileError
 from unpress.pdf.document import open_pdf
 
 CONTENT = raw(text("Hello"))
 THREE_PAGES = pdf(text("one"), text("two"), text("three"))
-
-
-def rewritten(data, **settings):
-    file = io.BytesIO()
-    with pikepdf.open(io.BytesIO(data)) as document:
-        document.save(file, **settings)
-    return file.getvalue()
-
-
-def lzw(data):
-    """By libtiff, whose LZW is PDF's."""
-    file = io.BytesIO()
-    Image.frombytes("L", (len(data), 1), data).save(file, "TIFF", compression="tiff_lzw")
-    tags = Image.open(file).tag_v2
-    return file.getvalue()[tags[273][0] :][: tags[279][0]]
 
 
 def read_stream(data, entries):
@@ -155,24 +138,6 @@ def test_a_bad_page_costs_only_that_page():
 def test_a_file_with_no_page_left_is_refused():
     with pytest.raises(DamagedFileError, match="cut off"):
         Reading(b"%PDF-1.7\n1 0 obj << /Type /Cata")
-
-
-@pytest.mark.parametrize("revision", [{"R": 3, "aes": False, "metadata": False}, {"R": 4}, {"R": 6}])
-def test_an_empty_user_password_just_opens(revision):
-    data = rewritten(THREE_PAGES, encryption=pikepdf.Encryption(owner="owner", **revision))
-    assert (
-        Reading(data).page_texts == Reading(data, password="unneeded").page_texts == ["one", "two", "three"]
-    )
-
-
-def test_a_missing_or_wrong_password_is_named():
-    encryption = pikepdf.Encryption(user="sésame", owner="owner")
-    data = rewritten(THREE_PAGES, encryption=encryption, object_stream_mode=pikepdf.ObjectStreamMode.generate)
-    assert Reading(data, password="sésame").texts == Reading(data, password="owner").texts == ["one"]
-    with pytest.raises(PasswordError, match="--password"):
-        Reading(data)
-    with pytest.raises(PasswordError, match="wrong"):
-        Reading(data, password="guess")
 
 
 def test_an_ordinary_file_loads_no_heavy_library(tmp_path):

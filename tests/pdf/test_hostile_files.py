@@ -159,23 +159,6 @@ def test_a_page_too_intricate_to_check_keeps_its_text_and_says_so():
     assert any("too intricate" in warning.detail for warning in reading.context.warnings)
 
 
-def test_the_objects_of_an_encrypted_file_are_held_before_qpdf_parses_them():
-    packed = io.BytesIO()
-    with pikepdf.open(io.BytesIO(pdf(text("read")))) as document:
-        document.Root.Unused = pikepdf.Array(
-            [document.make_indirect(pikepdf.Array([0] * 200)) for _ in range(900)]
-        )
-        document.save(
-            packed,
-            encryption=pikepdf.Encryption(owner="owner"),
-            object_stream_mode=pikepdf.ObjectStreamMode.generate,
-        )
-    assert refusal(packed.getvalue(), max_nodes=100_000) == "max_nodes"
-    with pytest.raises(UnpressError, match="max_nodes"):
-        Reading(packed.getvalue(), limits=Limits(max_nodes=20_000))
-    assert Reading(packed.getvalue()).texts == ["read"]
-
-
 def test_an_image_may_have_as_many_pixels_as_the_limit():
     data = pdf("99 0 0 99 0 0 cm BI /W 4 /H 2 /BPC 8 /CS /G ID 12345678 EI")
     assert len(Reading(data, image_dir="images", limits=Limits(max_image_pixels=8)).context.images) == 1

@@ -11,7 +11,11 @@ Source is a str with a character for each byte, or bytes. Pages are 612 by 792 p
 /F1 Helvetica, /F2 Helvetica-Bold, /F3 Times-Italic and /F4 Courier.
 """
 
+import io
 import zlib
+
+import pikepdf
+from PIL import Image
 
 from unpress.model.budget import Budget
 from unpress.model.context import Context
@@ -102,6 +106,21 @@ def pdf(*contents, **page_settings):
     for content in contents:
         builder.page(content, **page_settings)
     return builder.build()
+
+
+def rewritten(data, **settings):
+    file = io.BytesIO()
+    with pikepdf.open(io.BytesIO(data)) as document:
+        document.save(file, **settings)
+    return file.getvalue()
+
+
+def lzw(data):
+    """By libtiff, whose LZW is PDF's."""
+    file = io.BytesIO()
+    Image.frombytes("L", (len(data), 1), data).save(file, "TIFF", compression="tiff_lzw")
+    tags = Image.open(file).tag_v2
+    return file.getvalue()[tags[273][0] :][: tags[279][0]]
 
 
 class Reading:

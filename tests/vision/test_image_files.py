@@ -10,6 +10,7 @@ from support.vision import PARAGRAPH, SENTENCES, codes, file_of, image_of, needs
 
 import unpress
 from unpress.model.budget import Budget
+from unpress.vision.frames import FrameReader
 from unpress.vision.image_files import ImagePixels
 from unpress.vision.scheduling import Deadline, PageFailure
 
@@ -111,6 +112,7 @@ def test_an_image_of_any_shape_converts(size):
     assert unpress.convert(file_of(Image.new("L", size, 255))).markdown == ""
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("variant", ["palette", "turned JPEG", "turned TIFF"])
 def test_a_mutated_image_is_decoded_or_refused(variant):
     format, original = VARIANTS[variant]
@@ -119,10 +121,11 @@ def test_a_mutated_image_is_decoded_or_refused(variant):
         data = bytearray(original)
         for _ in range(3):
             data[chance.randrange(200)] = chance.randrange(256)
-        budget = Budget(unpress.Limits(max_image_pixels=1_000_000))
+        reader = FrameReader(format, bytes(data))
         try:
-            ImagePixels(bytes(data), format, budget).render(1, lambda *page: 1.0, "L", Deadline(budget))
-        except (unpress.UnpressError, PageFailure):
+            frames, is_cut = reader.survey(unpress.Limits(max_image_pixels=1_000_000))
+            refused += is_cut or len(reader.decode(frames[0].place, (40, 30), "L")) != 40 * 30
+        except (unpress.LimitError, PageFailure):
             refused += 1
     assert refused
 

@@ -2,9 +2,10 @@
 
 import io
 
+import pikepdf
 import pytest
 from PIL import Image
-from support.pdfs import PAGES, PdfBuilder, text
+from support.pdfs import PAGES, PdfBuilder, rewritten, text
 from support.vision import pdf_of, writing
 
 import unpress
@@ -65,6 +66,12 @@ def test_an_encrypted_file_is_rendered():
     backend = Tones()
     unpress.convert(pdf_of(writing(), encrypt="key"), password="key", hybrid="all", backend=backend)
     assert backend.seen == {1: 255}
+
+
+@pytest.mark.parametrize("revision", [4, 6])
+def test_an_encrypted_file_with_a_broken_tree_is_rendered(revision):
+    data = rewritten(toned_pages([0, 1, 2], 3), encryption=pikepdf.Encryption(owner="owner", R=revision))
+    assert read(data.replace(b"/Kids", b"/Lost")) == (dict(enumerate(TONES, 1)), [])
 
 
 def test_inspecting_a_page_that_cannot_be_drawn_still_shows_the_others(tmp_path):

@@ -29,6 +29,9 @@ class Limits:
     max_pdf_stream_size: int = _limit(128 * MIB, "decoded bytes of one PDF stream")
     max_pdf_decoded_size: int = _limit(2048 * MIB, "decoded bytes of all PDF streams, counted at each use")
     max_image_pixels: int = _limit(150_000_000, "pixels of an image that is decoded")
+    max_decoder_memory: int = _limit(
+        1024 * MIB, "memory for drawing a page, decoding a scan, or opening a PDF to tag"
+    )
     max_ocr_pages: int = _limit(2_000, "pages read by OCR")
     max_vision_pages: int = _limit(200, "pages sent to a vision model")
     max_redirects: int = _limit(5, "redirects followed for a URL")

@@ -1,97 +1,74 @@
-"""Has qpdf write an encrypted file (7.6) out again without its encryption, and with its streams as they are."""
+"""The standard security handler (7.6.4). qpdf checks the password and derives the file's key.
+
+It is shown only a small file that we write around the encryption dictionary, because it would parse the real one
+before our limits apply.
+"""
 
 import io
-import warnings
+from contextlib import suppress
 from typing import Final
 
 import pikepdf
 
-from unpress.model.context import Context
-from unpress.model.errors import DamagedFileError, LimitError, PasswordError
-from unpress.pdf.syntax.file import PdfFile
+from unpress.model.errors import DamagedFileError, PasswordError
+from unpress.pdf.cipher import Cipher
+from unpress.pdf.syntax.objects import Dictionary
 
-LARGEST_SETTING: Final = 2**32 - 1
-MOST_WARNINGS: Final = 10_000
-# What qpdf's own objects take
-OBJECT_WEIGHT: Final = 2  # nodes
-PACKED_BYTES_PER_NODE: Final = 2  # of an object stream
-
-
-def limit_qpdf(context: Context, most: int = LARGEST_SETTING) -> None:
-    """qpdf inflates cross-reference and object streams inside `open`. Its limits hold for the whole process."""
-    limits = context.budget.limits
-    size = max(min(limits.max_pdf_stream_size, most, LARGEST_SETTING), 1)
-    pikepdf.settings.set_qpdf_limits(
-        doc_max_warnings=MOST_WARNINGS,
-        parser_max_container_size=max(min(limits.max_nodes // OBJECT_WEIGHT, LARGEST_SETTING), 1),
-        flate_max_memory=size,
-        png_max_memory=size,
-        run_length_max_memory=size,
-        tiff_max_memory=size,
-    )
+NUMBERS: Final = ("V", "R", "P", "Length")
+STRINGS: Final = ("O", "U", "OE", "UE", "Perms")
+ONE_PAGE: Final = (
+    "/Type /Catalog /Pages 2 0 R",
+    "/Type /Pages /Count 1 /Kids [3 0 R]",
+    "/Type /Page /Parent 2 0 R /MediaBox [0 0 9 9] /Resources << >>",
+)
+LONGEST_STRING: Final = 1024
+LAST_SALTED_REVISION: Final = 4  # up to here, the file's identifier goes into the key
+DAMAGED: Final = "the PDF is encrypted, and too damaged to decrypt"
 
 
-def decrypt(file: PdfFile, context: Context) -> bytes:
+def cipher_for(encryption: Dictionary, identifier: bytes, password: str | None) -> Cipher:
     """A file with an empty user password opens whatever password is given."""
-    limits = context.budget.limits
-    limit_qpdf(
-        context, limits.max_nodes
-    )  # here it inflates only objects, which take a node for each byte or two
-    # pikepdf's advice on saving is about a copy that nobody sees.
-    warnings.filterwarnings("ignore", module=__name__)
-    password = context.options.password
-    for attempt in dict.fromkeys((password or "", "")):
+    if not encryption.is_name("Filter", "Standard"):
+        raise PasswordError("the PDF is encrypted for a certificate or a rights server, not a password")
+    stub = _stub(encryption, identifier)
+    for attempt in _spellings(password or ""):
         try:
-            return _rewrite(file, attempt, context)
+            with pikepdf.open(io.BytesIO(stub), password=attempt) as pdf:
+                key = pdf.encryption.encryption_key
         except pikepdf.PasswordError:
             continue
         except (pikepdf.PikepdfError, RuntimeError, ValueError) as error:
-            if "memory limit" in str(error):
-                if limits.max_nodes < limits.max_pdf_stream_size:
-                    raise LimitError("max_nodes", limits.max_nodes) from None
-                raise LimitError("max_pdf_stream_size", limits.max_pdf_stream_size) from None
-            if "encryption filter" in str(error):
-                raise PasswordError(
-                    "the PDF is encrypted for a certificate or a rights server, not a password"
-                ) from None
-            raise DamagedFileError(
-                "the PDF is encrypted, and too damaged to decrypt, or its objects are past max_nodes"
-            ) from None
+            raise DamagedFileError(DAMAGED) from error
+        return Cipher(encryption, key, attempt)
+    if not identifier and encryption.integer("R") <= LAST_SALTED_REVISION and not password:
+        raise DamagedFileError(f"{DAMAGED}, unless it needs a --password")
     if password:
         raise PasswordError("the password is wrong")
     raise PasswordError("the PDF is encrypted; give its password with --password")
 
 
-def _rewrite(file: PdfFile, password: str, context: Context) -> bytes:
-    plain = io.BytesIO()
-    with pikepdf.open(io.BytesIO(file.data), password=password, inherit_page_attributes=False) as pdf:
-        _weigh_packed_objects(pdf, file.locations.object_streams(), context)
-        pdf.save(
-            plain,
-            compress_streams=False,
-            stream_decode_level=pikepdf.StreamDecodeLevel.none,
-            object_stream_mode=pikepdf.ObjectStreamMode.disable,
-            fix_metadata_version=False,
-            progress=lambda _percent: context.budget.check(),
-        )
-    return plain.getvalue()
+def _spellings(password: str) -> list[bytes]:
+    """Revisions up to 4 ask for PDFDocEncoding, and later ones for UTF-8 (7.6.4.3.2, 7.6.4.3.3)."""
+    spellings = [password.encode(errors="replace")]
+    with suppress(UnicodeError):
+        spellings.append(password.encode("pdfdoc_pikepdf"))
+    return list(dict.fromkeys([*spellings, b""]))
 
 
-def _weigh_packed_objects(pdf: pikepdf.Pdf, numbers: list[int], context: Context) -> None:
-    """Saving parses every object stream. One that qpdf cannot inflate would lose its objects in silence."""
-    weight = 0
-    for number in numbers:
-        context.budget.check()
-        stream = pdf.get_object(number, 0)
-        if not isinstance(stream, pikepdf.Stream):
-            continue
-        try:
-            size = len(stream.read_bytes()) // PACKED_BYTES_PER_NODE
-        except (pikepdf.PikepdfError, RuntimeError) as error:
-            if "memory limit" in f"{error} {pdf.get_warnings()}":
-                raise ValueError("memory limit") from None
-            context.warn("unreadable_part", "some of the file's objects are damaged")
-            continue
-        weight += size
-        context.budget.hold_nodes(size)
-    context.budget.release_nodes(weight)
+def _stub(encryption: Dictionary, identifier: bytes) -> bytes:
+    entries = ["/Filter /Standard /CF << >>"]
+    entries += [f"/{key} {encryption.integer(key)}" for key in NUMBERS if encryption.has(key)]
+    entries += [f"/{key} {_hexadecimal(encryption.string(key))}" for key in STRINGS]
+    if encryption.get("EncryptMetadata") is False:
+        entries.append("/EncryptMetadata false")
+    text = "%PDF-1.7\n"
+    table = "xref\n0 5\n0000000000 65535 f \n"
+    for number, body in enumerate((*ONE_PAGE, " ".join(entries)), 1):
+        table += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj << {body} >> endobj\n"
+    trailer = f"/Size 5 /Root 1 0 R /Encrypt 4 0 R /ID [{_hexadecimal(identifier) * 2}]"
+    return f"{text}{table}trailer << {trailer} >>\nstartxref\n{len(text)}\n%%EOF\n".encode()
+
+
+def _hexadecimal(string: bytes) -> str:
+    return f"<{string[:LONGEST_STRING].hex()}>"

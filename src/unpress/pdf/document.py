@@ -51,31 +51,19 @@ class PdfDocument:
 def open_pdf(data: bytes, context: Context) -> PdfDocument:
     # Offsets count from the header, whatever stands before it (7.5.2).
     header = data.find(b"%PDF-", 0, LONGEST_PREFIX)
-    return _open(data[header:] if header > 0 else data, context, True)
-
-
-def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
-    file = PdfFile(data, context.budget)
-    is_cut_off = _is_cut_off(data)
+    file = PdfFile(data[header:] if header > 0 else data, context.budget)
+    is_cut_off = _is_cut_off(file.data)
     trailers = [] if is_cut_off else file.read_trailers()
-    pages: list[PageNode] = []
-    catalog: Dictionary = EMPTY
-    is_encrypted = not _entry(trailers[:1], "Encrypt").is_empty()
-    if trailers and not is_encrypted:
-        catalog = _entry(trailers, "Root")
-        pages = read_page_tree(catalog)
-    if not is_encrypted and not are_whole(pages):
-        from unpress.pdf.salvage import find_pages
+    _unlock(file, _entry(trailers[:1], "Encrypt"), trailers, context)
+    catalog = _entry(trailers, "Root")
+    pages = read_page_tree(catalog) if trailers else []
+    if not are_whole(pages):
+        from unpress.pdf.salvage import find_encryption, find_pages
 
         trailers = file.rebuild()
+        if file.cipher is None and _unlock(file, find_encryption(file, trailers), trailers, context):
+            trailers = file.rebuild()
         catalog, pages = find_pages(file, _entry(trailers, "Root"))
-        is_encrypted = bool(file.surveyed().encryption) or not _entry(trailers[:1], "Encrypt").is_empty()
-    if may_be_encrypted and is_encrypted:
-        from unpress.pdf.decryption import decrypt
-
-        if file.is_repaired:
-            _warn_of_damage(file, context)
-        return _open(decrypt(file, context), context, False)
     if not pages:
         cause = (
             "is cut off, and none of its pages survives"
@@ -88,6 +76,16 @@ def _open(data: bytes, context: Context, may_be_encrypted: bool) -> PdfDocument:
         file.is_repaired = False
     _warn_of_unread_parts(catalog, context)
     return PdfDocument(file, catalog, _entry(trailers, "Info"), pages, context)
+
+
+def _unlock(file: PdfFile, encryption: Dictionary, trailers: list[Dictionary], context: Context) -> bool:
+    if encryption.is_empty():
+        return False
+    from unpress.pdf.decryption import cipher_for
+
+    firsts = [first for trailer in trailers for first in trailer.array("ID")[:1] if isinstance(first, bytes)]
+    file.unlock(cipher_for(encryption, firsts[0] if firsts else b"", context.options.password))
+    return True
 
 
 def _entry(trailers: list[Dictionary], key: str) -> Dictionary:

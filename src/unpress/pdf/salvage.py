@@ -12,6 +12,15 @@ SHOWS_TEXT: Final = re.compile(rb"\) ?(?:Tj|\] ?TJ)")
 ANY_PAPER: Final = b"[0 0 850 850]"  # holds A4 and Letter, either way up
 
 
+def find_encryption(file: PdfFile, trailers: list[Dictionary]) -> Dictionary:
+    """The encryption dictionary. One that no trailer names counts only if the main trailer is lost."""
+    for trailer in trailers:
+        if trailer.has("Root"):
+            return trailer.child("Encrypt")
+    strays = file.surveyed().encryption
+    return as_dictionary(file.load(strays[-1]) if strays else None)
+
+
 def find_pages(file: PdfFile, catalog: Dictionary) -> tuple[Dictionary, list[PageNode]]:
     """The catalog and the pages. Without their tree, pages come in the order of the file."""
     survey = file.surveyed()

@@ -13,17 +13,22 @@ from unpress.vision.triage import SCAN
 
 
 def read(data: bytes, context: Context) -> Content:
+    with ImagePixels(data, context.format, context.budget) as pixels:
+        return _read_frames(pixels, context)
+
+
+def _read_frames(pixels: ImagePixels, context: Context) -> Content:
     options, budget = context.options, context.budget
-    pixels = ImagePixels(data, context.format, budget)
-    count = len(pixels.sizes)
+    sizes = [(frame.width, frame.height) for frame in pixels.frames]
+    count = len(sizes)
     if pixels.is_cut:
         context.warn("truncated_file", f"the file is damaged after page {count}")
 
     def empty_page(number: int) -> Page:
-        return Page(number, *pixels.sizes[number - 1])
+        return Page(number, *sizes[number - 1])
 
     numbers = select_pages(options.pages, count)
-    infos = [PageInfo(number, *pixels.sizes[number - 1], "none", SCAN) for number in numbers]
+    infos = [PageInfo(number, *sizes[number - 1], "none", SCAN) for number in numbers]
     layouts = [analyze_page(empty_page(number), budget, options.layout) for number in numbers]
     reread(Job(empty_page, layouts, infos, context), pixels)
     blocks, title = assemble(layouts, [], "", options.page_breaks, budget)

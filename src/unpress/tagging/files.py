@@ -1,31 +1,47 @@
 """Opening the PDF that is to be tagged, refusing one that should not be, and saving it."""
 
 import io
+import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pikepdf
 from pikepdf import Dictionary, ObjectStreamMode, Pdf
 
 from unpress.model.budget import Budget
-from unpress.model.context import Context
-from unpress.model.errors import TaggingError
-from unpress.pdf.decryption import limit_qpdf
+from unpress.model.errors import DamagedFileError, TaggingError
+from unpress.pdf.syntax.file import PdfFile
+from unpress.processes.confinement import Confined, DecoderCrash
 from unpress.tagging import objects
 from unpress.tagging.report import TagReport
 
 
 @contextmanager
-def opened(data: bytes, context: Context) -> Iterator[Pdf]:
-    """Call once the engine has opened it, so that the password is right or not needed."""
-    limit_qpdf(context)
+def opened(file: PdfFile) -> Iterator[Pdf]:
+    """The file that the engine has opened, in qpdf."""
+    password = file.cipher.password if file.cipher else b""
+    trial = Confined(bytes, file.data, file.budget.limits)
     try:
-        pdf = pikepdf.open(io.BytesIO(data), password=context.options.password or "")
-    except pikepdf.PasswordError:
-        pdf = pikepdf.open(io.BytesIO(data))
-    with pdf:
+        trial.call(file.budget.check, _rehearse, password)
+    except DecoderCrash as crash:
+        raise DamagedFileError(f"the PDF is too damaged to tag: {crash}") from None
+    finally:
+        trial.close()
+    with pikepdf.open(io.BytesIO(file.data), password=password) as pdf:
         yield pdf
+
+
+def _rehearse(data: bytes, password: bytes) -> None:
+    """qpdf parses every object and decodes old filters, whatever they cost. Its errors come again in earnest."""
+    with (
+        suppress(pikepdf.PikepdfError, RuntimeError),
+        pikepdf.open(io.BytesIO(data), password=password) as pdf,
+        open(os.devnull, "wb") as nowhere,
+    ):
+        for _ in pdf.objects:
+            pass
+        pdf.save(nowhere, fix_metadata_version=False)
 
 
 def admit(pdf: Pdf, force: bool, budget: Budget, report: TagReport) -> None:

@@ -107,9 +107,10 @@ def _write(data: bytes, output: PathName | BinaryIO) -> None:
 def _tag_bytes(data: bytes, wishes: Wishes, context: Context) -> tuple[bytes, TagReport]:
     if b"%PDF-" not in data[:LONGEST_PREFIX]:
         raise UnsupportedFormatError("only a PDF can be tagged")
-    report = TagReport(pages=open_pdf(data, context).page_count)  # the engine has the clearer errors
+    source = open_pdf(data, context)  # the engine has the clearer errors
+    report = TagReport(pages=source.page_count)
     try:
-        with files.opened(data, context) as pdf:
+        with files.opened(source.file) as pdf:
             files.admit(pdf, wishes.force, context.budget, report)
             if len(pdf.pages) != report.pages:
                 raise DamagedFileError("the PDF's list of pages is too damaged to tag")

@@ -1,12 +1,17 @@
 """Where a page's pixels come from, and how many of them are taken."""
 
 import math
+import threading
+import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Final, Literal, Protocol
+from typing import Final, Generic, Literal, Self
 
 from PIL.Image import Image
 
-from unpress.vision.scheduling import Deadline
+from unpress.model.budget import Budget
+from unpress.processes.confinement import Confined, Decoder, DecoderCrash
+from unpress.vision.scheduling import DamagedPage, Deadline
 
 MOST_PIXELS: Final = 25_000_000  # A3 at 350 dpi
 LONGEST_SIDE: Final = 16_000
@@ -17,9 +22,34 @@ Sizing = Callable[[float, float, float], float]
 Mode = Literal["L", "RGB"]
 
 
-class Pixels(Protocol):
-    def render(self, number: int, sizing: Sizing, mode: Mode, deadline: Deadline) -> Image:
+class Pixels(ABC, Generic[Decoder]):
+    """A file's pages, from a decoder in a confined process. Leaving the `with` block ends that process."""
+
+    def __init__(self, build: Callable[[bytes], Decoder], data: bytes, budget: Budget) -> None:
+        self.budget = budget
+        self.decoder = Confined(build, data, budget.limits)
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        with self._lock:
+            self.decoder.close()
+
+    def render(self, number: int, sizing: Sizing, mode: Mode, deadline: Deadline | None = None) -> Image:
         """The page as it is displayed, or a PageFailure. Any thread may call it."""
+        deadline = deadline or Deadline(self.budget)
+        asked = time.monotonic()
+        with self._lock:
+            deadline.end += time.monotonic() - asked  # another page's time
+            try:
+                return self._render(number, sizing, mode, deadline)
+            except DecoderCrash as crash:
+                raise DamagedPage(f"the page cannot be drawn: {crash}") from None
+
+    @abstractmethod
+    def _render(self, number: int, sizing: Sizing, mode: Mode, deadline: Deadline) -> Image: ...
 
 
 def bounded_size(width: float, height: float, scale: float) -> tuple[int, int]:

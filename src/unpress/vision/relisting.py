@@ -1,4 +1,4 @@
-"""A damaged PDF with a new page tree that lists the engine's pages, so that a renderer numbers them alike."""
+"""For a damaged PDF, a new page tree that lists the engine's pages, so that a renderer numbers them alike."""
 
 from typing import Final
 
@@ -15,7 +15,7 @@ def has_whole_tree(document: PdfDocument) -> bool:
     return are_whole(read_page_tree(document.catalog))
 
 
-def relisted(document: PdfDocument) -> bytes:
+def new_ending(document: PdfDocument) -> bytes:
     """The new trailer names no table of objects, so the renderer searches the file for them."""
     file = document.file
     numbers = {as_dictionary(file.load(number)).identity: number for number in file.surveyed().pages}
@@ -26,4 +26,4 @@ def relisted(document: PdfDocument) -> bytes:
         f"{TREE} 0 obj << /Type /Pages /Count {document.page_count} /Kids [{kids}] >> endobj\n"
         f"trailer << /Root {CATALOG} 0 R >>\nstartxref\n0\n%%EOF\n"
     )
-    return file.data + ending.encode()
+    return ending.encode()

@@ -3,7 +3,7 @@
 Nothing heavy is imported unless pixels are needed.
 """
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from unpress.layout.passages import PageLayout
 from unpress.model.content import PageInfo
@@ -37,7 +37,7 @@ def reread_pdf(
         reread(job, pixels)
 
 
-def reread(job: Job, pixels: "Pixels") -> None:
+def reread(job: Job, pixels: "Pixels[Any]") -> None:
     options = job.context.options
     waiting = [index for index, info in enumerate(job.infos) if info.reason or options.ocr == "force"]
     if options.hybrid != "off":

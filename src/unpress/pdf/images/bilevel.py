@@ -1,10 +1,11 @@
-"""CCITT fax and JBIG2 data (7.4.6, 7.4.7), which PDFium decodes from a PDF that holds only the image."""
+"""CCITT fax and JBIG2 data (7.4.6, 7.4.7), which a confined PDFium decodes from a PDF of only that image."""
 
 from typing import Final
 
-from unpress.pdf.pdfium_lock import PDFIUM_LOCK
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary
+from unpress.pdf.syntax.store import Store
+from unpress.processes.confinement import Confined, DecoderCrash
 
 BILEVEL_CODECS: Final = ("CCITTFaxDecode", "JBIG2Decode")
 FAX_NUMBERS: Final = ("K", "Columns", "Rows")
@@ -21,10 +22,10 @@ trailer <</Root 1 0 R>>
 """
 
 
-def decode_bilevel(data: bytes, codec: str, parameters: Dictionary, width: int, height: int) -> bytes:
+def decode_bilevel(
+    data: bytes, codec: str, parameters: Dictionary, width: int, height: int, store: Store
+) -> bytes:
     """One bit for each pixel, in rows of whole bytes. Empty if the data cannot be decoded."""
-    import pypdfium2
-
     shared = decode(parameters.child("JBIG2Globals"))
     settings = [f"/{key} {parameters.integer(key)}" for key in FAX_NUMBERS if parameters.has(key)]
     settings += [f"/{key} true" for key in FAX_FLAGS if parameters.flag(key)]
@@ -39,10 +40,20 @@ def decode_bilevel(data: bytes, codec: str, parameters: Dictionary, width: int, 
         len(shared),
         shared,
     )
-    with PDFIUM_LOCK:
-        try:
-            with pypdfium2.PdfDocument(file) as document:
-                pixels: bytes = next(document[0].get_objects()).get_bitmap().to_pil().convert("1").tobytes()
-        except (pypdfium2.PdfiumError, StopIteration):
-            return b""
+    if store.image_decoder is None:
+        store.image_decoder = Confined(bytes, b"", store.budget.limits)
+    try:
+        return store.image_decoder.call(store.budget.check, _decode, file)
+    except DecoderCrash:
+        return b""
+
+
+def _decode(_nothing: bytes, file: bytes) -> bytes:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(file) as document:
+            pixels: bytes = next(document[0].get_objects()).get_bitmap().to_pil().convert("1").tobytes()
+    except (pypdfium2.PdfiumError, StopIteration):
+        return b""
     return pixels

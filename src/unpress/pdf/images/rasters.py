@@ -61,7 +61,7 @@ def _read_bands(
     if width * height > budget.limits.max_image_pixels:
         raise LimitError("max_image_pixels", budget.limits.max_image_pixels)
     if codec in BILEVEL_CODECS:
-        data = decode_bilevel(data, codec, parameters, width, height)
+        data = decode_bilevel(data, codec, parameters, width, height, image.source.store)
     elif codec:
         return _read_compressed_mask(data, (width, height))
     size = (width * components * depth + 7) // 8 * height

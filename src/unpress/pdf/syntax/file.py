@@ -15,9 +15,11 @@ from unpress.pdf.syntax.locations import (
 )
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, Source, as_dictionary, parse
 from unpress.pdf.syntax.store import BYTES_PER_NODE, Reference, Store
+from unpress.pdf.syntax.tokens import read_unsigned, skip_blanks
 from unpress.pdf.syntax.xref import read_cross_references
 
 if TYPE_CHECKING:
+    from unpress.pdf.cipher import Cipher
     from unpress.pdf.syntax.recovery import Survey
 
 LONGEST_CHAIN: Final = 8  # of references to references, or of object streams that need others
@@ -35,6 +37,7 @@ class PdfFile(Store):
         self.data: Final = data
         self.locations = Locations(budget)
         self.survey: Survey | None = None
+        self.cipher: Cipher | None = None
         self.is_repaired = False  # whether any object was found only by the survey
         self.object_streams: dict[int, ObjectStream] = {}
         self.cached_bytes: i64 = 0
@@ -51,6 +54,22 @@ class PdfFile(Store):
             self.budget.check()
             self.budget.hold_nodes(self.weight - self.charged)
             self.charged = self.weight
+
+    def unlock(self, cipher: "Cipher") -> None:
+        """A survey that came before could not see into object streams."""
+        self.cipher = cipher
+        self.survey = None
+        self.forget()
+
+    def decipher(self, owner: i64, data: bytes, stream: object) -> bytes:
+        if self.cipher is None:
+            return data
+        self.budget.check()
+        number, position = read_unsigned(self.data, skip_blanks(self.data, owner))
+        generation, _ = read_unsigned(self.data, skip_blanks(self.data, position))
+        if isinstance(stream, Dictionary):
+            return self.cipher.stream(stream, data, number, generation)
+        return self.cipher.string(data, number, generation)
 
     def forget(self) -> None:
         self.object_streams.clear()
@@ -110,7 +129,10 @@ class PdfFile(Store):
             stated, position = read_object_header(self.data, location)
             if stated != number:
                 return False, None
-            return True, read_object_body(Source(self.data, self, 0), position)
+            source = Source(self.data, self, 0)
+            if self.cipher is not None:
+                source.owner = location
+            return True, read_object_body(source, position)
         if location >= FREE:
             return False, None
         stream_number, index = unpack_location(location)

@@ -46,6 +46,13 @@ def stream_end(stream: Dictionary) -> i64:
     return end.start()
 
 
+def raw_data(stream: Dictionary) -> bytes:
+    """Deciphered, but not decoded."""
+    source = stream.source
+    data = source.data[stream.stream_start : stream_end(stream)]
+    return source.store.decipher(source.owner, data, stream) if source.owner >= 0 else data
+
+
 def decode(stream: Dictionary) -> bytes:
     """The decoded data, charged to the budget. Empty for what is no stream."""
     data, codec, _ = decode_until_image(stream)
@@ -57,7 +64,8 @@ def decode(stream: Dictionary) -> bytes:
 
 def decode_start(stream: Dictionary, size: i64) -> bytes:
     """At least the first `size` bytes, where there are so many."""
-    if stream.stream_start < 0 or not stream.is_name("Filter", "FlateDecode") or stream.has("DecodeParms"):
+    is_only_deflated = stream.is_name("Filter", "FlateDecode") and not stream.has("DecodeParms")
+    if stream.stream_start < 0 or stream.source.owner >= 0 or not is_only_deflated:
         return decode(stream)
     start = stream.stream_start + ZLIB_HEADER_SIZE
     try:
@@ -70,7 +78,7 @@ def decode_until_image(stream: Dictionary) -> tuple[bytes, str, Dictionary]:
     """The data as far as it can be decoded here, with the filter that remains, if any, and its parameters."""
     if stream.stream_start < 0:
         return b"", "", EMPTY
-    data = stream.source.data[stream.stream_start : stream_end(stream)]
+    data = raw_data(stream)
     if not stream.has("Filter") and stream.has("F") and not stream.string("F"):  # as in an inline image
         return apply_filters(stream, data, stream.array("F"), stream.array("DP"))
     return apply_filters(stream, data, stream.array("Filter"), stream.array("DecodeParms"))

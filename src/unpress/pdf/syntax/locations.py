@@ -59,10 +59,10 @@ class Locations:
                 self.dense = extend(self.dense, vec[i64]([UNKNOWN] * (size - len(self.dense))))
             self.dense[number] = location
 
-    def object_streams(self) -> list[int]:
-        """The numbers of those that hold any object."""
-        locations = [*self.dense, *self.sparse.values()]
-        return sorted({int(unpack_location(location)[0]) for location in locations if location < FREE})
+    def numbers(self) -> list[int]:
+        """Of the objects in use."""
+        locations = [*enumerate(self.dense), *self.sparse.items()]
+        return [number for number, location in locations if location not in (UNKNOWN, FREE)]
 
     def put_older(self, number: i64, location: i64) -> None:
         """Sections are read from the newest to the oldest, so the first word on an object stands."""

@@ -53,6 +53,7 @@ class Source:
         self.data: Final = data
         self.store: Final = store
         self.origin = origin
+        self.owner: i64 = -1  # in an encrypted file, where the header of the object that is read stands
 
 
 @final
@@ -71,6 +72,7 @@ class Dictionary:
     def within(self, store: Store) -> "Dictionary":
         """The same entries, with their references leading to another store."""
         source = Source(self.source.data, store, self.source.origin)
+        source.owner = self.source.owner
         twin = Dictionary(source, self.identity - source.origin, self.slots)
         twin.index = self._index() if len(self.slots) > LONGEST_LINEAR_SEARCH else None
         twin.stream_start = self.stream_start
@@ -246,6 +248,8 @@ def parse(source: Source, position: i64, depth: i64) -> tuple[object, i64]:
         else:
             position = read_literal(data, position + 1, string)
         source.store.weigh(len(string) // STRING_BYTES_PER_NODE)
+        if source.owner >= 0:
+            return source.store.decipher(source.owner, string.getvalue(), None), position
         return string.getvalue(), position
     end = max(skip_regular(data, position), position + 1)
     if has_word(data, position, b"true"):

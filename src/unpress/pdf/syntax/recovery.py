@@ -56,6 +56,7 @@ def survey_file(source: Source, survey: Survey) -> None:
         number, _ = read_unsigned(data, header)
         survey.locations.put(number, header)
         if has_word(data, position, b"<<"):
+            source.owner = header
             position = _survey_dictionary(source, survey, number, position)
 
 

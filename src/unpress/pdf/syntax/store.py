@@ -3,11 +3,14 @@
 Memory is held against `max_nodes` by weight: one node for about a hundred bytes.
 """
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
+
+if TYPE_CHECKING:
+    from unpress.processes.confinement import Confined
 
 BYTES_PER_NODE: Final = 96
 SLOTS_PER_CHARGE: Final = 256
@@ -25,10 +28,15 @@ class Store:
 
     def __init__(self, budget: Budget) -> None:
         self.budget: Final = budget
+        self.image_decoder: Confined[bytes] | None = None  # its process ends with the store
 
     def load(self, number: i64) -> object:
         """The object, which is never itself a reference. None if there is none."""
         return None
+
+    def decipher(self, owner: i64, data: bytes, stream: object) -> bytes:
+        """A string, or the data of `stream`, of the object whose header stands at `owner`."""
+        return data
 
     def weigh(self, nodes: i64) -> None:
         """Call for all that is built from the file. What a page builds is held until the page is read."""

@@ -1,7 +1,7 @@
 """Chooses the pages that a vision model should read, sends them, and takes the answers that hold up."""
 
 from contextlib import ExitStack
-from typing import Final
+from typing import Any, Final
 
 from unpress.layout.analysis import layout_of_blocks
 from unpress.model.blocks import FIGURE, FORMULA, Block
@@ -40,7 +40,7 @@ def choose_pages(job: Job) -> dict[int, str]:
     return chosen
 
 
-def send_pages(job: Job, chosen: dict[int, str], pixels: Pixels) -> None:
+def send_pages(job: Job, chosen: dict[int, str], pixels: Pixels[Any]) -> None:
     context = job.context
     pages = {index: job.read_page(job.infos[index].number) for index in chosen}
     if chosen:

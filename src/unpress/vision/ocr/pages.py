@@ -1,6 +1,6 @@
 """Runs OCR over a document's pages, and lays out what it read."""
 
-from typing import Final
+from typing import Any, Final
 
 from unpress.layout.analysis import analyze_page
 from unpress.vision.job import Job
@@ -18,7 +18,7 @@ BLANK: Final = "blank"
 DRAWING: Final = "a drawing with no text"
 
 
-def recognize_pages(job: Job, indexes: list[int], pixels: Pixels) -> None:
+def recognize_pages(job: Job, indexes: list[int], pixels: Pixels[Any]) -> None:
     options, budget = job.context.options, job.context.budget
     job.advance(0, len(indexes))
     engines, missing = None, ""

@@ -1,0 +1,136 @@
+"""Decodes the frames of a PNG, JPEG or TIFF file with Pillow. It runs in a confined process."""
+
+import io
+import struct
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
+
+from unpress.model.budget import Budget
+from unpress.model.errors import LimitError
+from unpress.model.limits import Limits
+from unpress.vision.pixels import Mode
+from unpress.vision.scheduling import DamagedPage
+
+DECODERS: Final[dict[str, Callable[[io.BytesIO], Image.Image]]] = {
+    "png": PngImagePlugin.PngImageFile,
+    "jpg": JpegImagePlugin.JpegImageFile,
+    "tiff": TiffImagePlugin.TiffImageFile,
+}
+# What Pillow raises for a damaged file.
+DAMAGE: Final = (
+    OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, ArithmeticError, struct.error,
+    Image.DecompressionBombError,
+)  # fmt: skip
+
+SCANNER_DPI: Final = (90.0, 2400.0)  # cameras and screens declare 72 or 96, or nothing
+SCREEN_DPI: Final = 96
+SHEET_SIDE: Final = 842.0  # points; the longest side of a picture with no real size
+THUMBNAIL: Final = 1  # a bit of TIFF's NewSubfileType
+FRAME_WEIGHT: Final = 16  # in nodes, with all that a conversion keeps for an empty page
+LIGHT: Final = 200  # of 255
+TURNS: Final = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+FIRST_SIDEWAYS: Final = 5  # of Exif's orientations
+
+
+class Frame(NamedTuple):
+    place: int  # in the file, from 0
+    width: float  # in points, as it is displayed
+    height: float
+    scale: float  # pixels a point
+
+
+class FrameReader:
+    def __init__(self, format: str, data: bytes) -> None:
+        self.decoder = DECODERS[format]
+        self.data = data
+
+    def survey(self, limits: Limits) -> tuple[list[Frame], bool]:
+        """The frames that are pages, and whether damage hides later ones. None is decoded."""
+        budget = Budget(limits)
+        frames: list[Frame] = []
+        place = 0
+        try:
+            image = self.decoder(io.BytesIO(self.data))
+            while True:
+                budget.hold_nodes(FRAME_WEIGHT)
+                if image.width * image.height > limits.max_image_pixels:
+                    raise LimitError("max_image_pixels", limits.max_image_pixels)
+                if not (place and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL):
+                    width, height = _size_in_points(image)
+                    frames.append(Frame(place, width, height, max(image.size) / max(width, height)))
+                place += 1
+                if not _seek_tiff(image, place):
+                    return frames, False
+        except DAMAGE:
+            return frames, True
+
+    def decode(self, place: int, size: tuple[int, int], mode: Mode) -> bytes:
+        try:
+            image = self.decoder(io.BytesIO(self.data))
+            image.seek(place)
+            image.draft(None, (max(size) * image.width // max(image.size) + 1, 1))
+            turn = TURNS.get(_orientation(image))
+            flat = _flatten(image, mode)
+        except DAMAGE as error:
+            raise DamagedPage(f"the image cannot be decoded ({error})") from None
+        del image
+        upright = flat if turn is None else flat.transpose(turn)
+        return upright.resize(size, Image.Resampling.BICUBIC).tobytes()
+
+
+def _seek_tiff(image: Image.Image, place: int) -> bool:
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return False
+    try:
+        image.seek(place)
+    except EOFError:
+        return False
+    return True
+
+
+def _orientation(image: Image.Image) -> int:
+    """Pillow turns a TIFF by itself. Asking a PNG's own `getexif` would decode all of it."""
+    if image.format == "TIFF":
+        return 1
+    orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+    return orientation if isinstance(orientation, int) and orientation in TURNS else 1
+
+
+def _size_in_points(image: Image.Image) -> tuple[float, float]:
+    """A fax has half as many rows an inch as columns."""
+    across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+    if (
+        not all(SCANNER_DPI[0] <= dpi <= SCANNER_DPI[1] for dpi in (across, down))
+        or round(across) == SCREEN_DPI
+    ):
+        across = down = max(SCREEN_DPI, 72 * max(image.size) / SHEET_SIDE)
+    width, height = 72 * image.width / across, 72 * image.height / down
+    return (height, width) if _orientation(image) >= FIRST_SIDEWAYS else (width, height)
+
+
+def _flatten(image: Image.Image, mode: Mode) -> Image.Image:
+    """Eight bits a channel, with what is transparent on a ground that contrasts with what is not."""
+    if image.mode.startswith(("I", "F")):
+        deep = image.convert("F")
+        scale = 255 / (max(deep.getextrema()) or 1)  # type: ignore[operator]
+        return deep.point(lambda tone: tone * scale).convert(mode)
+    if image.mode == "LAB":
+        return image.getchannel("L").convert(mode)
+    if not image.has_transparency_data:
+        return image.convert(mode)
+    layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    opacity, ink = layer.getchannel("A"), layer.convert(mode)
+    counts = layer.convert("L").histogram(opacity)
+    ground = Image.new(mode, image.size, "white" if any(counts[:LIGHT]) else "black")
+    ground.paste(ink, mask=opacity)
+    return ground

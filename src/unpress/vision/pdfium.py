@@ -1,0 +1,80 @@
+"""Draws a PDF's pages with PDFium. It runs in a confined process."""
+
+import math
+from contextlib import suppress
+from typing import Any, Final, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from unpress.vision.scheduling import DamagedPage
+
+SCAN_COVER: Final = 0.5  # of the page, for an image to set its resolution
+WHITE: Final = (255, 255, 255, 255)
+
+
+class Opening(NamedTuple):
+    password: str | None
+    page_count: int  # that the engine found
+    ending: bytes  # to put after the file
+
+
+class Measures(NamedTuple):
+    width: float
+    height: float
+    scan_scale: float  # pixels a point of the sharpest image that fills the page, or infinite
+    largest_image: int  # pixels
+
+
+class Renderer:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.document: Any = None
+        self.page: Any = None
+
+    def measure(self, opening: Opening, number: int) -> Measures | None:
+        """Load the page that `draw` will draw. None if PDFium does not see the engine's pages in the file."""
+        self.document = self.document or self._open(opening)
+        if self.document is None:
+            return None
+        if self.page is not None:
+            self.page.close()
+        try:
+            self.page = self.document[number - 1]
+            return _measures(self.page)
+        except pypdfium2.PdfiumError as error:
+            raise DamagedPage(f"the page cannot be rendered ({error})") from None
+
+    def draw(self, size: tuple[int, int], is_gray: bool) -> bytes:
+        """Rows of grey or BGR bytes, with no padding."""
+        kind = raw.FPDFBitmap_Gray if is_gray else raw.FPDFBitmap_BGR
+        bitmap = pypdfium2.PdfBitmap.new_native(*size, kind)
+        bitmap.fill_rect(WHITE, 0, 0, *size)
+        flags = raw.FPDF_ANNOT | raw.FPDF_RENDER_LIMITEDIMAGECACHE
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, *size, 0, flags)
+        return bytes(bitmap.buffer)
+
+    def _open(self, opening: Opening) -> Any:
+        with suppress(pypdfium2.PdfiumError):
+            document = pypdfium2.PdfDocument(self.data + opening.ending, password=opening.password)
+            if len(document) == opening.page_count:
+                return document
+            document.close()
+        return None
+
+
+def _measures(page: Any) -> Measures:
+    width, height = page.get_size()
+    if not width * height > 0:
+        raise DamagedPage("the page has no area")
+    scales, largest = [], 0
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        pixels = math.prod(image.get_px_size())
+        largest = max(largest, pixels)
+        left, bottom, right, top = image.get_bounds()
+        area = (right - left) * (top - bottom)
+        if image.level == 0 and pixels and area >= SCAN_COVER * width * height:
+            scales.append(math.sqrt(pixels / area))
+    # With more than images, the page is layered: a coarse background under drawn text.
+    is_scan = scales and raw.FPDFPage_CountObjects(page) == len(scales)
+    return Measures(width, height, max(scales) if is_scan else math.inf, largest)
