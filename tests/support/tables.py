@@ -63,9 +63,10 @@ def numbered(page):
 
 def found(page, **limits):
     """The grids, and the texts of the runs that are left."""
-    tables, rest = find_tables(page.runs, page.shapes, Budget(Limits(**limits)))
+    budget = Budget(Limits(**limits))
+    tables, rest = find_tables(page.runs, page.shapes, budget)
     tables.sort(key=lambda table: table.box[:2])
-    return [table.to_grid(page, 0, False) for table in tables], [run.text for run in rest]
+    return [table.to_grid(page, 0, False, budget) for table in tables], [run.text for run in rest]
 
 
 def grid_of(picture):

@@ -15,6 +15,14 @@ GRID = """
     +--------+-------+
 """
 GRID_ROWS = ["Port|Calls", "Manila|2454", "Cebu|1138"]
+SCORES = """
+----------------------
+Model       Score
+----------------------
+Small       73.7
+Large       78.2
+----------------------
+"""
 
 
 def test_a_grid_gives_its_cells_and_a_header():
@@ -146,15 +154,7 @@ def test_short_rules_show_which_columns_a_heading_covers():
 
 
 def test_a_caption_parts_two_tables_of_one_width():
-    table = """
-        ----------------------
-        Model       Score
-        ----------------------
-        Small       73.7
-        Large       78.2
-        ----------------------
-    """.rstrip()
-    grids, rest = found(drawn(f"{table}\n        Table 2: More scores{table}"))
+    grids, rest = found(drawn(f"{SCORES}Table 2: More scores{SCORES}"))
     assert [len(grid.rows) for grid in grids] == [3, 3]
     assert rest == ["Table 2: More scores"]
 
@@ -205,7 +205,7 @@ def test_a_turned_heading_is_a_cell_and_leaves_its_own_frame():
     heading.turn = stamp.turn = UPWARD
     others = [[heading, stamp]]
     (table,), rest = find_tables_among(page.runs, others, page.shapes, page, UPRIGHT, Budget(Limits()))
-    assert table.to_grid(page, UPRIGHT, False).rows[0] == ["Port", "No"]
+    assert table.to_grid(page, UPRIGHT, False, Budget(Limits())).rows[0] == ["Port", "No"]
     assert (rest, others) == ([], [[stamp]])
 
 
@@ -223,15 +223,7 @@ def test_a_label_beside_the_middle_of_a_ruled_group_spans_its_rows():
 
 
 def test_a_title_between_figures_and_headings_parts_two_tables():
-    table = """
-        ----------------------
-        Model       Score
-        ----------------------
-        Small       73.7
-        Large       78.2
-        ----------------------
-    """.rstrip()
-    grids, rest = found(drawn(f"{table}\n        More{table}"))
+    grids, rest = found(drawn(f"{SCORES}More{SCORES}"))
     assert ([len(grid.rows) for grid in grids], rest) == ([3, 3], ["More"])
 
 

@@ -20,7 +20,7 @@ from unpress.layout.regions import Region, stack_lines
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
 from unpress.layout.tag_order import in_tag_order
-from unpress.layout.tags import alt_text, has_sound_tags
+from unpress.layout.tags import has_sound_tags
 from unpress.layout.typesetting import Column, usual_leading
 from unpress.model.blocks import PAGE_FOOTER, PARAGRAPH, TABLE, Block
 from unpress.model.budget import Budget
@@ -33,6 +33,7 @@ __all__ = ["PageLayout", "analyze_page", "layout_of_blocks"]
 LARGEST_BODY: Final = 64  # points
 FEWEST_BODY_RUNS: Final = 10  # with fewer outside its tables, a page has their type as its body
 TANGLED_LINES: Final = 12
+NODES_PER_EMPTY_CELL: Final = 3  # it keeps about 400 bytes, and no run has been counted for it
 SLANTED: Final = 4  # beside the four quarter turns
 
 
@@ -51,6 +52,7 @@ def analyze_page(page: Page, budget: Budget, keep_lines: bool) -> PageLayout:
                 _analyze_frame(turns[turn], [], Frame(page, turn, keep_lines), layout, budget), layout
             )
     for run in turns[SLANTED]:
+        budget.tick()
         _add_asides([draft(cell_lines([run]), ALL_STYLES, Frame(page, run.turn, keep_lines))], layout)
     return layout
 
@@ -137,9 +139,10 @@ def _mirror_if_leftward(lines: list[Line], frame: Frame) -> None:
             line.left, line.right = frame.width - line.right, frame.width - line.left
 
 
-def _table_region(table: FoundTable, frame: Frame, layout: PageLayout) -> Region:
+def _table_region(table: FoundTable, frame: Frame, layout: PageLayout, budget: Budget) -> Region:
+    budget.hold_nodes(NODES_PER_EMPTY_CELL * table.count_empty())
     layout.doubt = layout.doubt or table.doubt
-    grid = table.to_grid(frame.page, frame.turn, frame.keep_lines)
+    grid = table.to_grid(frame.page, frame.turn, frame.keep_lines, budget)
     block = Block(TABLE, grid=grid, locations=[Location(frame.page.number, frame.on_page(table.box))])
     region = Region(frame.mirror(table.box), [], block)
     region.tag = table.first_tag()
@@ -164,7 +167,7 @@ def _analyze_frame(
     if shapes:
         mark_drawn_bullets(lines, shapes)
     _mirror_if_leftward(lines, frame)
-    tables = [_table_region(table, frame, layout) for table in found]
+    tables = [_table_region(table, frame, layout, budget) for table in found]
     by_rows = is_drawn_by_rows(lines)
     if not by_rows:
         lines = close_rivers(lines)
@@ -183,11 +186,11 @@ def _analyze_frame(
         order.read_in_sequence(sequence)
     if order.tangled >= TANGLED_LINES and 3 * order.tangled > len(lines) and not layout.doubt:
         layout.doubt = "blocks of text overlap"
-    return _draft_flows(order.flows, body_size, tagged, frame, layout)
+    return _draft_flows(order.flows, body_size, tagged, frame, layout, budget)
 
 
 def _draft_flows(
-    flows: list[Flow], body_size: float, tagged: bool, frame: Frame, layout: PageLayout
+    flows: list[Flow], body_size: float, tagged: bool, frame: Frame, layout: PageLayout, budget: Budget
 ) -> list[Passage]:
     lines: list[Line] = []
     for flow in flows:
@@ -196,12 +199,13 @@ def _draft_flows(
     styles: i64 = ALL_STYLES & ~CODE if is_typewritten(lines) else ALL_STYLES
     passages: list[Passage] = []
     for flow in flows:
+        budget.tick()
         if flow.floating is not None:
             _draft_float(flow.floating, frame, passages)
             continue
         column = Column(flow.lines, body_size, leading, tagged)
         assign_roles(column, styles & CODE != 0)
-        drafted = draft_column(column, flow.column, styles, frame)
+        drafted = draft_column(column, flow.column, styles, frame, budget)
         layout.wrapped_lines += len(flow.lines) - len(drafted)
         layout.hyphenated_lines += count_hyphenated(flow.lines)
         passages.extend(drafted)
@@ -220,8 +224,6 @@ def _draft_float(region: Region, frame: Frame, passages: list[Passage]) -> None:
     passage.start = region.left
     passages.append(passage)
     if region.lines:
-        image = passage.block.inlines[0]
-        image.text = image.text or alt_text(region.lines[0].main.tag)
         labels = draft(merge_rows(region.lines), 0, frame)
         labels.block.type = PARAGRAPH
         labels.traits |= FIGURE_TEXT

@@ -39,7 +39,7 @@ def assemble(
     used_labels: set[str] = set()
     for page in pages:
         budget.tick()
-        mark_footnotes(page, body, used_labels)
+        mark_footnotes(page, body, used_labels, budget)
     content = [passage for passage in passages if not _is_furniture(passage.block)]
     join_caption_labels(content)
     join_continued_notes(content, not page_breaks)

@@ -1,6 +1,6 @@
 """Finds the passage that each bookmark names, and makes it a heading of the bookmark's level."""
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -13,7 +13,7 @@ from unpress.model.blocks import HEADING
 from unpress.model.budget import Budget
 from unpress.model.page import Bookmark
 
-MOST_TRIES: Final = 200  # passages of one page
+MOST_TRIES: Final = 200  # passages of one page that may have a prefix of any kind before the title
 
 
 def _bare(text: str) -> str:
@@ -21,44 +21,59 @@ def _bare(text: str) -> str:
     return comparable(text[max(division_label_end(text), section_number_end(text)) :]) or comparable(text)
 
 
+@final
+class Candidates:
+    """Passages of one page. One that has a level is spoken for."""
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self.by_wording: dict[str, list[Passage]] | None = None  # each from the bottom, once it is needed
+
+    def find(self, title: str) -> Passage | None:
+        for index in range(min(len(self.passages), MOST_TRIES)):
+            passage = self.passages[index]
+            if not passage.block.level and _ends_with(passage, title):
+                return passage
+        if self.by_wording is None:
+            self.by_wording = {}
+            for passage in reversed(self.passages):
+                self.by_wording.setdefault(_bare(passage.text), []).append(passage)
+        bare = _bare(title)
+        alike = self.by_wording.get(bare) if bare else None
+        while alike and alike[-1].block.level:
+            alike.pop()
+        return alike[-1] if alike and abs(len(alike[-1].text) - len(title)) < 30 else None
+
+
+def _ends_with(passage: Passage, title: str) -> bool:
+    text = passage.text
+    if not title or len(text) >= len(title) + 12 or not text.endswith(title):
+        return False
+    return passage.block.type == HEADING or len(text) <= len(title) + section_number_end(text) + 1
+
+
 def apply_bookmarks(passages: list[Passage], bookmarks: list[Bookmark], budget: Budget) -> None:
     if not bookmarks:
         return
-    headings: dict[int, list[Passage]] = {}
-    others: dict[int, list[Passage]] = {}
+    headings = {bookmark.page: Candidates() for bookmark in bookmarks}
+    others = {page: Candidates() for page in headings}
     for passage in passages:
+        if passage.page not in headings:
+            continue
         if passage.block.type == HEADING and passage.text:
-            headings.setdefault(passage.page, []).append(passage)
+            headings[passage.page].passages.append(passage)
         elif passage.line_count <= 2 and is_candidate(passage):
-            others.setdefault(passage.page, []).append(passage)
+            others[passage.page].passages.append(passage)
     found: list[Passage] = []
     for bookmark in bookmarks:
         budget.tick()
-        match = _find(bookmark, headings.get(bookmark.page)) or _find(bookmark, others.get(bookmark.page))
+        title = bookmark.title.strip()
+        match = headings[bookmark.page].find(title) or others[bookmark.page].find(title)
         if match is not None:
             match.block.type = HEADING
             match.block.level = max(1, bookmark.level)
             found.append(match)
     count_from_one(found)
-
-
-def _find(bookmark: Bookmark, passages: list[Passage] | None) -> Passage | None:
-    if passages is None:
-        return None
-    title = bookmark.title.strip()
-    waiting = [passage for passage in passages[:MOST_TRIES] if not passage.block.level]
-    for passage in waiting:
-        if title and passage.text.endswith(title) and len(passage.text) < len(title) + 12:
-            if (
-                passage.block.type == HEADING
-                or len(passage.text) <= len(title) + section_number_end(passage.text) + 1
-            ):
-                return passage
-    bare = _bare(title)
-    for passage in waiting:
-        if bare and abs(len(passage.text) - len(title)) < 30 and _bare(passage.text) == bare:
-            return passage
-    return None
 
 
 def count_from_one(headings: list[Passage]) -> None:

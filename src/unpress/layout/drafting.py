@@ -60,6 +60,7 @@ from unpress.layout.passages import (
 from unpress.layout.tags import block_role
 from unpress.layout.typesetting import INDENT, Column, stops_short
 from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, RULE, Block
+from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import CODE, SUPERSCRIPT, Inline
 from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED
@@ -73,12 +74,13 @@ SHORT_WORD: Final = 1.0
 LONG_WORD: Final = 5.0
 
 
-def draft_column(column: Column, number: i64, styles: i64, frame: Frame) -> list[Passage]:
+def draft_column(column: Column, number: i64, styles: i64, frame: Frame, budget: Budget) -> list[Passage]:
     """`styles` are those that inlines may have."""
     passages: list[Passage] = []
     lines = column.lines
     start: i64 = 0
     while start < len(lines):
+        budget.tick()
         end = paragraph_end(column, start)
         passage = draft(lines[start:end], styles, frame)
         passage.column = number
@@ -190,7 +192,7 @@ def _is_underlined(line: Line, frame: Frame) -> bool:
     if line.main.link or line.main.color == LINK_BLUE:
         return False
     left, _, right, _ = frame.mirror((line.left, line.top, line.right, line.bottom))
-    for rule in frame.level_rules(line.baseline, line.baseline + 0.25 * line.size)[:MOST_RULES_IN_ROW]:
+    for rule in frame.level_rules(line.baseline, line.baseline + 0.25 * line.size, MOST_RULES_IN_ROW):
         if abs(rule.right - right) < 0.5 * line.size and left - line.size < rule.left < 0.5 * (left + right):
             return rule.left < left + second_word_offset(line) + 0.5 * line.size
     return False

@@ -14,12 +14,12 @@ from unpress.layout.frame import Frame
 from unpress.layout.markers import section_depth
 from unpress.layout.regions import Region, from_top
 from unpress.layout.sorting import first_at_least
-from unpress.layout.tags import alt_text, list_item
+from unpress.layout.tags import alt_text, figure_element, list_item
 from unpress.model.blocks import FIGURE, Block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box, Location
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
-from unpress.model.page import DRAWING, FILL, Picture, Shape
+from unpress.model.page import DRAWING, FILL, Picture, Shape, Tag
 
 # In points.
 SMALLEST_PICTURE: Final = 20.0
@@ -128,8 +128,18 @@ def _figure(box: Box, image: Inline, frame: Frame) -> Region:
     return Region(frame.mirror(box), [], block)
 
 
-def _picture(picture: Picture, frame: Frame) -> Region:
-    image = Inline(alt_text(picture.tag), IMAGE | EXTRACTED if picture.name else IMAGE, "", picture.name)
+def _description(tag: Tag | None, described: set[Tag], budget: Budget) -> str:
+    """A figure that is drawn in several pieces is described once."""
+    element = figure_element(tag)
+    if element is None or element in described:
+        return ""
+    described.add(element)
+    budget.charge_text(len(element.alt))  # every page of a file may name one element
+    return alt_text(element)
+
+
+def _picture(picture: Picture, description: str, frame: Frame) -> Region:
+    image = Inline(description, IMAGE | EXTRACTED if picture.name else IMAGE, "", picture.name)
     figure = _figure(
         frame.from_page((picture.left, picture.top, picture.right, picture.bottom)), image, frame
     )
@@ -154,11 +164,13 @@ def add_figures(
     stacks: list[Region], tables: list[Region], body_size: float, frame: Frame, budget: Budget
 ) -> list[Region]:
     """All the regions of a frame: the tables, the figures with their labels, and the other stacks."""
-    figures = _drawings(frame.shapes, frame, budget) + [
-        _picture(picture, frame) for picture in frame.page.pictures
-    ]
-    if not figures:
+    figures = _drawings(frame.shapes, frame, budget)
+    if not figures and not frame.page.pictures:
         return stacks + tables
+    described: set[Tag] = set()
+    for picture in frame.page.pictures:
+        budget.tick()
+        figures.append(_picture(picture, _description(picture.tag, described, budget), frame))
     by_top = from_top(stacks)
     tops = vec[float]([stack.top for stack in by_top])
     kept: list[Region] = []
@@ -171,11 +183,14 @@ def add_figures(
                 kept.append(_shrink(figure))
             continue
         examined += 1
+        budget.check()
         near = by_top[
             first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)
         ]
         if not _is_background(figure, near, frame):
             _take_labels(figure, near, body_size)
+            if figure.lines and figure.block is not None and not figure.block.inlines[0].text:
+                figure.block.inlines[0].text = _description(figure.lines[0].main.tag, described, budget)
             kept.append(figure)
         elif _is_shown(figure):
             kept.append(_shrink(figure))
@@ -184,7 +199,8 @@ def add_figures(
 
 def _lies_on(figure: Region, others: list[Region]) -> bool:
     area = (figure.right - figure.left) * (figure.bottom - figure.top)
-    for other in others[:MOST_FIGURES]:
+    for index in range(min(len(others), MOST_FIGURES)):
+        other = others[index]
         width = min(figure.right, other.right) - max(figure.left, other.left)
         height = min(figure.bottom, other.bottom) - max(figure.top, other.top)
         if width > 0.0 and width * height > 0.5 * min(

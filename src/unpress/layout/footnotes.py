@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.body_type import BodyType, is_running_text
-from unpress.layout.characters import SPACE, code_at, is_digit
+from unpress.layout.characters import SPACE, code_at, is_digit, skip_digits
 from unpress.layout.inline_text import drop_start
 from unpress.layout.passages import (
     ABSORBED,
@@ -19,24 +19,26 @@ from unpress.layout.passages import (
     Passage,
 )
 from unpress.model.blocks import FOOTNOTE, FORMULA, PAGE_FOOTER, PAGE_HEADER, PARAGRAPH, Block
+from unpress.model.budget import Budget
 from unpress.model.inlines import CODE, NOTE, SUPERSCRIPT, Inline
 
 NOTE_SIZE: Final = 0.95  # times the body size
-MOST_SEARCHED: Final = 100  # passages of a page
 CLOSING_MARKS: Final = '.,;:?!)”’"'
 APART: Final = 1.0  # em above a note that is as large as the body
 HIGHEST_NOTE: Final = 0.3  # of the page's height
 
 
-def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str]) -> None:
+def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str], budget: Budget) -> None:
     """`used_labels` are those of the cited notes so far, because numbers may start again in each chapter."""
     notes = _notes_at_foot(page, body)
     if not notes:
         return
     marks = _raised_marks(page, notes, body)
+    _add_flat_marks(page, notes, marks, budget)
     for note in notes:
+        budget.tick()
         label = note.note_label
-        mark = marks.pop(label, None) or _flat_mark(page, note)
+        mark = marks.pop(label, None)
         if mark is None and not note.block.inlines[0].style & SUPERSCRIPT:
             continue
         skipped = len(label) + 1 if note.first_line.startswith(label + ". ") else len(label)
@@ -102,6 +104,8 @@ def _mark_later_paragraphs(passages: list[Passage]) -> None:
 def _unique(label: str, page: i64, used_labels: set[str]) -> str:
     if label in used_labels or not label.isalnum():
         label = f"p{page}-{label if label.isalnum() else len(used_labels) + 1}"
+    while label in used_labels:  # the number that a sign was given
+        label += "b"
     used_labels.add(label)
     return label
 
@@ -157,33 +161,41 @@ def _raised_marks(page: PageLayout, notes: list[Passage], body: BodyType) -> dic
     return doubtful
 
 
-def _flat_mark(page: PageLayout, note: Passage) -> Inline | None:
+def _add_flat_marks(page: PageLayout, notes: list[Passage], marks: dict[str, Inline], budget: Budget) -> None:
     """A font's own superior figures, and those that OCR reads, stand on the baseline, close after punctuation."""
-    label = note.note_label
-    if not label.isdigit():
-        return None
-    for passage in page.passages[:MOST_SEARCHED]:
-        if passage.size <= note.size or not is_running_text(passage):
+    sizes = {note.note_label: note.size for note in notes if note.note_label not in marks}
+    for passage in page.passages if sizes else []:
+        if not is_running_text(passage):
             continue
-        inlines = passage.block.inlines
-        for index in range(i64(len(inlines))):
-            inline = inlines[index]
-            lead = inlines[index - 1].text[-2:] if index > 0 else ""
-            start = _flat_mark_start(lead + inline.text, label) - len(lead)
-            if start >= 0 and not inline.style & (CODE | NOTE):
-                texts = (inline.text[:start], label, inline.text[start + len(label) :])
-                pieces = [Inline(text, inline.style, inline.link) for text in texts]
-                inlines[index : index + 1] = [piece for piece in pieces if piece.text]
-                return pieces[1]
-    return None
+        pieces: list[Inline] = []
+        lead = ""
+        for inline in passage.block.inlines:
+            budget.tick()
+            text = lead + inline.text
+            written: i64 = len(lead)
+            start = _next_flat_mark(text, written)
+            while start >= 0 and not inline.style & (CODE | NOTE):
+                end = skip_digits(text, start)
+                label = text[start:end]
+                if label not in marks and passage.size > sizes.get(label, passage.size):
+                    marks[label] = Inline(label, inline.style, inline.link)
+                    pieces += [Inline(text[written:start], inline.style, inline.link), marks[label]]
+                    written = end
+                start = _next_flat_mark(text, end)
+            inline.text = text[written:]
+            pieces.append(inline)
+            lead = text[-2:]
+        passage.block.inlines = [piece for piece in pieces if piece.text]
 
 
-def _flat_mark_start(text: str, label: str) -> i64:
-    start: i64 = text.find(label)
-    while start >= 0:
-        following = code_at(text, start + len(label))
-        if start >= 2 and following in (0, SPACE) and text[start - 1] in CLOSING_MARKS:
-            if not is_digit(code_at(text, start - 2)) and code_at(text, start - 2) != SPACE:
-                return start
-        start = text.find(label, start + 1)
+def _next_flat_mark(text: str, start: i64) -> i64:
+    for index in range(max(start, 2), i64(len(text))):
+        if is_digit(code_at(text, index)) and text[index - 1] in CLOSING_MARKS:
+            before = code_at(text, index - 2)
+            if (
+                not is_digit(before)
+                and before != SPACE
+                and code_at(text, skip_digits(text, index)) in (0, SPACE)
+            ):
+                return index
     return -1

@@ -40,12 +40,13 @@ class Frame:
         """A box in the coordinates of runs."""
         return to_page(box, self.turn, self.page.width, self.page.height)
 
-    def level_rules(self, top: float, bottom: float) -> list[Shape]:
+    def level_rules(self, top: float, bottom: float, most: i64) -> list[Shape]:
         if self.rules is None:
             level = [shape for shape in self.shapes if shape.kind == LINE and shape.bottom - shape.top < 2.0]
             self.rules = sort_by(level, vec[float]([shape.top for shape in level]))
             self.rule_tops = vec[float]([shape.top for shape in self.rules])
-        return self.rules[first_at_least(self.rule_tops, top) : first_at_least(self.rule_tops, bottom)]
+        start = first_at_least(self.rule_tops, top)
+        return self.rules[start : min(first_at_least(self.rule_tops, bottom), start + most)]
 
     def source_lines(self, lines: list[Line]) -> list[SourceLine] | None:
         if not self.keep_lines:

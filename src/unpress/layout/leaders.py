@@ -1,5 +1,6 @@
 """Dots that lead the eye along a line, to a page number or a box. They are no part of the text."""
 
+import re
 from typing import Final
 
 from mypy_extensions import i64
@@ -69,18 +70,4 @@ def has_leader(text: str) -> bool:
 
 
 def without_leaders(text: str) -> str:
-    pieces: list[str] = []
-    written: i64 = 0
-    start: i64 = text.find(".")
-    while start >= 0:
-        end = start
-        dots: i64 = 0
-        while code_at(text, end) == PERIOD:
-            dots += 1
-            end += 2 if code_at(text, end + 1) == SPACE else 1
-        if dots >= LONG_LEADER:
-            pieces.append(text[written:start].removesuffix(" "))
-            written = end
-        start = text.find(".", end)
-    pieces.append(text[written:])
-    return " ".join(pieces)
+    return re.sub(rf"(?: ?\.){{{LONG_LEADER},}}+ ?", " ", text) if has_leader(text) else text

@@ -65,12 +65,16 @@ def skip_roman(text: str, start: i64) -> i64:
     case = code_at(text, start) & 0x20
     while _is_roman_digit(code_at(text, end)) and code_at(text, end) & 0x20 == case:
         end += 1
-    return end if end - start <= LONGEST_ROMAN else start
+        if end - start > LONGEST_ROMAN:
+            return start
+    return end
 
 
 def _skip_counter(text: str, start: i64) -> i64:
     """Past "12", "iv" or "b"."""
-    end = skip_digits(text, start)
+    end = start
+    while end - start <= LONGEST_NUMBER and is_digit(code_at(text, end)):
+        end += 1
     if end > start:
         return end if end - start <= LONGEST_NUMBER else start
     end = skip_roman(text, start)

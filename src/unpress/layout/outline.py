@@ -83,7 +83,7 @@ def _labels(label: Passage, heading: Passage) -> bool:
     if label.page != heading.page or heading.top < label.top or heading.size < 0.8 * label.size:
         return False
     if is_chapter_word(label.text):
-        return heading.words == 1 and heading.size > label.size and not heading.traits & FINISHED
+        return heading.words == 1 and heading.size > label.size and heading.block.type in (HEADING, PARAGRAPH)
     if heading.block.type != HEADING:
         return False
     is_number = label.block.type == HEADING and is_page_number(label.text, 0)

@@ -180,7 +180,7 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     raised = len(line.runs) > 1 and script(line.runs[0], line.main) == SUPERSCRIPT
     first = column.lines[start]
     if kind == NO_MARKER and not raised:
-        if section_depth(line.text) > 1 and section_depth(first.text) and index - start <= 2:
+        if index - start <= 2 and section_depth(line.text) > 1 and section_depth(first.text):
             return not is_lower(code_at(line.text, section_number_end(line.text) + 1))
         return ends_sentence(above.text) and (section_depth(line.text) > 1 or is_caption_start(line.text))
     if ends_sentence(above.text) or final_mark(above.text) == 0x3B:

@@ -20,6 +20,7 @@ from unpress.model.budget import Budget
 DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
 MOST_REGIONS_CUT: Final = 200_000  # the same, over all cuts of a page
 MOST_GUTTERS: Final = 32
+MOST_RULE_PIECES: Final = 400
 MARGIN: Final = 0.1  # of the page's height
 RULE_ACROSS: Final = 0.7  # of its width
 # In em of the body text.
@@ -148,7 +149,7 @@ class ReadingOrder:
         """Whether a rule, whole or in pieces, runs across the page's columns between two bands."""
         length = 0.0
         level = above.bottom
-        for rule in self.frame.level_rules(above.bottom, below.top):
+        for rule in self.frame.level_rules(above.bottom, below.top, MOST_RULE_PIECES):
             length = rule.right - rule.left + (length if rule.top < level + 0.3 else 0.0)
             level = rule.top
             if length > RULE_ACROSS * self.frame.width:
@@ -213,6 +214,7 @@ class ReadingOrder:
             self.column += 1
 
     def _read_rows(self, regions: list[Region]) -> None:
+        self.budget.tick()
         for region in regions:
             if region.block is not None:
                 self.flows.append(Flow(self.column, region))

@@ -44,9 +44,12 @@ def block_role(tag: Tag | None) -> str:
 
 
 def list_item(tag: Tag | None) -> Tag | None:
-    """The nearest item that holds it."""
+    return _nearest(tag, "LI")
+
+
+def _nearest(tag: Tag | None, role: str) -> Tag | None:
     for _ in range(DEEPEST_SPAN):
-        if tag is None or tag.role == "LI":
+        if tag is None or tag.role == role:
             return tag
         tag = tag.parent
     return None
@@ -68,15 +71,13 @@ def inner_role(tag: Tag | None) -> str:
     return ""
 
 
-def alt_text(tag: Tag | None) -> str:
-    for _ in range(DEEPEST_SPAN):
-        if tag is None:
-            break
-        if tag.role == "Figure":
-            # Office fills in the picture's path or address, which describes nothing.
-            return "" if _is_file_name(tag.alt.strip()) else " ".join(tag.alt.split())
-        tag = tag.parent
-    return ""
+def figure_element(tag: Tag | None) -> Tag | None:
+    return _nearest(tag, "Figure")
+
+
+def alt_text(figure: Tag) -> str:
+    """Office fills in the picture's path or address, which describes nothing."""
+    return "" if _is_file_name(figure.alt.strip()) else " ".join(figure.alt.split())
 
 
 def _is_file_name(text: str) -> bool:

@@ -9,7 +9,8 @@ from unpress.layout.tables.growth import MOST_HEADER_LINES, grown
 from unpress.layout.tables.painting import are_interleaved
 from unpress.layout.tables.phrases import Line, Phrase, by_baseline, form_lines, phrases_of
 from unpress.layout.tables.screening import is_other_matter
-from unpress.layout.tables.sheet import ALIGNED, Region, Sheet
+from unpress.layout.tables.sheet import ALIGNED, FAR, Region, Sheet
+from unpress.layout.tables.table import SPARSEST
 from unpress.layout.tables.wording import TEXT, is_bullet, is_list_marker, opens_caption
 
 MOST_LONE_LINES: Final = 12  # in a row: the lines of one wrapped cell
@@ -62,7 +63,7 @@ def _settled(
         start += 1
     while end - start > 2 and 2 * count_crossed(block[end - 1], channels) > len(channels):
         end -= 1
-    region = Region(block[start:end], ALIGNED)
+    region = Region(block[start:end], ALIGNED, (FAR, FAR, -FAR, -FAR))
     return grown(region, above if start == 0 else [], below if end == len(block) else [], channels, sheet)
 
 
@@ -102,10 +103,14 @@ def _block_end(lines: list[Line], start: i64) -> i64:
     last = start
     fullest = lines[start]
     rows: i64 = 1
+    room: i64 = SPARSEST * len(fullest.phrases)  # empty places that a grid of these lines may still have
     for index in range(start + 1, len(lines)):
         line = lines[index]
         size = min(line.size, lines[index - 1].size)
         if line.top - lines[index - 1].bottom > LARGEST_BLANK * size or index - last > MOST_LONE_LINES:
+            break
+        room += SPARSEST * len(line.phrases) - len(fullest.phrases)
+        if room < 0:
             break
         open_gaps = _count_open_gaps(fullest, line)
         if fullest.gaps == 0 and _is_row(line):

@@ -71,10 +71,23 @@ def find_channels(lines: list[Line]) -> list[Channel]:
     return channels
 
 
+def _first_from(channels: list[Channel], start: i64, x: float) -> i64:
+    """The index of the first channel from `start` on whose middle is not left of `x`. It is mostly near."""
+    step: i64 = 1
+    while step > 0:
+        if start + step <= len(channels) and channels[start + step - 1].x < x:
+            start += step
+            step *= 2
+        else:
+            step >>= 1
+    return start
+
+
 def count_crossed(line: Line, channels: list[Channel]) -> i64:
     crossed: i64 = 0
     index: i64 = 0
     for phrase in line.phrases:
+        index = _first_from(channels, index, phrase.left)
         while index < len(channels) and channels[index].right < phrase.right:
             if channels[index].is_crossed_by(phrase):
                 crossed += 1
@@ -88,8 +101,7 @@ def count_columns(line: Line, channels: list[Channel]) -> i64:
     index: i64 = 0
     for phrase in line.phrases:
         before = index
-        while index < len(channels) and channels[index].x < phrase.centre():
-            index += 1
+        index = _first_from(channels, index, phrase.centre())
         if count == 0 or index > before:
             count += 2 if phrase.is_packed() else 1
     return count

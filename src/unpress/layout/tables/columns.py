@@ -45,10 +45,12 @@ class Columns:
     def place(self, piece: Phrase) -> None:
         first = last = first_at_least(self.places, piece.centre())
         slack = OVERHANG * piece.size
-        while first > 0 and piece.left < self.channels[first - 1].left - slack:
-            first -= 1
-        while last < self.count - 1 and piece.right > self.channels[last].right + slack:
-            last += 1
+        if first > 0 and piece.left < self.channels[first - 1].left - slack:
+            first = min(first_at_least(self.places, piece.left + slack), first - 1)
+            first += 0 if piece.left < self.channels[first].left - slack else 1
+        if last < self.count - 1 and piece.right > self.channels[last].right + slack:
+            last = max(first_at_least(self.places, piece.right - slack), last + 1)
+            last -= 0 if piece.right > self.channels[last - 1].right + slack else 1
         piece.first = first
         piece.last = last
 

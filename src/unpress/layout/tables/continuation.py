@@ -11,6 +11,9 @@ from unpress.model.inlines import Inline, plain_text
 
 WIDTH_TOLERANCE: Final = 0.08  # of the table's width, for each column's edge
 WRAPPED_WORDS: Final = 3  # a cell with fewer has hardly filled a line
+LONGEST_CUT_CELL: Final = (
+    20_000  # characters; each join writes the cell anew, so a longer one starts another row
+)
 
 
 def join_tables(previous: Block, following: Block) -> bool:
@@ -49,7 +52,7 @@ def _is_rest_of_row(head: Grid, tail: Grid, row: int) -> bool:
     for column, below in enumerate(tail.rows[row]):
         above = head.rows[last][column]
         cell = tail.cells.get((row, column))
-        if cell is None or cell.row_span * cell.col_span > 1:
+        if cell is None or cell.row_span * cell.col_span > 1 or len(above) > LONGEST_CUT_CELL:
             return False
         if not below:
             has_ended = has_ended or above != ""

@@ -7,8 +7,9 @@ from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least
 from unpress.layout.tables.columns import Columns
-from unpress.layout.tables.phrases import Line
+from unpress.layout.tables.phrases import Line, first_reaching
 from unpress.layout.tables.rules import Rule
+from unpress.model.budget import Budget
 
 COLUMN_COVER: Final = 0.6  # the share of a column's text that a divider passes over
 
@@ -27,15 +28,18 @@ class Divider:
         return self.count == len(self.covers)
 
 
-def find_dividers(lines: list[Line], rules: list[Rule], columns: Columns) -> list[Divider | None]:
+def find_dividers(
+    lines: list[Line], rules: list[Rule], columns: Columns, budget: Budget
+) -> list[Divider | None]:
     """Entry i is what lies above line i, and the last is what lies below the last line."""
     dividers: list[Divider | None] = [None] * (len(lines) + 1)
     middles = vec[float]([line.middle for line in lines])
     for rule in rules:
+        budget.tick()
         index = first_at_least(middles, rule.at)
-        if index > 0 and _decorates(rule, lines[index - 1]):
+        if index > 0 and _decorates(rule, lines[index - 1], columns):
             continue
-        if index < len(lines) and _decorates(rule, lines[index]):
+        if index < len(lines) and _decorates(rule, lines[index], columns):
             continue
         divider = dividers[index] or Divider(columns.count)
         if _cover(divider, rule, columns):
@@ -46,13 +50,15 @@ def find_dividers(lines: list[Line], rules: list[Rule], columns: Columns) -> lis
     return dividers
 
 
-def _decorates(rule: Rule, line: Line) -> bool:
+def _decorates(rule: Rule, line: Line, columns: Columns) -> bool:
     """Whether it underlines, strikes or highlights words, or is the bar of a fraction."""
     reach = 0.1 if rule.drawn else 0.3
     if not line.top - reach * line.size < rule.at < line.bottom + reach * line.size:
         return False
     slack = reach * line.size
-    for piece in line.phrases:
+    last = first_reaching(line, first_at_least(columns.places, rule.end - slack))
+    for index in range(max(last - 1, 0), len(line.phrases)):
+        piece = line.phrases[index]
         if piece.right + slack > rule.end:
             return piece.left - slack < rule.start
     return False
@@ -66,6 +72,8 @@ def _cover(divider: Divider, rule: Rule, columns: Columns) -> bool:
         left = columns.lefts[column]
         right = columns.rights[column]
         if min(rule.end, right) - max(rule.start, left) >= COLUMN_COVER * (right - left):
+            if divider.is_full():
+                return True
             covered = True
             divider.count += 1 - divider.covers[column]
             divider.covers[column] = 1

@@ -66,6 +66,4 @@ def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -
     for line in region.lines:
         for phrase in line.phrases:
             phrase.taken = True
-    for phrase in sheet.typed_rules:
-        if region.top - phrase.size < phrase.middle() < region.bottom + phrase.size:
-            phrase.taken = phrase.taken or region.left < phrase.centre() < region.right
+    sheet.take_typed_rules(region)

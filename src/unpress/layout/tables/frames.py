@@ -84,9 +84,11 @@ def find_frames(sheet: Sheet) -> list[Frame]:
     if len(levels.rules) < 2 or not plumbs:
         return frames
     parents = vec[i64]([0] * len(levels.rules))
+    united = vec[i64]([0] * len(levels.rules))
     for index in range(len(parents)):
         parents[index] = index
-    anchors = vec[i64]([_connect(plumb, sheet, parents) for plumb in plumbs])
+        united[index] = index + 1
+    anchors = vec[i64]([_connect(plumb, sheet, parents, united) for plumb in plumbs])
     by_root: dict[int, Frame] = {}
     for index in range(len(parents)):
         root = _root(parents, index)
@@ -101,19 +103,27 @@ def find_frames(sheet: Sheet) -> list[Frame]:
     return sort_by(frames, vec[float]([frame.left - frame.right for frame in frames]))
 
 
-def _connect(plumb: Rule, sheet: Sheet, parents: vec[i64]) -> i64:
-    """Unite the level rules that `plumb` meets, and return one of them, or -1."""
-    sheet.budget.tick()
+def _connect(plumb: Rule, sheet: Sheet, parents: vec[i64], united: vec[i64]) -> i64:
+    """Unite the level rules that `plumb` meets, and return one of them, or -1.
+
+    The rules from an index up to its entry in `united` are known to be one, so a mesh is not walked for each plumb.
+    """
     levels = sheet.rulings.level
     anchor: i64 = -1
-    first = first_at_least(levels.places, plumb.start - REACH)
-    for index in range(first, first_at_least(levels.places, plumb.end + REACH)):
+    index = first_at_least(levels.places, plumb.start - REACH)
+    end = first_at_least(levels.places, plumb.end + REACH)
+    while index < end:
+        sheet.budget.tick()
         level = levels.rules[index]
-        if level.start - REACH <= plumb.at <= level.end + REACH:
-            if anchor < 0:
-                anchor = _root(parents, index)
-            else:
-                parents[_root(parents, index)] = anchor
+        if not level.start - REACH <= plumb.at <= level.end + REACH:
+            index += 1
+            continue
+        if anchor < 0:
+            anchor = _root(parents, index)
+        parents[_root(parents, index)] = anchor
+        while united[index] < end and _root(parents, united[index]) == anchor:
+            united[index] = united[united[index]]
+        index = united[index]
     return anchor
 
 
@@ -139,6 +149,8 @@ def is_fragment(frame: Frame, sheet: Sheet) -> bool:
 
 def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
     """The text in the frame, without a caption or notes that share it."""
+    if sheet.is_searched_out():
+        return None
     inside = sheet.touching(frame.left, frame.top, frame.right, frame.bottom)
     lines = form_lines([phrase for phrase in inside if frame.left < phrase.centre() < frame.right])
     if not lines:
@@ -171,8 +183,7 @@ def framed_region(frame: Frame, sheet: Sheet) -> Region | None:
 
 
 def _region(lines: list[Line], frame: Frame, top: float, bottom: float, sheet: Sheet) -> Region:
-    region = Region(lines, FRAMED)
-    region.include(frame.left, top, frame.right, bottom)
+    region = Region(lines, FRAMED, (frame.left, top, frame.right, bottom))
     region.closed = frame.is_closed()
     return region if region.closed else with_outskirts(region, -FAR, sheet)
 

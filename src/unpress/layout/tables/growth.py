@@ -134,9 +134,8 @@ def grown(
     after = lines_below(region, below, channels, sheet)
     if before == 0 and after == 0:
         return region
-    larger = Region(above[len(above) - before :] + region.lines + below[:after], region.evidence)
-    larger.include(region.left, region.top, region.right, region.bottom)
-    return larger
+    lines = above[len(above) - before :] + region.lines + below[:after]
+    return Region(lines, region.evidence, (region.left, region.top, region.right, region.bottom))
 
 
 def with_outskirts(region: Region, ceiling: float, sheet: Sheet) -> Region:

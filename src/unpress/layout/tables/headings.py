@@ -7,8 +7,9 @@ from mypy_extensions import i64
 from unpress.layout.tables.columns import SAME_WALL, Columns
 from unpress.layout.tables.dividers import Divider
 from unpress.layout.tables.painting import follows
-from unpress.layout.tables.phrases import Line, Phrase
+from unpress.layout.tables.phrases import Line, Phrase, first_reaching
 from unpress.layout.tables.rules import RuleSet
+from unpress.layout.tables.sheet import FAR
 
 WIDEST_HEADING: Final = 24  # columns on each side
 OFF_CENTRE: Final = 0.2  # of a column's width, which still counts as centred
@@ -21,9 +22,11 @@ def widen_headings(
     for index in range(min(count, len(lines) - 1)):
         line = lines[index]
         below = dividers[index + 1]
+        under = None if below is None else RuleSet(below.rules, plumbs.budget)
         is_lowest = index == count - 1 and (below is None or below.is_full())
         tiled = _tiles(line, columns)
         for position in range(len(line.phrases)):
+            plumbs.budget.tick()
             piece = line.phrases[position]
             if piece.first == 0 and (piece.last == 0 or len(line.phrases) > 1):
                 continue
@@ -37,7 +40,7 @@ def widen_headings(
             ):
                 continue  # the rest of the heading above
             low, high = _free_columns(lines, index, position, columns)
-            if below is not None and _spread_over_rule(piece, line, below, low, high, columns):
+            if under is not None and _spread_over_rule(line, position, under, low, high, columns):
                 continue
             underlined = below is not None and not below.is_full() and below.covers[piece.first] != 0
             if not underlined and _wraps(piece, lines, index + 1):
@@ -57,10 +60,12 @@ def _free_columns(lines: list[Line], index: i64, position: i64, columns: Columns
     high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else columns.count - 1
     for near in lines[max(index - 1, 0) : index + 2]:
         if near is not line and abs(near.baseline - line.baseline) < 0.9 * line.size:
-            for other in near.phrases:
-                if other.last < piece.first:
-                    low = max(low, other.last + 1)
-                elif other.first > piece.last:
+            before = first_reaching(near, piece.first) - 1
+            if before >= 0:
+                low = max(low, near.phrases[before].last + 1)
+            after = first_reaching(near, piece.last + 1)
+            for other in near.phrases[after : after + 2]:
+                if other.first > piece.last:
                     high = min(high, other.first - 1)
     return low, high
 
@@ -68,20 +73,20 @@ def _free_columns(lines: list[Line], index: i64, position: i64, columns: Columns
 def _wraps(piece: Phrase, lines: list[Line], start: i64) -> bool:
     """Whether it is the first line of one column's heading, which is painted just before the second."""
     for line in lines[start : start + 2]:
-        for lower in line.phrases:
-            if follows(lower, piece) and lower is not line.phrases[0] and lower.first == lower.last:
-                if piece.first <= lower.first <= piece.last and piece.lines_up_with(lower, 0.5):
-                    piece.first = piece.last = lower.first
-                    return True
+        for index in range(max(first_reaching(line, piece.first), 1), first_reaching(line, piece.last + 1)):
+            lower = line.phrases[index]
+            if follows(lower, piece) and lower.first == lower.last and piece.lines_up_with(lower, 0.5):
+                piece.first = piece.last = lower.first
+                return True
     return False
 
 
 def _is_astray(piece: Phrase, lines: list[Line], start: i64, end: i64) -> bool:
     """Whether the heading under it is set in some other way, so that the two are not one."""
     for line in lines[start:end]:
-        for lower in line.phrases:
-            if lower.first <= piece.first <= lower.last:
-                return not piece.lines_up_with(lower, 0.5)
+        index = first_reaching(line, piece.first)
+        if index < len(line.phrases) and line.phrases[index].first <= piece.first:
+            return not piece.lines_up_with(line.phrases[index], 0.5)
     return False
 
 
@@ -117,22 +122,20 @@ def _has_wall(index: i64, piece: Phrase, columns: Columns, plumbs: RuleSet) -> b
 
 
 def _spread_over_rule(
-    piece: Phrase, line: Line, below: Divider, low: i64, high: i64, columns: Columns
+    line: Line, position: i64, under: RuleSet, low: i64, high: i64, columns: Columns
 ) -> bool:
-    for rule in below.rules:
-        if not rule.start < piece.centre() < rule.end:
-            continue
-        if rule.start < columns.centre(0) and rule.end > columns.centre(columns.count - 1):
+    piece = line.phrases[position]
+    rule = under.crossing(-FAR, FAR, piece.centre())
+    if rule is None or (rule.start < columns.centre(0) and rule.end > columns.centre(columns.count - 1)):
+        return False
+    for other in line.phrases[max(position - 1, 0) : position + 2]:
+        if other is not piece and rule.start < other.centre() < rule.end:
             return False
-        for other in line.phrases:
-            if other is not piece and rule.start < other.centre() < rule.end:
-                return False
-        while piece.first > low and columns.centre(piece.first - 1) > rule.start:
-            piece.first -= 1
-        while piece.last < high and columns.centre(piece.last + 1) < rule.end:
-            piece.last += 1
-        return True
-    return False
+    while piece.first > low and columns.centre(piece.first - 1) > rule.start:
+        piece.first -= 1
+    while piece.last < high and columns.centre(piece.last + 1) < rule.end:
+        piece.last += 1
+    return True
 
 
 def _spread_evenly(piece: Phrase, low: i64, high: i64, columns: Columns, must_span: bool) -> None:

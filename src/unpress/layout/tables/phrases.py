@@ -38,6 +38,8 @@ class Phrase:
         self.last: i64 = 0
         self.rank: i64 = 0  # in paint order, among the pieces of its table
         self.known_kind: i64 = 0
+        self.known_text = run.text  # empty once it is out of date
+        self.known_packing: i64 = -1
 
     def add(self, run: Run) -> None:
         self.runs.append(run)
@@ -49,14 +51,16 @@ class Phrase:
         self.top = min(self.top, run.top)
         self.bottom = max(self.bottom, run.bottom)
         self.known_kind = 0
+        self.known_text = ""
+        self.known_packing = -1
         if run.size > 1.1 * self.size:
             self.size = run.size
             self.baseline = run.baseline
 
     def text(self) -> str:
         """Good enough to judge by. A cell's real text comes from `cell_content`."""
-        if len(self.runs) == 1:
-            return self.runs[0].text
+        if self.known_text:
+            return self.known_text
         parts: list[str] = []
         right = self.right
         for run in self.runs:
@@ -64,7 +68,8 @@ class Phrase:
                 parts.append(" ")
             parts.append(run.text)
             right = run.right
-        return "".join(parts)
+        self.known_text = "".join(parts)
+        return self.known_text
 
     def kind(self) -> i64:
         if self.known_kind == 0:
@@ -87,8 +92,11 @@ class Phrase:
 
     def is_packed(self) -> bool:
         """Whether it is cells with no wide gap between them: a row of figures, or a leader and a figure."""
-        if self.words < 2:
-            return False
+        if self.known_packing < 0:
+            self.known_packing = 1 if self.words > 1 and self._ends_in_packed_figure() else 0
+        return self.known_packing > 0
+
+    def _ends_in_packed_figure(self) -> bool:
         last = self.runs[-1].text
         code = ord(last[len(last) - 1])
         if not (0x30 <= code <= 0x39 or code == 0x25 or (code == 0x29 and last[-2:-1].isdigit())):
@@ -201,3 +209,16 @@ def phrases_of(lines: list[Line]) -> list[Phrase]:
     for line in lines:
         phrases.extend(line.phrases)
     return phrases
+
+
+def first_reaching(line: Line, column: i64) -> i64:
+    """Among the pieces of a line that is fitted to columns, the index of the first that is in `column` or beyond."""
+    low: i64 = 0
+    high: i64 = len(line.phrases)
+    while low < high:
+        middle = (low + high) >> 1
+        if line.phrases[middle].last < column:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -28,6 +28,7 @@ WIDEST_TYPED_SPACE: Final = 0.8  # in a monospace font
 DIGIT_GROUP_SPACE: Final = 0.36
 DOT_GAP: Final = 1.5
 BULLET_GAP: Final = 2.5
+LONGEST_FIGURE: Final = 8  # words
 FEWEST_DOTS: Final = 4  # of a leader; three are an ellipsis
 
 
@@ -204,6 +205,6 @@ def _belong_together(left: Phrase, right: Phrase) -> bool:
             return right.kind() == NUMBER or right.text() in DASHES
         if is_bullet(sign) and not right.runs[0].flags & RIGHT_TO_LEFT:
             return right.kind() == TEXT and right.left - left.right < BULLET_GAP * right.size
-    if right.words == 1 and right.left - left.right < 1.5 * left.size and left.kind() == NUMBER:
-        return right.text() in ("%", ")", ")%", "%)")
+    if right.words == 1 and left.words <= LONGEST_FIGURE and right.left - left.right < 1.5 * left.size:
+        return right.text() in ("%", ")", ")%", "%)") and left.kind() == NUMBER
     return False

@@ -35,9 +35,10 @@ class Rule:
 
 @final
 class RuleSet:
-    """Parallel rules, sorted by `at`."""
+    """Parallel rules, sorted by `at`. Those of one line come in order, and do not overlap."""
 
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: list[Rule], budget: Budget) -> None:
+        self.budget = budget
         self.rules = by_place(rules)
         self.places = vec[float]([rule.at for rule in self.rules])
 
@@ -51,19 +52,36 @@ class RuleSet:
             rule = self.rules[index]
             if rule.start <= along <= rule.end:
                 return rule
-            index += 1
+            self.budget.tick()
+            index += self._misses_in_line(index, along)
         return None
+
+    def _misses_in_line(self, index: i64, along: float) -> i64:
+        """How many rules can be passed over with one that misses: half or more of those in line with it that do."""
+        first = self.rules[index]
+        step: i64 = 1
+        while index + 2 * step <= len(self.places) and self.places[index + 2 * step - 1] == first.at:
+            if first.start <= along <= self.rules[index + 2 * step - 1].end:
+                break
+            step *= 2
+        return step
 
     def inside(self, low: float, high: float, start: float, end: float) -> list[Rule]:
         """The rules from `low` to `high` that overlap the stretch from `start` to `end`."""
-        return [rule for rule in self.between(low, high) if rule.end > start and rule.start < end]
+        found: list[Rule] = []
+        for index in range(first_at_least(self.places, low), first_at_least(self.places, high)):
+            self.budget.tick()
+            rule = self.rules[index]
+            if rule.end > start and rule.start < end:
+                found.append(rule)
+        return found
 
 
 @final
 class Rulings:
-    def __init__(self, level: list[Rule], plumb: list[Rule]) -> None:
-        self.level = RuleSet(level)
-        self.plumb = RuleSet(plumb)
+    def __init__(self, level: list[Rule], plumb: list[Rule], budget: Budget) -> None:
+        self.level = RuleSet(level, budget)
+        self.plumb = RuleSet(plumb, budget)
 
 
 def by_place(rules: list[Rule]) -> list[Rule]:
@@ -98,7 +116,7 @@ def find_rulings(shapes: list[Shape], typed: list[Rule], budget: Budget) -> Ruli
             level_edges.append(_edge(shape.bottom, shape.left, shape.right, shape.color, -1))
             plumb_edges.append(_edge(shape.left, shape.top, shape.bottom, shape.color, 1))
             plumb_edges.append(_edge(shape.right, shape.top, shape.bottom, shape.color, -1))
-    return Rulings(_whole_rules(level, level_edges, budget), _whole_rules(plumb, plumb_edges, budget))
+    return Rulings(_whole_rules(level, level_edges, budget), _whole_rules(plumb, plumb_edges, budget), budget)
 
 
 def _vanishes_on(shape: Shape, backdrop: Shape) -> bool:

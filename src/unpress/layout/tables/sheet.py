@@ -2,11 +2,11 @@
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least
-from unpress.layout.tables.phrases import Line, Phrase, by_baseline
+from unpress.layout.tables.phrases import Line, Phrase, by_baseline, by_left
 from unpress.layout.tables.rules import MOST_RULES, Rule, find_rulings, is_shading
 from unpress.layout.tables.wording import is_typed_rule
 from unpress.model.budget import Budget
@@ -14,6 +14,11 @@ from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, Shape
 
 MOST_MARKS: Final = 2000
+# For each phrase of the sheet
+MOST_SEARCHES: Final = 12  # times that it is found; only rules within rules ask so often
+MOST_MISSES: Final = 8  # times that it is passed over, before an index from the left pays
+FREE_SEARCHES: Final = 10_000  # phrases; so a small page is never cut short
+TYPED_RULE_REACH: Final = 4.0  # em of a table, within which its typed rules lie
 FAR: Final = 1e9  # beyond any page
 
 # Region.evidence: what marks it out
@@ -24,23 +29,18 @@ FRAMED: Final = 2  # rules that cross
 
 @final
 class Region:
-    def __init__(self, lines: list[Line], evidence: i64) -> None:
+    """Its box holds its lines, and `rules`: the box of what marks it out."""
+
+    def __init__(self, lines: list[Line], evidence: i64, rules: Box) -> None:
         self.lines = lines
         self.evidence = evidence
         self.closed = False  # by rules at its sides
-        self.left = lines[0].left
-        self.right = lines[0].right
-        self.top = lines[0].top
-        self.bottom = lines[-1].bottom
+        self.left, top, self.right, bottom = rules
+        self.top = min(lines[0].top, top)
+        self.bottom = max(lines[-1].bottom, bottom)
         for line in lines:
             self.left = min(self.left, line.left)
             self.right = max(self.right, line.right)
-
-    def include(self, left: float, top: float, right: float, bottom: float) -> None:
-        self.left = min(self.left, left)
-        self.top = min(self.top, top)
-        self.right = max(self.right, right)
-        self.bottom = max(self.bottom, bottom)
 
 
 @final
@@ -51,7 +51,11 @@ class Sheet:
         self.shapes = shapes
         self.known_marks: list[Shape] | None = None
         self.monospace: i64 = -1  # the count of such phrases, once it is needed
-        self.forms: list[Box] = []  # the numbered lines that have been taken
+        self.forms: list[Box] = []  # the numbered lines that have been taken, from the top
+        self.form_middles = vec[float]()
+        self.found: i64 = 0
+        self.missed: i64 = 0
+        self.from_left: Stretches | None = None
         self.budget = budget
         self.phrases: list[Phrase] = []
         self.typed_rules: list[Phrase] = []
@@ -65,6 +69,7 @@ class Sheet:
             else:
                 self.phrases.append(phrase)
         self.baselines = vec[float]([phrase.baseline for phrase in self.phrases])
+        self.typed_baselines = vec[float]([phrase.baseline for phrase in self.typed_rules])
         typed = [Rule(phrase.middle(), phrase.left, phrase.right, True) for phrase in self.typed_rules]
         self.rulings = find_rulings(shapes, typed, budget)
 
@@ -81,29 +86,77 @@ class Sheet:
             self.known_marks = marks[:: 1 + len(marks) // MOST_MARKS]
         return self.known_marks
 
+    def add_form(self, box: Box) -> None:
+        self.forms.append(box)
+        self.form_middles = append(self.form_middles, (box[1] + box[3]) / 2)
+
     def crosses_form(self, region: Region) -> bool:
-        for left, top, right, bottom in self.forms:
+        middles = self.form_middles
+        for index in range(first_at_least(middles, region.top), first_at_least(middles, region.bottom)):
             self.budget.tick()
-            if (
-                region.top < (top + bottom) / 2 < region.bottom
-                and region.left < right
-                and region.right > left
-            ):
+            left, _, right, _ = self.forms[index]
+            if region.left < right and region.right > left:
                 return True
         return False
+
+    def take_typed_rules(self, region: Region) -> None:
+        reach = TYPED_RULE_REACH * region.lines[0].size
+        for index in range(first_at_least(self.typed_baselines, region.top - reach), len(self.typed_rules)):
+            self.budget.tick()
+            rule = self.typed_rules[index]
+            if rule.baseline > region.bottom + reach:
+                break
+            if region.top - rule.size < rule.middle() < region.bottom + rule.size:
+                rule.taken = rule.taken or region.left < rule.centre() < region.right
 
     def free_phrases(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if not phrase.taken]
 
+    def is_searched_out(self) -> bool:
+        """Whether rules have led to the same text so often that only its alignment is still worth a look."""
+        return self.found > MOST_SEARCHES * len(self.phrases) + FREE_SEARCHES
+
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[Phrase]:
         """The free phrases at this height that overlap the stretch from `left` to `right`."""
+        start = first_at_least(self.baselines, top)
+        if self.missed > MOST_MISSES * len(self.phrases):
+            if self.from_left is None:
+                self.from_left = Stretches(self.phrases)
+            near = self.from_left.near(left, right, first_at_least(self.baselines, bottom) - start)
+            if near is not None:
+                return self._among(by_baseline(near), 0, (left, top, right, bottom))
+        return self._among(self.phrases, start, (left, top, right, bottom))
+
+    def _among(self, phrases: list[Phrase], start: i64, box: Box) -> list[Phrase]:
+        left, top, right, bottom = box
         found: list[Phrase] = []
-        for index in range(first_at_least(self.baselines, top), len(self.baselines)):
+        for index in range(start, len(phrases)):
             self.budget.tick()
-            phrase = self.phrases[index]
+            phrase = phrases[index]
             if phrase.top > bottom:
                 break
-            if not phrase.taken and phrase.right > left and phrase.left < right:
+            if not (phrase.right > left and phrase.left < right):
+                self.missed += 1
+            elif not phrase.taken:
+                self.found += 1
                 if top <= phrase.middle() < bottom:
                     found.append(phrase)
         return found
+
+
+@final
+class Stretches:
+    """Phrases from the left. `reaches` has the furthest right that any has come so far."""
+
+    def __init__(self, phrases: list[Phrase]) -> None:
+        self.phrases = by_left(phrases)
+        self.lefts = vec[float]([phrase.left for phrase in self.phrases])
+        self.reaches = vec[float]([phrase.right for phrase in self.phrases])
+        for index in range(1, len(self.reaches)):
+            self.reaches[index] = max(self.reaches[index], self.reaches[index - 1])
+
+    def near(self, left: float, right: float, most: i64) -> list[Phrase] | None:
+        """All that overlap the stretch, and perhaps others; None if that is more than `most`."""
+        start = first_at_least(self.reaches, left)
+        end = first_at_least(self.lefts, right)
+        return self.phrases[start:end] if end - start <= most else None

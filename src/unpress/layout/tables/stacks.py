@@ -71,6 +71,8 @@ def _clusters(rules: list[Rule], keys: vec[float]) -> list[list[Rule]]:
 def stacked_regions(stack: Stack, sheet: Sheet) -> list[Region]:
     """Each stretch of bands that hold cells."""
     regions: list[Region] = []
+    if sheet.is_searched_out():
+        return regions
     lines: list[Line] = []
     kept: i64 = 0  # lines up to the last band of cells
     top = stack.rules[0].at
@@ -199,8 +201,7 @@ def _add_region(
         return
     if regions and lines[0].baseline <= regions[-1].lines[-1].baseline:
         return
-    region = Region(lines, RULED)
-    region.include(stack.left, top, stack.right, bottom)
+    region = Region(lines, RULED, (stack.left, top, stack.right, bottom))
     regions.append(with_outskirts(region, regions[-1].bottom if regions else -FAR, sheet))
 
 

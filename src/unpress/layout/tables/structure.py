@@ -17,18 +17,20 @@ from unpress.layout.tables.rows import mark_body_rows
 from unpress.layout.tables.rules import RuleSet
 from unpress.layout.tables.sheet import FRAMED, Region, Sheet
 from unpress.layout.tables.spans import merge_across, merge_down, merge_group_labels
-from unpress.layout.tables.table import FoundCell, FoundTable
+from unpress.layout.tables.table import SPARSEST, FoundCell, FoundTable
 from unpress.layout.tables.wording import NUMBER, TEXT, is_year
 
-SPARSEST: Final = 50  # places in the grid for each piece of text; emptier grids are scattered labels
+MOST_BLANK_PLACES: Final = 2000  # beyond those that its text allows a grid; a worksheet has fewer
 
 
 def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
-    plumbs = RuleSet(sheet.rulings.plumb.inside(region.left, region.right, region.top + 2, region.bottom - 2))
+    budget = sheet.budget
+    walls = sheet.rulings.plumb.inside(region.left, region.right, region.top + 2, region.bottom - 2)
+    plumbs = RuleSet(walls, budget)
     lines: list[Line] = []
     pieces: i64 = 0
     for whole in region.lines:
-        sheet.budget.tick()
+        budget.tick()
         line = cut_line(whole, plumbs)
         if line is not None:
             lines.append(line)
@@ -41,7 +43,7 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     lines = [fit_line(line, columns, plumbs) for line in lines]
     rank_pieces(lines)
     rules = sheet.rulings.level.inside(region.top - 1, region.bottom + 1, region.left, region.right)
-    dividers = find_dividers(lines, rules, columns)
+    dividers = find_dividers(lines, rules, columns, budget)
     walled = (
         2 * len([channel for channel in columns.channels if channel.ruled]) > len(columns.channels)
         or columns.count == 1
@@ -52,7 +54,11 @@ def build_table(region: Region, sheet: Sheet) -> FoundTable | None:
     starts = vec[i64]([0] * len(lines))
     mark_header_rows(lines, header_lines, dividers, walled, starts)
     mark_body_rows(lines, header_lines, dividers, columns, walled, starts)
-    table, row_dividers = _lay_out(lines, starts, header_lines, dividers, columns, region)
+    budget.check()
+    has_room = (len(lines) + len(rules)) * columns.count <= SPARSEST * pieces + MOST_BLANK_PLACES
+    table, row_dividers = _lay_out(
+        lines, starts, header_lines, dividers, columns, region, region.evidence == FRAMED and has_room
+    )
     merge_across(table, columns, plumbs)
     settle_header(table, table.rows > 2 and row_dividers[1] is not None and row_dividers[2] is None)
     merge_down(table, row_dividers, columns, walled)
@@ -67,15 +73,16 @@ def _lay_out(
     dividers: list[Divider | None],
     columns: Columns,
     region: Region,
+    keeps_blank_rows: bool,
 ) -> tuple[FoundTable, list[Divider | None]]:
-    """The table with each piece in its cell, and the divider above each row. A frame's blank rows are kept."""
+    """The table with each piece in its cell, and the divider above each row."""
     ys = vec[float]()
     row_dividers: list[Divider | None] = []
     rows = vec[i64]([0] * len(lines))
     for index in range(len(lines) + 1):
         if index == len(lines) or starts[index]:
             divider = dividers[index]
-            for place in _edges_above(index, lines, divider, region):
+            for place in _edges_above(index, lines, divider, region, keeps_blank_rows):
                 ys = append(ys, place)
                 row_dividers.append(divider)
         if index < len(lines):
@@ -87,8 +94,10 @@ def _lay_out(
     return table, row_dividers
 
 
-def _edges_above(index: i64, lines: list[Line], divider: Divider | None, region: Region) -> list[float]:
-    if divider is not None and region.evidence == FRAMED and divider.is_full() and index > 0:
+def _edges_above(
+    index: i64, lines: list[Line], divider: Divider | None, region: Region, keeps_blank_rows: bool
+) -> list[float]:
+    if divider is not None and keeps_blank_rows and divider.is_full() and index > 0:
         if index < len(lines) or divider.places[-1] > region.bottom - 4:
             return divider.places
     if index == 0:

@@ -1,6 +1,6 @@
 """A table as found on a page, and the Grid that it becomes."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -9,9 +9,12 @@ from unpress.layout.cell_text import cell_content
 from unpress.layout.tables.phrases import Phrase
 from unpress.layout.tables.wording import TEXT
 from unpress.model.blocks import PARAGRAPH, Block, Cell, Grid
+from unpress.model.budget import Budget
 from unpress.model.geometry import Box
 from unpress.model.inlines import Inline, plain_text
 from unpress.model.page import RIGHT_TO_LEFT, Page, Run, Tag, to_page
+
+SPARSEST: Final = 50  # places in the grid for each piece of text; emptier grids are scattered labels
 
 
 @final
@@ -59,13 +62,19 @@ class FoundTable:
                 cells.append(cell)
         return cells
 
+    def count_empty(self) -> i64:
+        count: i64 = 0
+        for cell in self.slots:
+            count += 1 if cell is None else 0
+        return count
+
     def first_tag(self) -> Tag | None:
         for cell in self.slots:
             if cell is not None and cell.pieces[0].runs[0].tag is not None:
                 return cell.pieces[0].runs[0].tag
         return None
 
-    def to_grid(self, page: Page, turn: int, keep_lines: bool) -> Grid:
+    def to_grid(self, page: Page, turn: int, keep_lines: bool, budget: Budget) -> Grid:
         """The first column is the one that is read first, which in Hebrew or Arabic is on the right."""
         grid = Grid([[""] * self.columns for _ in range(self.rows)], self.header_rows)
         grid.row_pages = [page.number] * self.rows
@@ -73,6 +82,7 @@ class FoundTable:
         for row in range(self.rows):
             texts = grid.rows[row]
             for column in range(self.columns):
+                budget.tick()
                 found = self.at(row, column)
                 if found is not None and (found.row != row or found.first != column):
                     continue

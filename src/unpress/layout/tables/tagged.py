@@ -13,8 +13,8 @@ from unpress.layout.sorting import first_at_least, sort_by
 from unpress.layout.tables.frames import Frame, find_frames
 from unpress.layout.tables.phrases import Phrase
 from unpress.layout.tables.sheet import Sheet
-from unpress.layout.tables.structure import SPARSEST, settle_header
-from unpress.layout.tables.table import FoundCell, FoundTable
+from unpress.layout.tables.structure import settle_header
+from unpress.layout.tables.table import SPARSEST, FoundCell, FoundTable
 from unpress.layout.tables.wording import TEXT, opens_note
 from unpress.model.budget import Budget
 from unpress.model.page import ARTIFACT, FIELD, Run, Shape, Tag
