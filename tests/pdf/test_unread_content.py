@@ -1,7 +1,7 @@
 """What the engine does not read gives a warning."""
 
 import pytest
-from support.pdfs import PdfBuilder, Reading, text
+from support.pdfs import PdfBuilder, Reading, pdf, text
 
 TILE = "/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 50 50] /XStep 50 /YStep 50"
 
@@ -40,3 +40,9 @@ def test_a_file_whose_pages_only_stand_in_for_its_content_gives_a_warning(catalo
     builder = PdfBuilder()
     builder.page(text("Please wait"))
     assert Reading(builder.build(catalog)).warnings == [("unsupported_content", None)] * is_lost
+
+
+def test_text_under_an_operator_that_ran_into_the_next_is_reported():
+    reading = Reading(pdf(text("read") + "BT /F1 9 Tf 9 9 Td (lost) TjET /Perceptual ri"))
+    assert (reading.texts, reading.warnings) == (["read"], [("unreadable_page", 1)])
+    assert Reading(pdf(text("read") + "BX 1 new EX /Perceptual ri")).warnings == []

@@ -246,6 +246,8 @@ class Interpreter:
             stage.pictures.draw_inline(scanner, self.resources, state)
         elif operator == op.SHADE and state.fill_shows():
             stage.canvas.add_shape(DRAWING, state.clip, state.clip, UNKNOWN_COLOR, False)
+        elif len(scanner.codes):
+            stage.canvas.faults["unreadable_page"] = "text under an unknown operator was left out"
 
     def _draw_object(self, xobject: XObject | None) -> None:
         stage = self.stage
