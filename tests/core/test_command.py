@@ -212,3 +212,20 @@ def test_standard_output_by_its_device_name_can_be_appended_to(tmp_path):
 
 def test_a_pattern_that_the_shell_left_alone_is_expanded(run):
     assert run("b*.pdf") == run("book.pdf")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("words", "status", "printed"),
+    [
+        ("- <&-", 1, b"error[unreadable_input]: standard input is closed"),
+        ("a.txt >&-", 1, b"error[unwritable_output]: standard output is closed; name a file with -o"),
+        ("missing.txt 2>&-", 1, b""),
+        ("a.txt 2>&-", 0, b"Hello"),
+    ],
+)
+def test_a_closed_standard_stream_is_no_internal_error(words, status, printed, tmp_path):
+    (tmp_path / "a.txt").write_text("Hello")
+    command = ["sh", "-c", f'"$0" -m unpress {words}', sys.executable]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert (done.returncode, (done.stdout + done.stderr).strip()) == (status, printed)

@@ -3,15 +3,27 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, BinaryIO, NoReturn
 
 from unpress.model.characters import visible
-from unpress.model.errors import OutputError
+from unpress.model.errors import InputError, OutputError
 from unpress.model.warnings import ConversionWarning
 from unpress.sources.files import is_same_file, write_atomically
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+
+def standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    return sys.stdin.buffer
+
+
+def standard_output() -> BinaryIO:
+    if sys.stdout is None:
+        raise OutputError("standard output is closed; name a file with -o")
+    return sys.stdout.buffer
 
 
 def report(message: str) -> None:
@@ -27,7 +39,7 @@ def refuse_to_overwrite(source: str, output: str | None) -> None:
     if output is not None and output != "-":
         reads_it = is_same_file(source, output)
         if source == "-" and os.path.isfile(output):
-            reads_it = os.path.samestat(os.fstat(sys.stdin.fileno()), os.stat(output))
+            reads_it = os.path.samestat(os.fstat(standard_input().fileno()), os.stat(output))
         if reads_it:
             raise OutputError(f"{output} is the input; choose another name for the output")
 
@@ -36,11 +48,12 @@ def emit(text: str, output: str | None) -> None:
     if output is not None and output != "-":
         write_atomically(output, text.encode())
         return
+    stream = standard_output()
     try:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
+        stream.write(text.encode())
+        stream.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python tries again at exit
         if not isinstance(error, BrokenPipeError):
             raise OutputError(f"cannot write to standard output: {error.strerror}") from None
 

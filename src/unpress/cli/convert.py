@@ -2,12 +2,17 @@
 
 import argparse
 import os
-import sys
 from dataclasses import replace
 from typing import Final
 
 from unpress.cli import batch
-from unpress.cli.console import PageProgress, emit, refuse_to_overwrite, report_warnings
+from unpress.cli.console import (
+    PageProgress,
+    emit,
+    refuse_to_overwrite,
+    report_warnings,
+    standard_input,
+)
 from unpress.cli.flags import Parser, UsageError, add_option_flags, format_from, options_from
 from unpress.conversion import convert_address, convert_source, naming_errors
 from unpress.document import DEFAULT_MAX_TOKENS, OUTPUT_FORMATS, Document
@@ -113,7 +118,7 @@ def _convert_input(source: str, options: Options, quiet: bool) -> Document:
     progress = None if quiet else PageProgress()
     options = replace(options, workers=options.workers or usable_cpus(), progress=progress)
     if source == "-":
-        return convert_source(sys.stdin.buffer, options)
+        return convert_source(standard_input(), options)
     if is_web_url(source):
         return convert_address(source, options)
     return convert_source(source, options)

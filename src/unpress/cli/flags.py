@@ -12,6 +12,7 @@ from unpress.model.limits import Limits
 from unpress.model.options import Options
 from unpress.sources.detect import BINARY_EXTENSIONS, extension_of
 
+IN_BYTES: Final = ("_size", "_memory")
 UNITS: Final = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 FORMATS_BY_EXTENSION: Final = {"htm": "html"} | {ending[1:]: name for name, ending in OUTPUT_FORMATS.items()}
 
@@ -48,7 +49,7 @@ def add_option_flags(parser: Parser, without: Collection[str] = ()) -> None:
     group = parser.add_argument_group("limits (a size may end in K, M or G)")
     for limit in fields(Limits):
         parse, metavar = (float, "SECONDS") if limit.type is float else (int, "N")
-        if limit.name.endswith("_size"):
+        if limit.name.endswith(IN_BYTES):
             parse, metavar = size, "SIZE"  # type: ignore[assignment]
         default = "" if limit.default is None else f" (default: {shown_default(limit)})"
         group.add_argument(
@@ -72,7 +73,7 @@ def _argument(option: Field[Any]) -> dict[str, Any]:
 
 def shown_default(limit: Field[Any]) -> str:
     value: Any = limit.default
-    if limit.name.endswith("_size"):
+    if limit.name.endswith(IN_BYTES):
         return f"{value >> 30} GiB" if value % UNITS["g"] == 0 else f"{value >> 20} MiB"
     return f"{value:g} s" if limit.type is float else f"{value:,}"
 

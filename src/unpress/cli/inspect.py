@@ -1,8 +1,7 @@
 """`unpress inspect in.pdf -o view.html`: shows how each page was read."""
 
-import sys
 
-from unpress.cli.console import emit, refuse_to_overwrite
+from unpress.cli.console import emit, refuse_to_overwrite, standard_input
 from unpress.cli.flags import Parser, add_option_flags, options_from
 from unpress.conversion import naming_errors
 from unpress.sources.files import read_source
@@ -21,7 +20,7 @@ def run(words: list[str]) -> int:
 
     with naming_errors(arguments.input):
         refuse_to_overwrite(arguments.input, arguments.output)
-        source = sys.stdin.buffer if arguments.input == "-" else arguments.input
+        source = standard_input() if arguments.input == "-" else arguments.input
         page = inspect_pdf(read_source(source, options.limits.max_input_size), arguments.input, options)
     emit(page, arguments.output)
     return 0

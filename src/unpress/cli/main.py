@@ -1,5 +1,6 @@
 """The entry point: picks the subcommand, and turns each failure into one line and an exit status."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -17,6 +18,8 @@ INTERRUPTED: Final = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stderr is None:  # it is closed, and `print` would write to standard output in its place
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in SUBCOMMANDS else "convert"
     try:

@@ -1,10 +1,9 @@
 """`unpress tag in.pdf -o out.pdf`: writes a tagged, accessible PDF, and says what is still missing."""
 
-import sys
 from dataclasses import fields
 from typing import Final
 
-from unpress.cli.console import emit, refuse_to_overwrite, report
+from unpress.cli.console import emit, refuse_to_overwrite, report, standard_input, standard_output
 from unpress.cli.flags import Parser, UsageError, add_option_flags, options_from
 from unpress.conversion import naming_errors
 from unpress.model.options import Options
@@ -28,8 +27,8 @@ def run(words: list[str]) -> int:
         refuse_to_overwrite(arguments.input, arguments.report)
         refuse_to_overwrite(arguments.descriptions or "", arguments.output)
         result = tag(
-            sys.stdin.buffer if arguments.input == "-" else arguments.input,
-            sys.stdout.buffer if arguments.output == "-" else arguments.output,
+            standard_input() if arguments.input == "-" else arguments.input,
+            standard_output() if arguments.output == "-" else arguments.output,
             language=arguments.language,
             title=arguments.title,
             descriptions=arguments.descriptions,
