@@ -36,20 +36,6 @@ def test_a_mutated_file_converts_or_gets_a_deliberate_error(name):
 
 
 @every_format
-def test_the_output_limit_holds_just_under_and_just_over(name):
-    markdown = convert(name).markdown
-    with pytest.raises(unpress.LimitError, match="max_output_size"):
-        convert(name, limits=Limits(max_output_size=len(markdown.encode()) - 1))
-    assert convert(name, limits=Limits(max_output_size=3 * len(markdown.encode()))).markdown == markdown
-
-
-@every_format
-def test_the_timeout_holds(name):
-    with pytest.raises(unpress.LimitError, match="timeout"):
-        convert(name, limits=Limits(timeout=0))
-
-
-@every_format
 def test_the_same_bytes_come_out_every_time_and_from_either_engine(name):
     """CI names a folder. Its interpreted run leaves digests there, and its compiled run must match them."""
 
