@@ -58,6 +58,13 @@ def truetype(characters, names):
         ("/BaseFont /AdvP4C4E74 /Encoding << /Differences [1 /C0 /onequarter /C20] >>", "<010203>", "−=≤"),
         ("/Encoding << /Differences [1 /G48 /C105] >>", "<0102>", "Hi"),
         ("/Subtype /Type3 /Encoding << /Differences [12 /a12 110 /a110] >>", r"(\014n)", "fin"),
+        ("/Subtype /Type3 /Name /F8 /Encoding << /Differences [136 /a136] >>", "<88>", "•"),
+        (
+            "/Subtype /Type3 /Name /F8 /Encoding << /Differences [97 /a97 170 /a170 255 /a255] >>",
+            "<aa61ff>",
+            "łaß",
+        ),
+        ("/Subtype /Type3 /Encoding << /Differences [97 /a97 255 /a255] >>", "<61ff>", "aÿ"),
     ],
 )
 def test_a_simple_font_is_read_by_its_encoding(font, string, expected):

@@ -10,6 +10,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.model.page import Typeface
+from unpress.pdf.fonts.bitmap_tex import LIGATURES, upper_half_text
 from unpress.pdf.fonts.cmap import CMap, embedded_cmap
 from unpress.pdf.fonts.font import GLYPH_WEIGHT, Decoder
 from unpress.pdf.fonts.glyph import is_usable
@@ -32,8 +33,6 @@ SPACE: Final = 32
 ASCII_CODES: Final = 127
 FIRST_CONTROL_IN_USE: Final = 3  # in a renumbered subset, which may keep a few codes before it blank
 GLYPH_UNIT: Final = 0.001
-# TeX's bitmap fonts name no glyph. These are their ligatures and dashes, in the encodings OT1 and T1.
-TEX_CODES: Final = dict(zip(b"\x0b\x0c\x0d\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ"))
 STROKE_FONTS: Final = (
     "LINE10",
     "LINEW10",
@@ -121,9 +120,7 @@ class SimpleDecoder(Decoder):
         if text is not None:
             return text
         if names_its_code(name, code) and not (index_in_name(name) >= 0 and self._has_usual_order()):
-            return (
-                TEX_CODES.get(code) if self.is_type3 and not self._is_renumbered() else None
-            ) or self._usual_text(code)
+            return self._bitmap_text(name, code) or self._usual_text(code)
         number = code_in_name(name)
         if SPACE <= number < CODES and not self.face.math:
             return _from_encoding("WinAnsi", number)
@@ -133,6 +130,14 @@ class SimpleDecoder(Decoder):
             if text is None and (index == SPACE_INDEX or self._has_usual_order()):
                 text = text_in_usual_order(index)
         return text or self._usual_text(code)
+
+    def _bitmap_text(self, name: str, code: i64) -> str | None:
+        """Others name their glyphs as pdfTeX does, but not their fonts."""
+        if not self.is_type3 or self._is_renumbered():
+            return None
+        if code > ASCII_CODES and name.startswith("a") and self.font.name("Name").startswith("F"):
+            return upper_half_text(code, self._differences())
+        return LIGATURES.get(code)
 
     def _has_usual_order(self) -> bool:
         names = self._differences()
@@ -150,7 +155,7 @@ class SimpleDecoder(Decoder):
             return " "
         if code < SPACE:
             if self.font.is_empty():
-                return TEX_CODES.get(code)
+                return LIGATURES.get(code)
             return (
                 None if self.is_type3 or is_embedded(self.descriptor) else ""
             )  # a viewer's font draws nothing
