@@ -32,6 +32,7 @@ ARTIFACT: Final = 32  # the file marks it as no part of the content
 RIGHT_TO_LEFT: Final = 64  # holds Hebrew or Arabic letters
 RECOGNIZED: Final = 128  # from OCR or a scan's text layer, so font and size are guesses
 FIELD: Final = 256  # the value of a form field, or the text of an annotation
+STRUCK: Final = 512  # layout has found a rule through it
 
 
 @final

@@ -82,9 +82,9 @@ class Tidier:
         self.budget.tick()
         if block.inlines:
             block.inlines = self.inlines(block.inlines)
-        block.label = self.text(block.label)
-        block.language = self.text(block.language)
-        block.author = self.text(block.author)
+        block.label = self.charged(block.label)
+        block.language = self.charged(block.language)
+        block.author = self.charged(block.author)
         block.anchor = self.charged(block.anchor)
         if block.children:
             if depth >= DEEPEST_BLOCK and block.type != LIST:
