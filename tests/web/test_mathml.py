@@ -1,5 +1,6 @@
+from xml.etree import ElementTree
+
 import pytest
-from lxml import etree
 
 from unpress import LimitError, Limits
 from unpress.model.budget import Budget
@@ -10,7 +11,7 @@ TABLE = f"<mtable><mtr><mtd>{A}</mtd><mtd>{B}</mtd></mtr><mtr><mtd>{C}</mtd></mt
 
 
 def latex(markup, **limits):
-    math = etree.fromstring(f'<math xmlns="http://www.w3.org/1998/Math/MathML">{markup}</math>')
+    math = ElementTree.fromstring(f'<math xmlns="http://www.w3.org/1998/Math/MathML">{markup}</math>')
     return mathml_to_latex(math, Budget(Limits(**limits)))
 
 

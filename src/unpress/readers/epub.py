@@ -10,10 +10,11 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
 from unpress.model.geometry import Location
-from unpress.readers.html.css import Sheet
+from unpress.readers.html.css import Sheet, linked_sheets
 from unpress.readers.html.notes import Notes
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.reader import read_markup, utf8_markup
+from unpress.readers.html.stylesheet import Stylesheets
 from unpress.sources.archive import Archive
 from unpress.sources.decoding import BYTES_PER_NODE
 from unpress.sources.xml import parse_xml
@@ -34,7 +35,6 @@ DUBLIN_CORE: Final = {
 }
 OPENING_BLOCKS: Final = 8
 LISTED: Final = ("author", "keywords")
-STYLESHEET: Final = re.compile(rb"""<link\s[^<>]{0,200}?href\s*=\s*["']([^"'<>]{1,200}\.css)""")
 TAG: Final = re.compile(r"</?[a-z][^<>]*>")
 
 
@@ -113,6 +113,7 @@ class Book:
         self.context = context
         self.notes = Notes()
         self.sheets: dict[str, Sheet] = {}
+        self.styles = Stylesheets(context.budget)
         self.encrypted: set[str] = set()
         self.is_locked = False
         self.chapters_read = 0
@@ -151,12 +152,23 @@ class Book:
 
         context.charset = None
         text = utf8_markup(data, context)
-        css = [self._sheet(_resolve(path, href.decode())) for href in dict.fromkeys(STYLESHEET.findall(text))]
+        css: dict[str, Sheet] = {}
+        for href in linked_sheets(text):
+            self._gather_sheets(_resolve(path, href), css)
         origin = Origin(context, part=path, notes=self.notes, find_image=find_image)
-        blocks = read_markup(text, origin, is_xml=True, css=css).blocks
+        blocks = read_markup(text, origin, is_xml=True, css=list(css.values()), shared=self.styles).blocks
         for block in blocks:
             block.locations = [Location(part=name)]
         return blocks
+
+    def _gather_sheets(self, path: str, found: dict[str, Sheet]) -> None:
+        """A sheet, after those that it imports itself."""
+        if path not in found:
+            sheet = self._sheet(path)
+            for imported in [_resolve(path, href) for href in sheet.imports]:
+                self.context.budget.tick()
+                found.setdefault(imported, self._sheet(imported))
+            found[path] = sheet
 
     def _sheet(self, path: str) -> Sheet:
         if path not in self.sheets:

@@ -3,7 +3,7 @@
 import re
 from email.utils import parsedate_to_datetime
 from itertools import chain, groupby
-from typing import Final
+from typing import TYPE_CHECKING, Final
 from urllib.parse import unquote
 
 from unpress.model.blocks import HEADING, PARAGRAPH, QUOTE, Block, text_block
@@ -15,6 +15,9 @@ from unpress.readers.mail_attachments import attachment_blocks, prefix_notes
 from unpress.readers.mail_parts import Part
 from unpress.readers.text import NODES_PER_BLOCK, literal_blocks, unix_lines
 from unpress.sources.decoding import BYTES_PER_NODE, decode_labelled
+
+if TYPE_CHECKING:
+    from unpress.readers.html.css import Sheet
 
 SHOWN_HEADERS: Final = ("From", "To", "Cc", "Bcc", "Date")
 # Delivery reports are lines of text.
@@ -100,6 +103,7 @@ class Message:
             self.resources["cid:" + part.raw("content-id").strip("<>")] = part
             self.resources[part.raw("content-location")] = part
         self.shown: set[str] = set()
+        self.sheets: dict[str, Sheet] = {}
 
     def body(self, part: Part) -> list[Block]:
         """Also gathers the attachments."""
@@ -122,9 +126,9 @@ class Message:
         )
 
     def _best_alternative(self, part: Part) -> list[Block]:
-        """HTML, which is what mail programs show, unless it is empty."""
+        """The last HTML, which is what mail programs show, unless it is empty."""
         blocks: list[Block] = []
-        for child in sorted(part.children, key=lambda child: child.type == "text/plain"):
+        for child in sorted(part.children[::-1], key=lambda child: child.type == "text/plain"):
             if not blocks and (child.children or _is_body(child)):
                 blocks = self.body(child)
             else:
@@ -134,13 +138,26 @@ class Message:
         return blocks
 
     def _html(self, part: Part) -> list[Block]:
+        from unpress.readers.html.css import linked_sheets
         from unpress.readers.html.origin import Origin
         from unpress.readers.html.reader import read_markup, utf8_markup
 
         self.context.charset = part.parameter("content-type", "charset")
         text = utf8_markup(part.data(), self.context)
         self.shown.update(map(unquote, (found[1] for found in CONTENT_ID.finditer(text))))
-        return read_markup(text, Origin(self.context, find_image=self._image)).blocks
+        css = [sheet for address in linked_sheets(text) if (sheet := self._sheet(address)) is not None]
+        return read_markup(text, Origin(self.context, find_image=self._image), css=css).blocks
+
+    def _sheet(self, address: str) -> "Sheet | None":
+        """A saved web page carries its style sheets as parts."""
+        from unpress.readers.html.css import Sheet
+
+        part = self.resources.get(address)
+        if part is not None and part.type == "text/css" and address not in self.sheets:
+            self.sheets[address] = Sheet(
+                decode_labelled(part.data(), self.context, "latin-1"), self.context.budget
+            )
+        return self.sheets.get(address)
 
     def _image(self, address: str) -> tuple[bytes, str] | None:
         part = self.resources.get(address) or self.resources.get(unquote(address))

@@ -25,7 +25,8 @@ def attachment_blocks(parts: list[Part], context: Context) -> list[Block]:
         if blocks := _convert(part, data, name, context):
             prefix_notes(blocks, f"{len(items)}-")
             sections.append(text_block(HEADING, f"Attachment: {name}", LEVEL))
-            sections += [_nested(block, name) for block in blocks]
+            _nest(blocks, name)
+            sections += blocks
     listing = [text_block(HEADING, "Attachments", LEVEL), Block(LIST, children=items)]
     return listing + sections if items else []
 
@@ -74,10 +75,15 @@ def prefix_notes(blocks: list[Block], prefix: str) -> None:
             waiting += [inner for cell in block.grid.cells.values() for inner in cell.blocks or ()]
 
 
-def _nested(block: Block, name: str) -> Block:
-    if block.type == HEADING:
-        block.level += LEVEL
-    block.locations = block.locations or [Location()]
-    for location in block.locations:
-        location.part = f"{name}/{location.part}" if location.part else name
-    return block
+def _nest(blocks: list[Block], name: str) -> None:
+    """Blocks may share a location, as those of a slide do."""
+    whole = Location()
+    locations: dict[int, Location] = {}
+    for block in blocks:
+        if block.type == HEADING:
+            block.level += LEVEL
+        block.locations = block.locations or [whole]
+        locations.update({id(location): location for location in block.locations})
+    names = {part: f"{name}/{part}" if part else name for part in {one.part for one in locations.values()}}
+    for location in locations.values():
+        location.part = names[location.part]

@@ -25,6 +25,7 @@ ENCODED_WORDS: Final = re.compile(rf"{ENCODED_WORD}(?:\s*+{ENCODED_WORD}){{0,255
 BASE64_RUN: Final = re.compile(rb"[^=]+")
 HEADER_BYTES_PER_NODE: Final = 6  # headers are split into words
 BODY_BYTES_PER_NODE: Final = 48
+LONGEST_NAME: Final = 255  # as in file systems; each block of an attachment bears it
 NOT_BASE64: Final = bytes(
     set(range(256)) - set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")
 )
@@ -111,7 +112,7 @@ class Part:
     @property
     def file_name(self) -> str:
         name = self.parameter("content-disposition", "filename") or self.parameter("content-type", "name")
-        return re.split(r"[/\\]", name)[-1]
+        return re.split(r"[/\\]", name)[-1][-LONGEST_NAME:]
 
     def data(self) -> bytes:
         budget = self.context.budget

@@ -1,19 +1,19 @@
-"""Presentation MathML as LaTeX. An author's own LaTeX, in an annotation or `alttext`, is taken as it is."""
+"""Presentation MathML as LaTeX. An author's own LaTeX, in an annotation or `alttext`, is taken as it is,
+unless it says more than the formula shows.
+"""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING, Final
+from unicodedata import normalize
 
 from unpress.model.budget import Budget
 from unpress.readers.latex_symbols import ACCENTS, FENCES, FUNCTIONS, LIMIT_OPERATORS, SYMBOLS, UNDER_ACCENTS
 
 if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
-
-    from lxml.etree import _Element
-
-    Node = _Element | Element
+    from xml.etree.ElementTree import Element as Node
 
 TEX_ENCODINGS: Final = ("application/x-tex", "application/x-latex", "tex", "latex")
 UNSEEN: Final = ("annotation", "annotation-xml", "mphantom", "none", "maligngroup", "malignmark")
@@ -34,23 +34,33 @@ TEXT_ESCAPES: Final = str.maketrans(
 ONE_TOKEN: Final = re.compile(r"\\[A-Za-z]+(\{[^{}]*\})?|\\?.|[\d.]+|")
 COMMAND_AT_END: Final = re.compile(r"\\[A-Za-z]+$")
 LONGEST_COMMAND: Final = 24
+TOKENS: Final = ("mi", "mn", "mo", "mtext", "ms")
+NO_WORDS: Final = re.compile(r"\\(?:begin|end)\{[A-Za-z*]{1,12}\}|\\[A-Za-z]{1,24}|[\W\d_]+")
+UNSHOWN_LETTERS: Final = 16  # as in colours, units and the alignment of columns
 
 
 def mathml_to_latex(element: Node, budget: Budget) -> str:
     """The LaTeX of a `math` element, without delimiters. Namespaces are ignored."""
-    return (element.get("alttext") or _convert(element, budget, 0)).strip()
+    own = element.get("alttext", "").strip()
+    return own if own and _tallies(own, element) else _convert(element, budget, 0).strip()
+
+
+def _tallies(latex: str, formula: Node) -> bool:
+    """No reader sees the LaTeX. Where nothing else is there, it counts as a picture's description does."""
+    letters = NO_WORDS.sub("", latex)
+    if len(letters) <= UNSHOWN_LETTERS:
+        return True
+    shown = "".join([node.text or "" for node in formula.iter() if _name(node) in TOKENS])
+    unshown = Counter(normalize("NFKC", letters)) - Counter(normalize("NFKC", shown))
+    return not shown or unshown.total() <= UNSHOWN_LETTERS
 
 
 def _name(node: Node) -> str:
-    return node.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(node.tag, str) else ""
-
-
-def _children(node: Node) -> list[Node]:
-    return [child for child in node if _name(child)]
+    return node.tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def _text(node: Node) -> str:
-    return "".join([str(piece) for piece in node.itertext()])
+    return "".join(node.itertext())
 
 
 def _join(pieces: list[str]) -> str:
@@ -73,14 +83,15 @@ def _convert(node: Node, budget: Budget, depth: int) -> str:
     name = _name(node)
     if name in UNSEEN:
         return ""
-    if name in ("mi", "mn", "mo", "mtext", "ms"):
+    if name in TOKENS:
         return _token(node, name)
-    children = _children(node)
+    children = list(node)
     if name in ("semantics", "maction"):
-        for child in children:
-            if (child.get("encoding") or "").lower() in TEX_ENCODINGS and _text(child).strip():
-                return _text(child).strip()
-        children = children[:1] if name == "maction" else children
+        sources = [child for child in children if child.get("encoding", "").lower() in TEX_ENCODINGS]
+        own = _text(sources[0]).strip() if sources else ""
+        if own and _tallies(own, node):
+            return own
+        children = [child for child in children if not _name(child).startswith("annotation")][:1]
     parts = []
     for child in children:
         parts.append(_convert(child, budget, depth + 1))

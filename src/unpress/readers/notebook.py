@@ -17,6 +17,7 @@ from unpress.readers.html.reader import read_markup
 from unpress.readers.markdown import read_markdown
 from unpress.readers.text import NODES_PER_BLOCK, without_terminal_codes
 from unpress.sources.decoding import decode_labelled
+from unpress.sources.json_text import nesting_of
 
 Json = dict[str, Any]
 IMAGE_TYPES: Final = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
@@ -59,8 +60,10 @@ def read(data: bytes, context: Context) -> Content:
 def _parse(data: bytes, context: Context) -> object:
     nodes = data.count(b"{") + data.count(b"[") + data.count(b",") // 2  # what JSON will allocate
     context.budget.hold_nodes(nodes)
+    text = decode_labelled(data, context, "utf-8")
+    context.budget.check_depth(nesting_of(text, context.budget))
     try:
-        return json.loads(decode_labelled(data, context, "utf-8"), strict=False)
+        return json.loads(text, strict=False)
     except ValueError as error:
         raise DamagedFileError(f"the notebook is not valid JSON: {error}") from None
 

@@ -47,7 +47,7 @@ def split_rows(text: str, separator: str, budget: Budget) -> list[list[str]]:
             if '"' in field:
                 if match := quoted.match(text, position):
                     field, stop = match[1].replace('""', '"'), match.end()
-                elif match := backslashed.match(text, position):
+                elif separator != "\\" and (match := backslashed.match(text, position)):
                     field, stop = match[1].replace('\\"', '"'), match.end()
                 if stop > end:
                     end = _line_end(text, stop)

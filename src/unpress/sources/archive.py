@@ -31,6 +31,9 @@ UNKNOWN: Final = -1
 WRONG_CHECKSUM: Final = "the checksum is wrong, so the text may be too"
 BEST_RATIO: Final = 1032  # deflate cannot pack tighter
 STEP: Final = 16 * 1024  # of packed bytes, so at most 16 MiB inflate between two charges
+ONE_CALL: Final = (
+    8 * 1024 * 1024
+)  # packed bytes; a flood of empty blocks is slow, and libdeflate never pauses
 LARGE: Final = 32 * 1024 * 1024  # up to this size, an entry comes in one piece
 
 
@@ -185,7 +188,7 @@ class Archive:
         budget = self.budget
         limits = budget.limits
         room = min(limits.max_archive_entry_size, limits.max_archive_total_size - budget.archive_size)
-        if 0 < entry.size <= min(room, len(packed) * BEST_RATIO):
+        if 0 < entry.size <= min(room, len(packed) * BEST_RATIO) and len(packed) <= ONE_CALL:
             expect_bytes(budget, 2 * entry.size)
             try:
                 content = bytes(deflate.deflate_decompress(packed, entry.size))

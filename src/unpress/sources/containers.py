@@ -62,7 +62,7 @@ def _open_compound(data: bytes, context: Context) -> tuple[str, bytes]:
     if "encryptedpackage" in streams:
         from unpress.sources.encryption import decrypt_package
 
-        return _open_zip(decrypt_package(data, compound, context), context)
+        return _open_zip(decrypt_package(compound, context), context)
     for stream, description in LEGACY_STREAMS.items():
         if stream in streams:
             raise UnsupportedFormatError(f"this is {description}")

@@ -29,6 +29,7 @@ SINGLE_BYTE: Final = ("cp125", "iso8859")
 LABELS: Final = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso8859-8"}
 # Python has codecs that are no charsets, such as punycode and unicode_escape, which a document must not choose.
 CHARSETS: Final = re.compile(r"utf-|cp\d|iso\d|mac-|koi8|euc_|gb|big5|shift_jis|tis-")
+LONGEST_LABEL: Final = 64  # Python remembers each that it was asked for
 BYTES_PER_NODE: Final = 24  # a text is copied about six times on its way to the output
 # What people's programs save. Rare code pages would win guesses that they do not deserve.
 GUESSES: Final = """cp1252 cp1250 iso8859-2 cp1251 koi8-r cp866 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932
@@ -91,7 +92,7 @@ def _decode_by_rank(data: bytes, context: Context, label: str | None) -> tuple[s
 
 def codec_for(label: str | None) -> str | None:
     """None for an unknown label, and for ASCII, which mail programs declare whatever they send."""
-    label = (label or "").strip(" \t\"'").lower().removeprefix("x-")
+    label = (label or "")[:LONGEST_LABEL].strip(" \t\"'").lower().removeprefix("x-")
     try:
         name = codecs.lookup(LABELS.get(label, label)).name
     except (LookupError, ValueError):

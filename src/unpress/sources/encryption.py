@@ -1,4 +1,4 @@
-"""Decrypts Microsoft Office files with msoffcrypto-tool."""
+"""Decrypts Microsoft Office files with msoffcrypto-tool, which gets only the streams that we have read."""
 
 import io
 import re
@@ -8,14 +8,20 @@ import msoffcrypto
 from msoffcrypto.exceptions import InvalidKeyError
 
 from unpress.model.context import Context
-from unpress.model.errors import FATAL, DamagedFileError, PasswordError, UnsupportedFormatError
-from unpress.sources.compound import CompoundFile
+from unpress.model.errors import FATAL, DamagedFileError, LimitError, PasswordError, UnsupportedFormatError
+from unpress.sources.compound import MINI_STREAM_CUTOFF, CompoundFile
+from unpress.sources.sound_compound import compound_of
+from unpress.sources.weights import expect_bytes
 
 # Excel encrypts a workbook that is only write-protected with this password, and tries it before it asks.
 DEFAULT_PASSWORD: Final = "VelvetSweatshop"
 SPIN_COUNT: Final = re.compile(rb"""spinCount\s*=\s*["']([^"']*)""")
 MAX_SPIN_COUNT: Final = 1_000_000  # ten times what Office asks for; a key's derivation cannot be interrupted
 MAX_HEADER_SIZE: Final = 1024 * 1024
+# What the library needs for each byte. It takes a workbook byte by byte, and cannot be interrupted.
+PACKAGE_COPIES: Final = 7
+WORKBOOK_COPIES: Final = 20
+WORKBOOK_SECONDS: Final = 1e-6
 AGILE: Final = b"\x04\x00\x04\x00"  # the version whose header is XML
 
 
@@ -25,14 +31,26 @@ def password_error(context: Context) -> PasswordError:
     return PasswordError("the password is wrong")
 
 
-def decrypt_package(data: bytes, compound: CompoundFile, context: Context) -> bytes:
+def decrypt_package(compound: CompoundFile, context: Context) -> bytes:
     """The ZIP package inside an encrypted OOXML file."""
     info = compound.read("EncryptionInfo")
     if not info:
         raise UnsupportedFormatError("the file is under rights management; save an unprotected copy")
     if info.startswith(AGILE):
-        _check_agile_header(info[8:].rstrip(b"\0"))
-    return decrypt(data, context, verify_password=True)
+        info = info.rstrip(b"\0").ljust(MINI_STREAM_CUTOFF)
+        _check_agile_header(info[8:])
+    package = compound.read("EncryptedPackage")
+    expect_bytes(context.budget, PACKAGE_COPIES * (len(info) + len(package)))
+    return _decrypt({"EncryptionInfo": info, "EncryptedPackage": package}, context, verify_password=True)
+
+
+def decrypt_workbook(stream: bytes, context: Context) -> bytes:
+    """The records of an XLS file."""
+    budget = context.budget
+    expect_bytes(budget, WORKBOOK_COPIES * len(stream))
+    if WORKBOOK_SECONDS * len(stream) > budget.limits.timeout:
+        raise LimitError("timeout", budget.limits.timeout)
+    return CompoundFile(_decrypt({"Workbook": stream}, context), budget).read("Workbook")
 
 
 def _check_agile_header(header: bytes) -> None:
@@ -45,7 +63,8 @@ def _check_agile_header(header: bytes) -> None:
         raise UnsupportedFormatError("the file's key would take too long to derive; save an unprotected copy")
 
 
-def decrypt(data: bytes, context: Context, **key_options: bool) -> bytes:
+def _decrypt(streams: dict[str, bytes], context: Context, **key_options: bool) -> bytes:
+    data = compound_of(streams)
     for password in filter(None, (context.options.password, DEFAULT_PASSWORD)):
         context.budget.check()
         plain = io.BytesIO()

@@ -65,14 +65,11 @@ def _foreign_encoding(data: bytes) -> str:
     if data.startswith((b"<\0", b"\0<")):
         return "utf-16-le" if data[0] else "utf-16-be"
     declared = DECLARED_ENCODING.match(data[:LONG_TAG])
-    return "" if declared is None else declared[1].decode()
+    if declared is None:
+        return ""
+    from unpress.sources.decoding import codec_for
 
-
-def _as_utf8(data: bytes, encoding: str) -> bytes:
-    try:
-        return data.decode(encoding, "replace").encode("utf-8", "replace")
-    except (LookupError, ValueError):
-        return data
+    return codec_for(declared[1].decode()) or ""
 
 
 @final
@@ -87,7 +84,7 @@ class XmlParser:
         if encoding:
             data += b"" if more is None else more.rest()
             expect_bytes(context.budget, 2 * WIDEST_CHARACTER * len(data))
-            data = _as_utf8(data, encoding)
+            data = data.decode(encoding, "replace").encode("utf-8", "replace")
         self.data = data
         self.more = more
         self.refill_at: i64 = NEVER if more is None else 0

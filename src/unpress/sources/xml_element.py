@@ -256,6 +256,7 @@ class Element:
         return found
 
     def _collect(self, tag: str, found: "list[Element]") -> None:
+        self._before_search()
         for child in self.children:
             if child.tag == tag:
                 found.append(child)

@@ -12,19 +12,18 @@ from unpress.readers.docx.numbering import Numbering
 from unpress.readers.docx.runs import UNSEEN, RunReader
 from unpress.readers.docx.styles import (
     BODY_TEXT,
-    HIDDEN,
-    SHADED,
     UNSET,
-    Look,
     Style,
     Styles,
     is_on,
-    is_shading,
     left_indent,
+    shading_in,
     value_of,
 )
 from unpress.readers.office.anchors import Anchors
+from unpress.readers.office.colors import UNCERTAIN, UNSTATED, laid_over
 from unpress.readers.office.flow import Flow, Marker
+from unpress.readers.office.looks import HIDDEN, Look
 from unpress.readers.office.paragraphs import (
     comment_blocks,
     heading_blocks,
@@ -55,12 +54,12 @@ class Shared:
 
 @final
 class BodyReader:
-    def __init__(self, part: Part, shared: Shared, on_white: bool = False) -> None:
+    def __init__(self, part: Part, shared: Shared, backdrop: i64 = UNCERTAIN) -> None:
         self.part = part
         self.ledger = part.ledger
         self.shared = shared
         self.runs = RunReader(part, shared.styles, shared.notes, shared.anchors)
-        self.on_white = on_white
+        self.backdrop = backdrop
         self.table_traits: i64 = 0
         self.takes_comments = False  # they come after the paragraph or table of the main text that cites them
 
@@ -116,7 +115,8 @@ class BodyReader:
             look.traits = (
                 look.traits & ~(BOLD | ITALIC) if is_heading or style.role else look.traits
             ) | self.table_traits
-        runs.on_white = self.on_white and not is_shading(properties.child("w:shd"))
+        shading = shading_in(properties)
+        runs.backdrop = laid_over(style.shading if shading == UNSTATED else shading, self.backdrop)
         runs.read(paragraph, look)
         if properties.child("w:sectPr") is not MISSING:
             self.shared.sections.append(properties.child("w:sectPr"))
@@ -158,40 +158,44 @@ class BodyReader:
             return None
         index = numbering.child("w:ilvl").integer("w:val", UNSET)
         marker = self.shared.numbering.next(list_id, index, style.numbered_by, style.list_level)
-        if marker is not None:
-            self.part.budget.charge_text(len(marker.label))
-            by_style = own_id == UNSET and style.indent != UNSET
-            marker.indent = left_indent(properties, style.indent if by_style else marker.indent)
+        if marker is None:
+            return None
+        self.part.budget.charge_text(len(marker.label))
+        if marker.label and self.runs.hides_label(properties.child("w:rPr"), marker.properties):
+            self.ledger.hide(marker.label)
+            return None
+        by_style = own_id == UNSET and style.indent != UNSET
+        marker.indent = left_indent(properties, style.indent if by_style else marker.indent)
         return marker
 
     def _table(self, table: Element) -> list[Block]:
         properties = table.child("w:tblPr")
         cells = BodyReader(self.part, self.shared)
-        traits = self.shared.styles.other(value_of(properties, "w:tblStyle")).look.traits
-        cells.table_traits = traits & HIDDEN
-        on_white = self.on_white and not traits & SHADED and not is_shading(properties.child("w:shd"))
+        style = self.shared.styles.other(value_of(properties, "w:tblStyle"))
+        cells.table_traits = style.look.traits & HIDDEN
+        backdrop = _under_cells(shading_in(properties), _under_cells(style.shading, self.backdrop))
         builder = TableBuilder(self.part.budget)
         above: dict[int, PlacedCell] = {}
         header_rows = 0
         rows = [row for row in _members(table, "w:tr") if row.child("w:trPr").child("w:del") is MISSING]
         for index, row in enumerate(rows):
-            above = cells._row(row, index, above, builder, on_white)
+            above = cells._row(row, index, above, builder, backdrop)
             if header_rows == index and is_on(row.child("w:trPr"), "w:tblHeader"):
                 header_rows += 1
         return builder.finish(max(header_rows, 1))
 
     def _row(
-        self, row: Element, index: i64, above: dict[int, PlacedCell], builder: TableBuilder, on_white: bool
+        self, row: Element, index: i64, above: dict[int, PlacedCell], builder: TableBuilder, backdrop: i64
     ) -> dict[int, PlacedCell]:
         """Returns the cells that the next row can go on with, by their column."""
         placed: dict[int, PlacedCell] = {}
         column = max(row.child("w:trPr").child("w:gridBefore").integer("w:val"), 0)
         last: PlacedCell | None = None
-        on_white = on_white and not is_shading(row.child("w:tblPrEx").child("w:shd"))
+        backdrop = _under_cells(shading_in(row.child("w:tblPrEx")), backdrop)
         for cell in _members(row, "w:tc"):
             properties = cell.child("w:tcPr")
             span = min(max(properties.child("w:gridSpan").integer("w:val", 1), 1), 1 << 20)
-            self.on_white = on_white and not is_shading(properties.child("w:shd"))
+            self.backdrop = laid_over(shading_in(properties), backdrop)
             blocks = self.blocks(cell) if properties.child("w:cellDel") is MISSING else []
             if last is not None and _continues(properties, "w:hMerge"):
                 last.col_span = column + span - last.column
@@ -218,6 +222,11 @@ class BodyReader:
         except UnpressError as error:
             chunk.parts.context.warn("unreadable_attachment", error.detail, part=chunk.name)
             return []
+
+
+def _under_cells(shading: i64, backdrop: i64) -> i64:
+    """Any cell may take back the shading of its table."""
+    return backdrop if laid_over(shading, backdrop) == backdrop else UNCERTAIN
 
 
 def _continues(properties: Element, tag: str) -> bool:

@@ -50,6 +50,9 @@ class Drawing:
                 self.description = child.get("descr").strip() or child.get("title") or self.description
                 self.link = self.part.link(child.child("a:hlinkClick").get("r:id")) or self.link
                 self.hidden = self.hidden or child.flag("hidden")
+            elif tag == "pic:nvPicPr":  # what it says holds for the picture that follows it
+                self._walk(child)
+                self.hidden = self.hidden or child.child("pic:cNvPr").flag("hidden")
             elif tag == "a:off":
                 self.offset = child
             elif tag == "a:blip":
@@ -70,6 +73,8 @@ class Drawing:
         if not self.hidden or self.part.ledger.keep_hidden:
             self.images.append(self.part.image(id, self.description))
             self.images[-1].link = self.link
+        else:
+            self.part.ledger.hide(self.description)
         self.description = ""
 
     def _graphic(self, data: Element) -> None:
@@ -92,7 +97,7 @@ class Drawing:
         elif tag != "v:shapetype":
             hidden = self.hidden
             self.description = element.get("alt") or self.description
-            self.hidden = hidden or "visibility:hidden" in element.get("style")
+            self.hidden = hidden or "visibility:hidden" in element.get("style").replace(" ", "").lower()
             self._walk(element)
             self.hidden = hidden
 

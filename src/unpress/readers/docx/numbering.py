@@ -37,7 +37,8 @@ class Level:
         self.pattern = value_of(element, "w:lvlText")[:MAX_PATTERN_LENGTH]
         self.restarts_after = element.child("w:lvlRestart").integer("w:val", index)  # a level, from 1
         self.is_legal = is_on(element, "w:isLgl")
-        self.is_hidden = is_on(element.child("w:rPr"), "w:vanish")
+        self.properties = element.child("w:rPr")
+        self.is_hidden = is_on(self.properties, "w:vanish")
         self.style = value_of(element, "w:pStyle")
         self.indent = left_indent(element.child("w:pPr"), 0)
 
@@ -95,8 +96,10 @@ class Numbering:
         self.styles = styles
         self.loaded = False
         self.definitions: dict[int, Element] = {}
+        self.linked_styles: dict[int, str] = {}
         self.numbers: dict[int, Element] = {}
         self.counts: dict[int, list[int | None]] = {}
+        self.levels: dict[int, list[Element]] = {}  # of each definition
         self.instances: dict[int, Instance] = {}
 
     def next(self, list_id: i64, index: i64, style: str, style_level: i64) -> Marker | None:
@@ -113,32 +116,39 @@ class Numbering:
         label = "" if is_bullet else instance.label(index)
         if level.is_hidden or not (is_bullet or label):
             return None
-        return Marker(label, index, instance.series, level.indent)
+        return Marker(label, index, instance.series, level.indent, level.properties)
 
     def _load(self) -> None:
         self.loaded = True
         for element in self.main.first("numbering", "word/numbering.xml").xml().children:
             if element.tag == "w:abstractNum":
                 self.definitions[element.integer("w:abstractNumId")] = element
+                self.linked_styles[element.integer("w:abstractNumId")] = value_of(element, "w:numStyleLink")
             elif element.tag == "w:num":
                 self.numbers[element.integer("w:numId")] = element
 
     def _definition_id(self, list_id: i64) -> i64:
         return self.numbers.get(list_id, MISSING).child("w:abstractNumId").integer("w:val", UNSET)
 
+    def _with_levels(self, elements: list[Element], holder: Element) -> list[Element]:
+        for element in holder.all("w:lvl"):
+            self.main.budget.tick()
+            elements[element.integer("w:ilvl", holder.integer("w:ilvl")) % LEVELS] = element
+        return elements
+
     def _instance(self, list_id: i64) -> Instance:
         if not self.loaded:
             self._load()
         series = self._definition_id(list_id)
-        linked_style = value_of(self.definitions.get(series, MISSING), "w:numStyleLink")
+        linked_style = self.linked_styles.get(series)
         if linked_style:
             series = self._definition_id(self.styles.other(linked_style).list_id)
-        elements = [MISSING] * LEVELS
+        if series not in self.levels:
+            self.levels[series] = self._with_levels([MISSING] * LEVELS, self.definitions.get(series, MISSING))
+        elements = list(self.levels[series])
         overrides = self.numbers.get(list_id, MISSING).all("w:lvlOverride")
-        for holder in [self.definitions.get(series, MISSING), *overrides]:
-            for element in holder.all("w:lvl"):
-                self.main.budget.tick()
-                elements[element.integer("w:ilvl", holder.integer("w:ilvl")) % LEVELS] = element
+        for override in overrides:
+            self._with_levels(elements, override)
         self.main.budget.hold_nodes(5 * LEVELS)
         instance = Instance(series, self.counts.setdefault(series, [None] * LEVELS), elements)
         for override in overrides:

@@ -2,13 +2,15 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from unpress.model.blocks import FOOTNOTE, PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError
 from unpress.readers.docx.body import BodyReader, Shared
 from unpress.readers.docx.styles import is_on
-from unpress.readers.office.colors import WHITE_PAPER, is_white
+from unpress.readers.office.colors import UNCERTAIN, WHITE, color_of, look_alike
 from unpress.readers.office.paragraphs import flattened, unseen
 from unpress.readers.ooxml.package import Part, open_package, read_properties
 from unpress.sources.xml import parse_xml
@@ -25,14 +27,12 @@ def read(data: bytes, context: Context) -> Content:
         raise DamagedFileError(f"{main.name} holds no Word document")
     shared = Shared(main)
     margins = {part.name: part.xml() for part in main.related("header") + main.related("footer")}
-    on_white = not any(_has_backdrop(tree) for tree in [root, *margins.values()])
-    reader = BodyReader(main, shared, on_white)
+    paper = UNCERTAIN if any(_has_backdrop(tree) for tree in [root, *margins.values()]) else WHITE
+    reader = BodyReader(main, shared, paper)
     reader.takes_comments = True
     body = reader.blocks(root)
-    furniture = _margin_blocks(main, shared, margins)
-    blocks = (
-        [block for block in furniture if block.type == PAGE_HEADER] + body + _note_blocks(shared, on_white)
-    )
+    furniture = _margin_blocks(main, shared, margins, paper)
+    blocks = [block for block in furniture if block.type == PAGE_HEADER] + body + _note_blocks(shared, paper)
     _cite_loose_comments(shared)
     blocks += reader.comments() + [block for block in furniture if block.type == PAGE_FOOTER]
     main.ledger.report()
@@ -43,14 +43,14 @@ def _has_backdrop(element: Element) -> bool:
     """Whether anything could lie behind the text, so that white letters might show."""
     for child in element.children:
         if child.tag == "w:background":
-            if child.children or not is_white(child.get("w:color", WHITE_PAPER)):
+            if child.children or not look_alike(color_of(child.get("w:color", "FFFFFF")), WHITE):
                 return True
         elif child.tag in BACKDROPS or (child.children and _has_backdrop(child)):
             return True
     return False
 
 
-def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> list[Block]:
+def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element], paper: i64) -> list[Block]:
     """Word keeps the headers of first and even pages even while they are switched off."""
     if not trees:
         return []
@@ -61,7 +61,7 @@ def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> lis
             if reference.tag not in MARGINS:
                 continue
             part, pages = main.follow(reference.get("r:id")), reference.get("w:type")
-            content = BodyReader(part, shared).blocks(trees.pop(part.name, MISSING))
+            content = BodyReader(part, shared, paper).blocks(trees.pop(part.name, MISSING))
             if content and pages == "even" and pages not in shown:
                 shown[pages] = is_on(main.first("settings").xml(), "w:evenAndOddHeaders")
             if shown.get(pages, True) or main.ledger.keep_hidden:
@@ -72,16 +72,14 @@ def _margin_blocks(main: Part, shared: Shared, trees: dict[str, Element]) -> lis
     return unseen(blocks, set())
 
 
-def _note_blocks(shared: Shared, on_white: bool) -> list[Block]:
+def _note_blocks(shared: Shared, paper: i64) -> list[Block]:
     blocks: list[Block] = []
     kinds = [shared.notes.footnotes, shared.notes.endnotes]
     while any(notes.waiting for notes in kinds):  # a note may cite another
         for notes in kinds:
             for label, note in notes.take():
                 blocks.append(
-                    Block(
-                        FOOTNOTE, children=BodyReader(notes.part, shared, on_white).blocks(note), label=label
-                    )
+                    Block(FOOTNOTE, children=BodyReader(notes.part, shared, paper).blocks(note), label=label)
                 )
     for notes in kinds:
         for note in notes.uncited():

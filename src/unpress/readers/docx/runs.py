@@ -8,8 +8,10 @@ from unpress.model.inlines import CODE, NOTE, Inline
 from unpress.readers.docx.drawings import Drawing, Floating
 from unpress.readers.docx.fields import Field, character, link_of
 from unpress.readers.docx.notes import Notes
-from unpress.readers.docx.styles import HIDDEN, SHADED, TINY, VISIBLE_STYLES, WHITE, Look, Styles, value_of
+from unpress.readers.docx.styles import Styles, apply_properties, value_of, with_character_style
 from unpress.readers.office.anchors import Anchors
+from unpress.readers.office.colors import UNCERTAIN
+from unpress.readers.office.looks import HIDDEN, VISIBLE_STYLES, Look
 from unpress.readers.office.symbols import UNKNOWN, from_symbol_font, is_symbol_font
 from unpress.readers.ooxml.package import Part, alternative
 from unpress.readers.ooxml.text import math_inline
@@ -36,7 +38,7 @@ class RunReader:
         self.fields: list[Field] = []
         self.instructions: i64 = 0  # fields whose instruction began in this paragraph, and is not over
         self.look = Look()  # of the paragraph
-        self.on_white = False  # whether nothing can lie behind the paragraph but white paper
+        self.backdrop: i64 = UNCERTAIN  # the colour behind the paragraph
 
     def read(self, paragraph: Element, look: Look) -> None:
         """Adds to `inlines` and `floating`."""
@@ -49,7 +51,7 @@ class RunReader:
             self.part.budget.tick()
             tag = child.tag
             if tag == "w:r":
-                self._run(child, self._look(child.child("w:rPr")), link)
+                self._run(child, self._look(child.child("w:rPr"), self.look), link)
             elif tag in UNSEEN:
                 continue
             elif tag == "w:hyperlink":
@@ -58,7 +60,7 @@ class RunReader:
             elif tag == "w:fldSimple":
                 self._content(child, link_of(child.get("w:instr")) or link)
             elif tag == "m:oMath":
-                self._equation(child)
+                self.inlines.append(math_inline(child, self.part, self._hides_sign))
             elif tag == "mc:AlternateContent":
                 self._content(alternative(child), link)
             elif tag == "w:subDoc":
@@ -74,25 +76,27 @@ class RunReader:
         elif element.tag == "w:commentRangeEnd":
             self.anchors.end(element.get("w:id"))
 
-    def _equation(self, equation: Element) -> None:
-        inline = math_inline(equation, self.part)
-        if self.is_hidden(self._look(equation.find("m:r").child("w:rPr"))):
-            self.ledger.hide(inline.text)
-        else:
-            self.inlines.append(inline)
+    def _hides_sign(self, holder: Element) -> bool:
+        properties = holder.child("w:rPr")
+        if not properties.children:  # a tracked insertion lies inside a math run
+            properties = holder.child("w:ins").child("w:rPr")
+        return self._is_hidden(self._look(properties, self.look))
 
-    def _look(self, properties: Element) -> Look:
+    def hides_label(self, mark: Element, level: Element) -> bool:
+        """17.9.24: a list's number looks like the paragraph's mark, but for what its level says."""
+        return self._is_hidden(self._look(level, self._look(mark, self.look)))
+
+    def _look(self, properties: Element, outer: Look) -> Look:
         if not properties.children:
-            return self.look
+            return outer
         name = value_of(properties, "w:rStyle")
-        look = self.look.with_character_style(self.styles.other(name).look) if name else self.look.copy()
-        look.apply(properties)
+        look = with_character_style(outer, self.styles.other(name).look) if name else outer.copy()
+        apply_properties(look, properties)
         return look
 
-    def is_hidden(self, look: Look) -> bool:
-        if not look.traits & (HIDDEN | TINY | WHITE) or self.ledger.keep_hidden:
-            return False
-        return bool(look.traits & (HIDDEN | TINY)) or (self.on_white and not look.traits & SHADED)
+    def _is_hidden(self, look: Look) -> bool:
+        is_unseen = look.traits & HIDDEN != 0 or look.is_faint() or look.blends_into(self.backdrop)
+        return is_unseen and not self.ledger.keep_hidden
 
     def _run(self, run: Element, look: Look, link: str) -> None:
         for child in run.children:
@@ -130,7 +134,7 @@ class RunReader:
     def _add(self, text: str, look: Look, link: str) -> None:
         if self.instructions:
             self.fields[-1].add_instruction(text)
-        elif self.is_hidden(look):
+        elif self._is_hidden(look):
             self.ledger.hide(text)
             if not look.traits & HIDDEN:  # white or tiny text still takes up room
                 self.inlines.append(Inline(" "))
@@ -178,6 +182,8 @@ class RunReader:
             prefix = tag.partition(":")[0]
             code = _hexadecimal(element.get(prefix + ":char"))
             self._add(self._checked(character(code, element.get(prefix + ":font"))), look, link)
+        elif tag == "w:ruby" and hidden:
+            self.ledger.hide(element.all_text())
         elif tag == "w:ruby":
             self._content(element.child("w:rubyBase"), link)
             self._add("(", look, link)
@@ -191,7 +197,10 @@ class RunReader:
             self._text(element.text, look, link)
 
     def _drawing(self, drawing: Drawing, hidden: bool, link: str) -> None:
-        for image in [] if hidden else drawing.images:
+        for image in drawing.images:
+            if hidden:
+                self.ledger.hide(image.text)
+                continue
             image.link = image.link or (self.fields[-1].link if self.fields else "") or link
             self.inlines.append(image)
         for floating in drawing.floating:

@@ -5,24 +5,28 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.budget import Budget
-from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
-from unpress.readers.office.colors import is_white
+from unpress.model.inlines import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
+from unpress.readers.office.colors import (
+    BLACK,
+    TRANSPARENT,
+    UNCERTAIN,
+    UNSTATED,
+    WHITE,
+    color_of,
+    look_alike,
+    paints,
+)
+from unpress.readers.office.looks import HIDDEN, OUTLINED, TINY, UNFILLED, Look
 from unpress.readers.office.paragraphs import is_monospace
 from unpress.readers.office.roles import heading_level, role_of
 from unpress.sources.xml_element import MISSING, Element
 
-# Traits of a run beyond the styles of an inline
-HIDDEN: Final = 1 << 16
-TINY: Final = 1 << 17
-WHITE: Final = 1 << 18
-SHADED: Final = 1 << 19
-VISIBLE_STYLES: Final = BOLD | ITALIC | STRIKE | SUPERSCRIPT | SUBSCRIPT | CODE
 TOGGLES: Final = BOLD | ITALIC | STRIKE | HIDDEN  # 17.7.3: set by two kinds of style, they cancel out
 SWITCHES: Final = {"w:b": BOLD, "w:i": ITALIC, "w:strike": STRIKE, "w:dstrike": STRIKE, "w:vanish": HIDDEN}
-OUTLINES: Final = frozenset(
-    ["w14:textOutline", "w14:textFill", "w14:shadow", "w14:glow", "w:outline", "w:shadow"]
-)
+OUTLINES: Final = frozenset(["w14:textOutline", "w14:shadow", "w14:glow", "w:outline", "w:shadow"])
+HIGHLIGHTS: Final = {"none": TRANSPARENT, "white": WHITE, "black": BLACK}
 TINY_SIZE: Final = 2  # half-points
+WHOLLY_CLEAR: Final = 100_000  # as w14:alpha, which measures transparency
 BODY_TEXT: Final = 9  # as an outline level
 UNSET: Final = -1
 
@@ -41,65 +45,75 @@ def left_indent(properties: Element, default: i64) -> i64:
     return default if indent is MISSING else indent.integer("w:left", indent.integer("w:start", default))
 
 
-def is_shading(shading: Element) -> bool:
+def shading_in(properties: Element) -> i64:
+    return _fill_of(properties.child("w:shd"))
+
+
+def _fill_of(shading: Element) -> i64:
     if shading is MISSING:
-        return False
-    fill = shading.get("w:fill", "auto")
-    return (fill != "auto" and not is_white(fill)) or shading.get("w:val") not in ("clear", "nil")
+        return UNSTATED
+    fill, pattern = shading.get("w:fill", "auto"), shading.get("w:val")
+    if pattern == "clear":
+        return TRANSPARENT if fill == "auto" else color_of(fill)
+    return TRANSPARENT if pattern == "nil" and fill == "auto" else UNCERTAIN
 
 
-def _shows_white(property: Element) -> bool:
-    """Whether the run property makes white letters stand out from the paper."""
-    if property.tag == "w:highlight":
-        return property.get("w:val") not in ("none", "white")
-    return property.tag in OUTLINES or (property.tag == "w:shd" and is_shading(property))
+def _is_shaded(shading: Element) -> bool:
+    fill = _fill_of(shading)
+    return paints(fill) and not look_alike(fill, WHITE)
 
 
-@final
-class Look:
-    """Run properties. `decided` has the traits that were set, whether on or off."""
+def _ink_of(color: Element) -> i64:
+    """Beside a theme's colour, which rules, libraries write black whatever that is."""
+    ink = color_of(color.get("w:val"))
+    return UNCERTAIN if ink == BLACK and color.get("w:themeColor", "text1") != "text1" else ink
 
-    def __init__(self, traits: i64 = 0, decided: i64 = 0, font: str = "") -> None:
-        self.traits = traits
-        self.decided = decided
-        self.font = font
 
-    def copy(self) -> "Look":
-        return Look(self.traits, self.decided, self.font)
+def _mixed(fill: i64, earlier: i64) -> i64:
+    """Shading and a highlight share one field, so two that differ leave it in doubt."""
+    return fill if earlier == UNSTATED or earlier == fill else earlier if fill == UNSTATED else UNCERTAIN
 
-    def apply(self, properties: Element) -> None:
-        for child in properties.children:
-            tag = child.tag
-            if tag in SWITCHES:
-                self._set(SWITCHES[tag], child.flag("w:val", True))
-            elif tag == "w:rFonts":
-                font = child.get("w:ascii")
-                if font or child.locate("w:asciiTheme") >= 0:
-                    self.font = font
-            elif tag == "w:sz":
-                self._set(TINY, 0 < child.integer("w:val") <= TINY_SIZE)
-            elif tag == "w:color":
-                self._set(WHITE, is_white(child.get("w:val")))
-            elif tag == "w:vertAlign":
-                self._set(SUPERSCRIPT, child.get("w:val") == "superscript")
-                self._set(SUBSCRIPT, child.get("w:val") == "subscript")
-            elif _shows_white(child):
-                self._set(SHADED, True)
 
-    def _set(self, trait: i64, on: bool) -> None:
-        self.decided |= trait
-        self.traits = self.traits | trait if on else self.traits & ~trait
+def apply_properties(look: Look, properties: Element) -> None:
+    for child in properties.children:
+        tag = child.tag
+        if tag in SWITCHES:
+            look.set(SWITCHES[tag], child.flag("w:val", True))
+        elif tag == "w:rFonts":
+            font = child.get("w:ascii")
+            if font or child.locate("w:asciiTheme") >= 0:
+                look.font = font
+        elif tag == "w:sz":
+            look.set(TINY, 0 < child.integer("w:val") <= TINY_SIZE)
+        elif tag == "w:color":
+            look.ink = _ink_of(child)
+        elif tag == "w:vertAlign":
+            look.set(SUPERSCRIPT, child.get("w:val") == "superscript")
+            look.set(SUBSCRIPT, child.get("w:val") == "subscript")
+        elif tag == "w:shd":
+            look.fill = _mixed(_fill_of(child), look.fill)
+        elif tag == "w:highlight":
+            look.fill = _mixed(HIGHLIGHTS.get(child.get("w:val"), UNCERTAIN), look.fill)
+        elif tag == "w14:textFill":
+            is_clear = child.child("w14:solidFill").find("w14:alpha").integer("w14:val") >= WHOLLY_CLEAR
+            look.set(UNFILLED, is_clear or child.child("w14:noFill") is not MISSING)
+            look.ink = UNCERTAIN
+        elif tag in OUTLINES and child.flag("w:val", True) and child.child("w14:noFill") is MISSING:
+            look.set(OUTLINED, True)
 
-    def with_character_style(self, style: "Look") -> "Look":
-        others = style.decided & ~TOGGLES
-        traits = ((self.traits ^ (style.traits & TOGGLES)) & ~others) | (style.traits & others)
-        return Look(traits, 0, style.font or self.font)
+
+def with_character_style(paragraph: Look, style: Look) -> Look:
+    look = style.over(paragraph)
+    look.traits = (look.traits & ~TOGGLES) | ((paragraph.traits ^ style.traits) & TOGGLES)
+    look.fill = _mixed(style.fill, paragraph.fill)
+    return look
 
 
 @final
 class Style:
     def __init__(self, look: Look) -> None:
         self.look = look
+        self.shading: i64 = UNSTATED  # of a paragraph, or somewhere in a table
         self.role = ""
         self.outline: i64 = BODY_TEXT
         self.list_id: i64 = 0
@@ -109,13 +123,12 @@ class Style:
 
     def derive(self, id: str, element: Element) -> "Style":
         style = Style(self.look.copy())
-        style.look.apply(element.child("w:rPr"))
+        apply_properties(style.look, element.child("w:rPr"))
         name = value_of(element, "w:name") or id
         properties = element.child("w:pPr")
-        if is_shading(properties.child("w:shd")) or (
-            element.get("w:type") == "table" and any(is_shading(one) for one in element.descendants("w:shd"))
-        ):
-            style.look.traits |= SHADED
+        style.shading = _mixed(shading_in(properties), self.shading)
+        if element.get("w:type") == "table" and any(_is_shaded(one) for one in element.descendants("w:shd")):
+            style.shading = UNCERTAIN
         if name in ("Verbatim Char", "HTML Code", "Code"):
             style.look.font = "monospace"
         style.role = role_of(name) or ("" if name.lower() == "subtitle" else self.role)
@@ -143,7 +156,9 @@ class Styles:
                 if not self.default_id and element.flag("w:default") and element.get("w:type") == "paragraph":
                     self.default_id = id
         self.base = Style(Look())
-        self.base.look.apply(root.child("w:docDefaults").child("w:rPrDefault").child("w:rPr"))
+        apply_properties(self.base.look, root.child("w:docDefaults").child("w:rPrDefault").child("w:rPr"))
+        defaults = root.child("w:docDefaults").child("w:pPrDefault").child("w:pPr")
+        self.base.shading = shading_in(defaults)
         self.paragraphs: dict[str, Style] = {}
         self.others: dict[str, Style] = {}
         self.monospace: dict[str, bool] = {}

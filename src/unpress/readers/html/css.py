@@ -12,6 +12,10 @@ SCREEN_WIDTH: Final = 1280
 LONGEST_MEDIA: Final = 2000
 WIDTH_QUERY: Final = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d{1,6})[\d.]*(r?em)?")
 OTHER_MEDIA: Final = re.compile(r"print|speech|aural|amzn|portrait|prefers-|-ms-|^\s*not\b")
+LINK: Final = re.compile(rb"<link\s([^<>]{0,1000}+)>")
+LINK_ATTRIBUTE: Final = re.compile(r"""(?i)\b(href|rel|media)\s*+=\s*+("[^"]*+"|'[^']*+')""")
+IMPORT: Final = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"'();\s]{1,200}+)["']?\s*+\)?\s*+;""")
+IMPORTS_SPAN: Final = 4096  # they come before any rule
 GROUPS: Final = ("@media", "@supports", "@layer")
 # The end of a property's name, and how a value that hides starts.
 HIDING: Final = re.compile(
@@ -54,8 +58,21 @@ class Sheet:
     def __init__(self, css: str, budget: Budget) -> None:
         css = without_comments(css, budget)
         self.may_paint = "background" in css or "BACKGROUND" in css or "@import" in css
+        self.imports: list[str] = IMPORT.findall(css, 0, IMPORTS_SPAN)
         self.rules = _rules_in(css, budget)
         self.hiding = [index for index, rule in enumerate(self.rules) if rule.may_hide]
+
+
+def linked_sheets(markup: bytes) -> list[str]:
+    """The addresses of the style sheets that a page links to for a screen, each once."""
+    found: dict[str, None] = {}
+    for link in LINK.finditer(markup):
+        pairs = LINK_ATTRIBUTE.findall(link[1].decode("utf-8", "replace"))
+        attributes = {name.lower(): value[1:-1] for name, value in pairs}
+        address, relation = attributes.get("href", ""), attributes.get("rel", "stylesheet").lower()
+        if address and relation.split() == ["stylesheet"] and applies_to_screen(attributes.get("media", "")):
+            found[address] = None
+    return list(found)
 
 
 def applies_to_screen(media: str) -> bool:

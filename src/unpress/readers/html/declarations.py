@@ -44,7 +44,7 @@ FAINTEST: Final = 0.02
 NO_INK: Final = re.compile(
     r"transparent|#[\da-f]{3}0$|#[\da-f]{6}00$|(rgb|hsl)a?\(([^,)]*,[^,)]*,[^,)]*,|[^/)]*/)\s*0(\.0*)?%?\s*\)"
 )
-EMPTY_CLIP: Final = re.compile(r"rect\((\s*[01](px)?\s*,?){4}\)|inset\((50|100)%\)")
+EMPTY_CLIP: Final = re.compile(r"rect\((\s*+[01](px)?\s*+,?){4}\)|inset\((50|100)%\)")
 SHRUNK: Final = re.compile(r"scale[xy]?\(\s*0\s*[,)]|translate[xy]?\(\s*-\d{4,}px")
 WHITE: Final = "#ffffff"
 UNKNOWN: Final = "?"

@@ -1,5 +1,6 @@
 """Finds the LaTeX of a formula, in MathML or in what KaTeX, MathJax, MediaWiki and Sphinx put on a page."""
 
+from collections.abc import Callable
 from typing import Final
 from xml.etree import ElementTree
 
@@ -13,17 +14,21 @@ from unpress.readers.mathml import mathml_to_latex
 DELIMITERS: Final = (("\\(", "\\)", False), ("\\[", "\\]", True), ("$$", "$$", True), ("$", "$", False))
 
 
+# Given a `math` element, the ids of the elements in it whose text is hidden.
+HiddenFinder = Callable[[LexborNode], set[int]]
+
+
 class _TooDeepError(Exception):
     pass
 
 
-def formula_in(node: LexborNode, element: Element, budget: Budget) -> Element | None:
+def formula_in(node: LexborNode, element: Element, budget: Budget, hidden_in: HiddenFinder) -> Element | None:
     """None if the element turns out to hold no formula."""
     if element.name == "script":
         return _formula(node.text().replace("&lt;", "<"), "display" in element.get("type"))
     if element.name == "math" or not element.has_class("math"):
         math = node.css_first("math")
-        return None if math is None else _from_mathml(math, budget)
+        return None if math is None else _from_mathml(math, budget, hidden_in(math))
     if element.name == "img":
         return _formula(element.get("alt"), False)
     first = node.first_child
@@ -36,9 +41,9 @@ def formula_in(node: LexborNode, element: Element, budget: Budget) -> Element | 
     return _formula(text, True) if text.startswith("\\begin{") else None
 
 
-def _from_mathml(math: LexborNode, budget: Budget) -> Element | None:
+def _from_mathml(math: LexborNode, budget: Budget, hidden: set[int]) -> Element | None:
     try:
-        latex = mathml_to_latex(_copy(math, budget, 0), budget)
+        latex = mathml_to_latex(_copy(math, budget, hidden, 0), budget)
     except _TooDeepError:
         return None
     if latex.startswith("{\\displaystyle ") and latex.endswith("}"):  # MediaWiki's wrapper
@@ -53,13 +58,13 @@ def _formula(latex: str, is_display: bool) -> Element:
     return element
 
 
-def _copy(node: LexborNode, budget: Budget, depth: int) -> ElementTree.Element:
+def _copy(node: LexborNode, budget: Budget, hidden: set[int], depth: int) -> ElementTree.Element:
     if depth > budget.max_depth:
         raise _TooDeepError
     copy = ElementTree.Element(node.tag or "", {name: value or "" for name, value in node.attributes.items()})
-    copy.text = node.text(deep=False)
+    copy.text = "" if hidden and node.mem_id in hidden else node.text(deep=False)
     for child in node.iter():
         budget.tick()
         if child.is_element_node:
-            copy.append(_copy(child, budget, depth + 1))
+            copy.append(_copy(child, budget, hidden, depth + 1))
     return copy

@@ -225,6 +225,7 @@ def _has_peers(region: Region, parent: Region, counts_text: bool) -> bool:
     element = region.element
     if counts_text and parent.own_prose > PASSAGE:
         return True
+    first_class = element.classes.split(None, 1)[:1]
     for other in parent.children:
         if other is region or other.prose <= 0 or other.is_boilerplate:
             continue
@@ -232,7 +233,7 @@ def _has_peers(region: Region, parent: Region, counts_text: bool) -> bool:
             other.has_code or (other.element.kind == tags.PARAGRAPH and other.prose > PASSAGE)
         ):
             return True
-        is_alike = other.element.classes.split()[:1] == element.classes.split()[:1]
+        is_alike = other.element.classes.split(None, 1)[:1] == first_class
         if other.element.name == element.name and is_alike and (element.classes or element.name != "div"):
             return True
     return False

@@ -41,7 +41,9 @@ NODES_PER_ATTRIBUTE: Final = 3
 NODES_PER_CHARGE: Final = 1024
 PLAIN_SUFFIX: Final = "-"  # turns a formatting tag into an unknown one, which is never copied
 # Attributes that decide what shows, which no cap may remove.
-ESSENTIAL: Final = frozenset([b"hidden", b"style", b"class", b"id", b"href", b"src", b"alt"])
+ESSENTIAL: Final = frozenset(
+    b"hidden style class id href src alt popover open aria-hidden color bgcolor display visibility opacity".split()
+)
 
 COMMENT_END: Final = re.compile(rb"--!?>")
 RAW_ENDS: Final = {

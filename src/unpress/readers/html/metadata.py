@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from unpress.model.links import is_safe_link
 from unpress.readers.html.origin import Origin
+from unpress.sources.json_text import nesting_of
 
 # For each key, its sources, best first. "ld:" is JSON-LD.
 SOURCES: Final = {
@@ -77,11 +78,12 @@ class Head:
             self.found.setdefault(name, value.strip())
 
     def _read_linked_data(self, text: str) -> None:
-        if len(text) > LARGEST_LINKED_DATA:
+        budget = self.origin.context.budget
+        if len(text) > LARGEST_LINKED_DATA or nesting_of(text, budget) > budget.max_depth:
             return
         try:
             data = json.loads(text, strict=False)
-        except (ValueError, RecursionError):
+        except ValueError:
             return
         if isinstance(data, dict):
             data = data.get("@graph", data)

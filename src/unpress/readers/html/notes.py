@@ -22,6 +22,7 @@ class Notes:
         self.references: dict[str, list[Inline]] = {}  # by target
         self.declared: set[str] = set()  # targets of links that say they are references
         self.labels: set[str] = set()
+        self.spare = 0  # the last number that stood in for a mark
 
     def refer(self, target: str, link: Element, mark: Inline) -> None:
         self.references.setdefault(target, []).append(mark)
@@ -34,10 +35,10 @@ class Notes:
             return "", ""
         marks = self.references.pop(target)
         printed = marks[0].text.strip(MARK_PUNCTUATION)
-        label, number = printed, len(self.labels)
+        label = printed
         while not label.isalnum() or label in self.labels:
-            number += 1
-            label = str(number)
+            self.spare = max(self.spare, len(self.labels)) + 1
+            label = str(self.spare)
         self.labels.add(label)
         for mark in marks:
             mark.text, mark.style, mark.link = label, NOTE, ""

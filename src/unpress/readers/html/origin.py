@@ -72,6 +72,7 @@ class Origin:
         return Inline(description, IMAGE, source="" if is_embedded or not address else self.resolve(address))
 
     def _save(self, address: str) -> str:
+        self.context.budget.check()
         found = self.find_image(address) if self.find_image is not None else None
         if found is None and address.startswith("data:"):
             found = decode_data_uri(address)

@@ -6,6 +6,7 @@ from typing import Final, final
 from unpress.readers.html import tags
 from unpress.readers.html.boilerplate import COMMENTS, DETAIL, verdict_on
 from unpress.readers.html.element import Element
+from unpress.readers.html.flow import collapsed
 from unpress.readers.html.regions import SENTENCE, Region, Survey
 
 LINK_SHARE: Final = 0.7
@@ -82,8 +83,9 @@ class Pruner:
             return not region.has_code or region.verdict == COMMENTS
         if region.has_code or region.has_quote or not self.is_story or element.kind == tags.ITEM:
             return False
-        if element.length <= LONGEST_LABEL and not element.has_media and LABEL.fullmatch(element.all_text()):
-            return True
+        if element.length <= LONGEST_LABEL and not element.has_media:
+            if LABEL.fullmatch(collapsed(element.all_text(), True)):
+                return True
         if not element.link_length or element.length > self.article.element.length // 2:
             return False
         if not region.children and POINTER.match(element.all_text()):

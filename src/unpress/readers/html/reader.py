@@ -17,7 +17,7 @@ from unpress.readers.html.main_content import main_content
 from unpress.readers.html.markup import bounded_markup
 from unpress.readers.html.metadata import SELECTOR, Head
 from unpress.readers.html.origin import Origin
-from unpress.readers.html.stylesheet import Stylesheet
+from unpress.readers.html.stylesheet import Stylesheet, Stylesheets
 from unpress.readers.html.tree import TreeBuilder
 from unpress.readers.html.walk import Walker
 from unpress.sources.decoding import as_utf8
@@ -43,7 +43,11 @@ def utf8_markup(data: bytes, context: Context) -> bytes:
 
 
 def read_markup(
-    text: str | bytes, origin: Origin, is_xml: bool = False, css: Sequence[Sheet] = ()
+    text: str | bytes,
+    origin: Origin,
+    is_xml: bool = False,
+    css: Sequence[Sheet] = (),
+    shared: Stylesheets | None = None,
 ) -> Content:
     """Bytes are UTF-8. `css` holds style sheets from outside the markup. Options apply only to a page."""
     context = origin.context
@@ -52,10 +56,10 @@ def read_markup(
     parser = LexborHTMLParser(markup.data, options=LexborDocumentOptions.WO_EVENTS)
     context.budget.check()
     head = Head(parser.css(SELECTOR), origin)
-    sheet = _stylesheet(head, css, context)
+    styles = Stylesheets(context.budget) if shared is None else shared
     builder = TreeBuilder(
         context,
-        sheet,
+        _stylesheet(head, css, styles, context),
         _matches(parser, context.options.exclude if origin.is_page else ()),
         _matches(parser, context.options.include if origin.is_page else ()),
     )
@@ -66,9 +70,9 @@ def read_markup(
         root = builder.build(parser.root, False)
     metadata = head.metadata()
     blocks = _page_blocks(root, builder, head) if origin.is_page else Walker(origin, False).blocks_in(root)
-    context.budget.release_nodes(
-        sheet.ledger.nodes + markup.nodes // 2
-    )  # lexbor's tree and ours go, and the blocks stay
+    context.budget.release_nodes(markup.nodes // 2)  # lexbor's tree and ours go, and the blocks stay
+    if shared is None:
+        styles.release()
     part = origin.part or None
     if builder.hidden_count:
         detail = f"left out {builder.hidden_count} hidden pieces of text; --keep-hidden keeps them"
@@ -79,16 +83,16 @@ def read_markup(
     return Content(blocks, metadata.get("title") or heading, metadata)
 
 
-def _stylesheet(head: Head, css: Sequence[Sheet], context: Context) -> Stylesheet:
+def _stylesheet(head: Head, css: Sequence[Sheet], styles: Stylesheets, context: Context) -> Stylesheet:
     if context.options.keep_hidden:
-        return Stylesheet(context.budget, [], False)
-    sheets = list(css)
+        return styles.of([], [], False)
+    own: list[str] = []
     for style in head.styles:
         is_fallback = style.parent is not None and style.parent.tag == "noscript"
         media = style.attributes.get("media")
         if not is_fallback and (not media or applies_to_screen(media)):
-            sheets.append(Sheet(style.text().lstrip().removeprefix("&lt;!--"), context.budget))
-    return Stylesheet(context.budget, sheets, "<stylesheet>" in head.found)
+            own.append(style.text().lstrip().removeprefix("&lt;!--"))
+    return styles.of(list(css), own, "<stylesheet>" in head.found)
 
 
 def _matches(parser: LexborHTMLParser, selectors: str | Sequence[str]) -> set[int]:

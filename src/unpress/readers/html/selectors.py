@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from unpress.readers.html.element import Element
 
 PART: Final = re.compile(
-    r"""([.#]?)((?:[\w-]|\\.)+)|\[\s*([\w:-]+)\s*(?:(\W?=)\s*["']?([^]"']*)["']?\s*)?]|\s*([>+~])\s*|(\s+)"""
+    r"""([.#]?)((?:[\w-]|\\.)+)|\[\s*+([\w:-]++)\s*+(?:(\W?=)\s*+["']?([^]"']*+)["']?\s*+)?]|\s*+([>+~])\s*|(\s+)"""
     r"|(::?[\w-]+(?:\([^)]*\)?)?|\S)"
 )
 ID_WEIGHT: Final = 1 << 16

@@ -181,6 +181,28 @@ class Stylesheet:
         return index
 
 
+@final
+class Stylesheets:
+    """Keeps the last Stylesheet, so that chapters with the same styles share one index."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.last = Stylesheet(budget, [], False)
+        self.linked: list[Sheet] = []
+        self.own: list[str] = []
+
+    def of(self, linked: list[Sheet], own: list[str], has_unseen_rules: bool) -> Stylesheet:
+        if linked != self.linked or own != self.own or has_unseen_rules != self.last.has_unseen_rules:
+            self.release()
+            sheets = linked + [Sheet(text, self.budget) for text in own]
+            self.last, self.linked, self.own = Stylesheet(self.budget, sheets, has_unseen_rules), linked, own
+        return self.last
+
+    def release(self) -> None:
+        self.budget.release_nodes(self.last.ledger.nodes)
+        self.last.ledger.nodes = 0
+
+
 def _wins(way: i64, rules: list[Rule], inline: Declarations | None, budget: Budget) -> bool:
     best = (-1, -1)
     hides = False

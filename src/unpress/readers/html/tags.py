@@ -36,7 +36,7 @@ BLOCKS: Final = """address article aside body center dd details dialog div field
 # Machinery, controls, and fallbacks for media that a browser plays.
 UNSHOWN: Final = """area audio base canvas col colgroup datalist desc embed frame frameset head iframe link map
     meta metadata noembed noframes param rp select source style symbol template title track video defs
-    path polygon"""
+    path polygon clippath filter marker mask pattern"""
 KINDS: Final = {
     name: kind
     for kind, names in {

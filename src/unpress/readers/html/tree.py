@@ -157,10 +157,7 @@ class TreeBuilder:
         meaning: i64 = 0
         inline: Declarations | None = None
         if element.attributes:
-            element.classes = element.get("class")
-            if element.classes:
-                classes = self._classes(element.classes)
-                element.class_names, meaning = classes.names, classes.meaning
+            meaning = self._classify(element)
             inline = self._inline_style(element)
         if meaning == DECORATION or (element.name == "script" and "math/tex" not in element.get("type")):
             return
@@ -178,9 +175,7 @@ class TreeBuilder:
             return
         is_selected = bool(self.included) and self.selection is None and node.mem_id in self.included
         if (element.kind == tags.MATH or meaning == FORMULA) and not look.hides_text:
-            from unpress.readers.html.formulas import formula_in
-
-            formula = formula_in(node, element, self.budget)
+            formula = self._formula(node, element, look)
             if formula is not None:
                 parent.element.append(formula)
                 if is_selected:
@@ -199,6 +194,45 @@ class TreeBuilder:
             element.children = parent.element.children
             self._part(element)
         self._descend(element, look, node.first_child)
+
+    def _formula(self, node: LexborNode, element: Element, look: Look) -> Element | None:
+        from unpress.readers.html.formulas import formula_in
+
+        def hidden_in(math: LexborNode) -> set[int]:
+            hidden: set[int] = set()
+            if not self.keep_hidden:
+                self._find_hidden(math, element, look, hidden)
+            return hidden
+
+        return formula_in(node, element, self.budget, hidden_in)
+
+    def _find_hidden(self, node: LexborNode, element: Element, outer: Look, hidden: set[int]) -> None:
+        """Past the nesting limit, the formula is read as plain elements."""
+        if len(self.ancestors) > len(self.levels) + self.budget.max_depth:
+            return
+        self.ancestors.append(element)
+        for child in node.iter():
+            self.budget.tick()
+            inner = Element(tags.INLINE, child.tag or "", child.attributes, NO_CHILDREN, "")
+            if child.is_element_node and not inner.name.startswith("annotation"):
+                self._classify(inner)
+                look = outer
+                if not outer.ways & ~INHERITED:
+                    look = look_of(inner, self.ancestors, self._inline_style(inner), outer, self.sheet)
+                if look.hides_text:
+                    hidden.add(child.mem_id)
+                    self.hidden_count += 1 if ANY_WORD.search(child.text(deep=False)) else 0
+                self._find_hidden(child, inner, look, hidden)
+        self.ancestors.pop()
+
+    def _classify(self, element: Element) -> i64:
+        """Returns what its classes mean."""
+        element.classes = element.get("class")
+        if not element.classes:
+            return 0
+        classes = self._classes(element.classes)
+        element.class_names = classes.names
+        return classes.meaning
 
     def _is_too_deep(self) -> bool:
         return len(self.levels) > self.budget.max_depth + 2  # <html> and <body> do not count

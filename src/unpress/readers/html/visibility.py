@@ -74,11 +74,12 @@ def _ways(
 def _ink(element: Element, inline: Declarations | None) -> str:
     if inline is not None and inline.ink:
         return inline.ink
-    return plain_colour(element.get("color")) if element.name == "font" and element.get("color") else ""
+    colour = element.get("color" if element.name == "font" else "mathcolor")
+    return plain_colour(colour) if colour else ""
 
 
 def _backdrop(element: Element, inline: Declarations | None) -> str:
-    if "background" in element.attributes:
+    if "background" in element.attributes or "mathbackground" in element.attributes:
         return UNKNOWN
     if inline is not None and inline.backdrop:
         return inline.backdrop

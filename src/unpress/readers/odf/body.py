@@ -1,20 +1,23 @@
 """OpenDocument's paragraphs, lists, tables and shapes as blocks, in any kind of document."""
 
-import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.blocks import FOOTNOTE, Block
 from unpress.model.inlines import BOLD, ITALIC
-from unpress.readers.odf.inlines import InlineReader, link_of
+from unpress.readers.odf.backdrop import Backdrop, style_of
+from unpress.readers.odf.frames import frame_of
+from unpress.readers.odf.inlines import BLENDING, FAINT, InlineReader, link_of
 from unpress.readers.odf.lists import LEVELS, Counter, Counters
 from unpress.readers.odf.objects import chart_blocks, embedded_root, frame_inlines, main_child, picture
-from unpress.readers.odf.styles import SHADED, Styles
+from unpress.readers.odf.styles import Styles, apply_properties
+from unpress.readers.office.colors import UNCERTAIN, laid_over
 from unpress.readers.office.flow import Flow, Marker
+from unpress.readers.office.looks import VISIBLE_STYLES, Look
 from unpress.readers.office.paragraphs import comment_blocks, heading_blocks, hold_paragraph, paragraph_blocks
 from unpress.readers.office.parts import Parts
-from unpress.readers.office.positions import Frame, Placed, in_reading_order
+from unpress.readers.office.positions import Placed, in_reading_order
 from unpress.readers.office.roles import TITLE, add_paragraph
 from unpress.readers.office.tables import TableBuilder, expect_cells
 from unpress.sources.weights import NODES_PER_BLOCK
@@ -24,37 +27,10 @@ from unpress.sources.xml_element import MISSING, Element
 UNSEEN: Final = frozenset(["office:forms", "office:annotation", "presentation:notes", "text:tracked-changes"])
 MAX_REPEATS: Final = 1 << 30
 MAX_EMPTY_CELLS: Final = 64  # a longer run only pads a row to the edge of a sheet
-LENGTH: Final = re.compile(r"(-?[0-9]{0,9}\.?[0-9]+)([a-z]*)")
-POINTS: Final = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "pc": 12.0, "px": 0.75}
-TRANSLATION: Final = re.compile(r"translate ?\((\S+) (\S+)\)")
-
-
-def points_of(length: str) -> float:
-    match = LENGTH.match(length)
-    return float(match[1]) * POINTS.get(match[2], 1.0) if match else 0.0
 
 
 def _repeats(element: Element, direction: str) -> int:
     return min(max(element.integer(f"table:number-{direction}-repeated", 1), 1), MAX_REPEATS)
-
-
-def frame_of(shape: Element) -> Frame | None:
-    if shape.tag == "draw:g" or shape.tag == "draw:a":
-        frames = [frame for child in shape.children if (frame := frame_of(child)) is not None]
-        if not frames:
-            return None
-        return Frame(
-            min([one.left for one in frames]), min([one.top for one in frames]), 0.0, frames[0].height
-        )
-    left, top = shape.get("svg:x") or shape.get("svg:x1"), shape.get("svg:y") or shape.get("svg:y1")
-    moved = TRANSLATION.search(shape.get("draw:transform")[:200])
-    if moved:
-        left, top = moved[1], moved[2]
-    if not top:
-        return None
-    return Frame(
-        points_of(left), points_of(top), points_of(shape.get("svg:width")), points_of(shape.get("svg:height"))
-    )
 
 
 @final
@@ -67,6 +43,11 @@ class BodyReader:
         self.counters = Counters()
         self.title: str | None = None
         self.list_style = MISSING  # of the shape that is being read
+        self.backdrop: i64 = UNCERTAIN  # the colour behind what is being read
+        self.slide: Backdrop | None = None
+        self.slide_shape = MISSING  # that is being read
+        self.shape_look: Look | None = None
+        self.hidden_layers: set[str] = set()
         self.is_embedded = False
         self.takes_comments_in: Flow | None = None
 
@@ -100,13 +81,30 @@ class BodyReader:
             self.ledger.hide(element.all_text())
         elif tag not in UNSEEN and not tag.endswith(("-source", "-decls")):
             self.text.mark(element)
-            on_white = self.text.on_white
-            self.text.on_white = on_white and not self._is_shaded("section", element, "text:style-name")
+            backdrop = self.backdrop
+            self.backdrop = laid_over(self._fill("section", element, "text:style-name"), backdrop)
             self.content(element, flow)
-            self.text.on_white = on_white
+            self.backdrop = backdrop
 
-    def _is_shaded(self, family: str, element: Element, attribute: str = "table:style-name") -> bool:
-        return bool(self.styles.style(family, element.get(attribute)).traits & SHADED)
+    def _fill(self, family: str, element: Element, attribute: str = "table:style-name") -> i64:
+        return self.styles.style(family, element.get(attribute)).fill()
+
+    def _unreadable_marks(self) -> i64:
+        slide = self.slide
+        return FAINT | BLENDING if slide is None or slide.is_alone(self.slide_shape) else FAINT
+
+    def _shown(self, marker: Marker | None, look: Look) -> Marker | None:
+        """A label looks like its paragraph, but for what its level says."""
+        if marker is None or not marker.label:
+            return marker
+        self.parts.budget.charge_text(len(marker.label))
+        look = self.styles.style("text", marker.properties.get("text:style-name")).look.over(look)
+        apply_properties(look, marker.properties.child("style:text-properties"))
+        marks = self.text.marks_for(look)
+        if marks and marks & self._unreadable_marks():
+            self.ledger.hide(marker.label)
+            return None
+        return marker
 
     def _paragraph(self, paragraph: Element, flow: Flow, marker: Marker | None, in_list: bool) -> None:
         style = self.styles.style("paragraph", paragraph.get("text:style-name"))
@@ -114,14 +112,22 @@ class BodyReader:
             max(paragraph.integer("text:outline-level", 1), 1) if paragraph.tag == "text:h" else style.outline
         )
         is_heading = level > 0 or style.role == TITLE
-        inlines = self.text.read(paragraph, style.traits & ~(BOLD | ITALIC) if is_heading else style.traits)
-        hold_paragraph(self.parts.budget, inlines, marker is not None)
-        floating, self.text.floating = self.text.floating, []
-        if marker is not None:
-            self.parts.budget.charge_text(len(marker.label))
+        look = style.look if self.shape_look is None else style.look.over(self.shape_look)
         if is_heading:
-            if paragraph.tag == "text:h" and not in_list and not paragraph.flag("text:is-list-header"):
-                marker = self._outline_number(paragraph, style.leaves_outline, min(level, LEVELS) - 1)
+            look = look.copy()
+            look.traits &= ~(BOLD | ITALIC)
+        backdrop = laid_over(style.fill(), self.backdrop)
+        # On a slide, a paragraph's style repeats the fill of some shape, and paints nothing.
+        self.text.backdrop = backdrop if self.slide is None or backdrop == self.backdrop else UNCERTAIN
+        inlines = self.text.read(paragraph, look)
+        if self.text.marks:
+            self.text.settle(self._unreadable_marks())
+        if paragraph.tag == "text:h" and not in_list and not paragraph.flag("text:is-list-header"):
+            marker = self._outline_number(paragraph, style.leaves_outline, min(level, LEVELS) - 1)
+        marker = self._shown(marker, look)
+        hold_paragraph(self.parts.budget, inlines, marker is not None and not is_heading)
+        floating, self.text.floating = self.text.floating, []
+        if is_heading:
             heading = heading_blocks(
                 inlines, max(level, 1), marker.label if marker is not None and inlines else ""
             )
@@ -189,31 +195,37 @@ class BodyReader:
     def _table(self, table: Element) -> list[Block]:
         builder = TableBuilder(self.parts.budget)
         index: i64 = 0
-        on_white = self.text.on_white
-        is_plain = (
-            on_white
-            and not self._is_shaded("table", table)
-            and not any(
-                column.get("table:default-cell-style-name") for column in table.all("table:table-column")
-            )
-        )
+        outer = self.backdrop
+        backdrop = laid_over(self._fill("table", table), outer)
+        if _has_default_cells(table):
+            backdrop = UNCERTAIN
         for row in table.descendants("table:table-row") or table.all("loext:table-row"):
             cells: list[tuple[Element, list[Block]]] = []
-            for cell in row.children:
-                self.text.on_white = (
-                    is_plain
-                    and not self._is_shaded("table-row", row)
-                    and not self._is_shaded("table-cell", cell)
-                )
-                cells.append((cell, self.ledger.unless_hidden(self.blocks(cell), _is_covered(cell))))
             repeats = _repeats(row, "rows")
+            under_row = laid_over(self._fill("table-row", row), backdrop)
+            if row.get("table:default-cell-style-name"):
+                under_row = UNCERTAIN
+            for cell in row.children:
+                self.backdrop = laid_over(self._fill("table-cell", cell), under_row)
+                cells.append((cell, self._cell(cell, repeats)))
             filled = sum([_repeats(cell, "columns") for cell, blocks in cells if blocks])
             expect_cells(self.parts.budget, filled * repeats)
             for offset in range(repeats if filled else 1):
                 self._row(cells, index + offset, builder)
             index += repeats
-        self.text.on_white = on_white
+        self.backdrop = outer
         return builder.finish(max(len(table.child("table:table-header-rows").all("table:table-row")), 1))
+
+    def _cell(self, cell: Element, row_repeats: int) -> list[Block]:
+        """The copies of a repeated cell share its blocks, and each has to be written. Tables in it multiply."""
+        budget = self.parts.budget
+        nodes = budget.nodes
+        blocks = self.ledger.unless_hidden(self.blocks(cell), _is_covered(cell))
+        copies = row_repeats * _repeats(cell, "columns") - 1 if blocks else 0
+        if copies:
+            expect_cells(budget, copies)
+            budget.hold_nodes(copies * max(budget.nodes - nodes - NODES_PER_BLOCK - 1, 0))
+        return blocks
 
     def _row(self, cells: list[tuple[Element, list[Block]]], index: i64, builder: TableBuilder) -> None:
         column: i64 = 0
@@ -239,11 +251,25 @@ class BodyReader:
         self.parts.budget.hold_nodes(NODES_PER_BLOCK)
         if shape.flag("presentation:placeholder"):  # a prompt to the author, which no audience sees
             return []
-        outer, on_white = self.list_style, self.text.on_white
-        self.list_style, self.text.on_white = self._shape_list_style(shape), False
+        outer, backdrop = self.list_style, self.backdrop
+        self.list_style, self.backdrop = self._shape_list_style(shape), UNCERTAIN
+        slide_shape, look = self.slide_shape, self.shape_look
+        if self.slide is not None:
+            self._enter(shape, self.slide)
         blocks = self._shape_content(shape, link)
-        self.list_style, self.text.on_white = outer, on_white
-        return self.ledger.unless_hidden(blocks, shape.get("draw:display") == "none")
+        self.list_style, self.backdrop = outer, backdrop
+        self.slide_shape, self.shape_look = slide_shape, look
+        is_hidden = bool(self.hidden_layers) and shape.get("draw:layer") in self.hidden_layers
+        return self.ledger.unless_hidden(blocks, is_hidden or shape.get("draw:display") == "none")
+
+    def _enter(self, shape: Element, slide: Backdrop) -> None:
+        """The deeper levels of an outline, and a table's cells, take their look from other styles."""
+        self.backdrop = slide.color_behind(shape)
+        self.slide_shape, self.shape_look = shape, None
+        if shape.get("presentation:class") != "outline" and main_child(shape).local != "table":
+            text_style = self.styles.style("paragraph", shape.get("draw:text-style-name"))
+            self.shape_look = text_style.look.over(style_of(shape, self.styles).legibility())
+            self.shape_look.traits &= ~VISIBLE_STYLES
 
     def _shape_list_style(self, shape: Element) -> Element:
         style = self.styles.element("graphic", shape.get("draw:style-name"))
@@ -269,11 +295,12 @@ class BodyReader:
     def _object(self, frame: Element, content: Element, link: str) -> list[Block]:
         root = embedded_root(content, self.parts) if content.tag == "draw:object" else MISSING
         chart = root.child("office:body").child("office:chart").child("chart:chart")
+        styles = Styles([root.child("office:automatic-styles")], self.parts.budget)
         if chart is not MISSING:
-            return chart_blocks(chart, self.parts)
+            return chart_blocks(chart, styles, self.parts)
         document = root.child("office:body")
         if document.children and not self.is_embedded:
-            inner = BodyReader(self.parts, Styles([root.child("office:automatic-styles")], self.parts.budget))
+            inner = BodyReader(self.parts, styles)
             inner.is_embedded = True
             return inner.blocks(document)
         self.ledger.unsupported("an embedded object")
@@ -294,6 +321,15 @@ class BodyReader:
             notes, self.text.notes = self.text.notes, []
             blocks += [Block(FOOTNOTE, children=self.blocks(body), label=label) for label, body in notes]
         return blocks
+
+
+def _has_default_cells(table: Element) -> bool:
+    """Whether cells take a style from a template or their column."""
+    if table.get("table:template-name"):
+        return True
+    holders = [table, *[child for child in table.children if "column" in child.tag and child.children]]
+    columns = [column for holder in holders for column in holder.all("table:table-column")]
+    return any(column.get("table:default-cell-style-name") for column in columns)
 
 
 def _is_covered(cell: Element) -> bool:

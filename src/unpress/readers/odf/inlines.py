@@ -7,14 +7,19 @@ from mypy_extensions import i64
 
 from unpress.model.inlines import NOTE, Inline
 from unpress.readers.odf.objects import frame_inlines
-from unpress.readers.odf.styles import AUTOMATIC_COLOR, HIDDEN, SHADED, TINY, VISIBLE_STYLES, WHITE, Styles
+from unpress.readers.odf.styles import Styles
 from unpress.readers.office.anchors import Anchors
+from unpress.readers.office.colors import UNCERTAIN
+from unpress.readers.office.looks import HIDDEN, VISIBLE_STYLES, Look
 from unpress.readers.office.paragraphs import outward
 from unpress.readers.office.parts import Parts
-from unpress.sources.xml_element import Element
+from unpress.sources.xml_element import MISSING, Element
 
 BLANKS: Final = re.compile(r"[ \t\r\n]+")
 MAX_SPACES: Final = 256
+# Marks on an inline, until the paragraph's reader has settled them
+FAINT: Final = 1 << 16
+BLENDING: Final = 1 << 17
 # Any other element, such as each of the many fields, keeps its text.
 UNSEEN: Final = frozenset(["text:number", "text:script", "office:event-listeners", "text:hidden-paragraph"])
 PRINT_FIELDS: Final = frozenset(
@@ -25,6 +30,20 @@ PRINT_FIELDS: Final = frozenset(
 def link_of(element: Element) -> str:
     """A relative link starts inside the package, so "../a" lies beside the document."""
     return outward(element.get("xlink:href")).removeprefix("../")
+
+
+def _hidden(look: Look) -> Look:
+    look = look.copy()
+    look.set(HIDDEN, True)
+    return look
+
+
+def _hiding_field(holder: Element) -> Element:
+    for child in holder.children:
+        field = _hiding_field(child) if child.tag == "text:span" and child.children else child
+        if field.tag == "text:hidden-paragraph":
+            return field
+    return MISSING
 
 
 @final
@@ -44,15 +63,31 @@ class InlineReader:
         self.after_blank = True
         self.page_number = ""
         self.has_fields = True  # a sheet's header saves only stand-ins for them, such as "???"
-        self.on_white = False  # whether nothing can lie behind the paragraph but white paper
+        self.backdrop: i64 = UNCERTAIN  # the colour behind the paragraph
+        self.marks: i64 = 0  # on any of its inlines
 
-    def read(self, paragraph: Element, traits: i64) -> list[Inline]:
+    def read(self, paragraph: Element, look: Look) -> list[Inline]:
         self.inlines = []
         self.after_blank = True
-        if paragraph.child("text:hidden-paragraph").flag("text:is-hidden"):
-            traits |= HIDDEN
-        self._content(paragraph, traits, "")
+        self.marks = 0
+        is_hidden = _hiding_field(paragraph).flag("text:is-hidden")
+        self._content(paragraph, _hidden(look) if is_hidden else look, "")
         return self.inlines
+
+    def settle(self, unreadable: i64) -> None:
+        """Leaves out the text with these marks, which still takes up room, and clears the others."""
+        for inline in self.inlines:
+            if inline.style & unreadable:
+                self.ledger.hide(inline.text)
+                inline.text, inline.style, inline.link = " ", 0, ""
+            inline.style &= VISIBLE_STYLES
+
+    def marks_for(self, look: Look) -> i64:
+        if self.ledger.keep_hidden:
+            return 0
+        if look.traits & HIDDEN or look.is_faint():
+            return FAINT
+        return BLENDING if look.blends_into(self.backdrop) else 0
 
     def mark(self, element: Element) -> None:
         """LibreOffice may leave deleted text in place, between two marks."""
@@ -61,76 +96,77 @@ class InlineReader:
         elif element.tag == "text:change-end" and element.get("text:change-id") == self.deleting:
             self.deleting = ""
 
-    def _content(self, holder: Element, traits: i64, link: str) -> None:
-        self._text(holder.text, traits, link)
+    def _content(self, holder: Element, look: Look, link: str) -> None:
+        self._text(holder.text, look, link)
         for child in holder.children:
             self.parts.budget.tick()
-            self._element(child, traits, link)
-            self._text(child.tail, traits, link)
+            self._element(child, look, link)
+            self._text(child.tail, look, link)
 
-    def _text(self, text: str, traits: i64, link: str) -> None:
+    def _text(self, text: str, look: Look, link: str) -> None:
         """6.1.2: a run of white space is one space."""
         if "  " in text or "\n" in text or "\t" in text:
             text = BLANKS.sub(" ", text)
         if self.after_blank and text.startswith(" "):
             text = text[1:]
         if text:
-            self._add(text, traits, link)
+            self._add(text, look, link)
             self.after_blank = text.endswith(" ")
 
-    def _add(self, text: str, traits: i64, link: str) -> None:
+    def _add(self, text: str, look: Look, link: str) -> None:
         self.after_blank = False
         if self.deleting:
             return
-        if traits & HIDDEN and not self.ledger.keep_hidden:
+        if look.traits & HIDDEN and not self.ledger.keep_hidden:
             self.ledger.hide(text)
-        elif traits & (TINY | WHITE) and self._is_unreadable(traits):
-            self.ledger.hide(text)
-            self.inlines.append(Inline(" "))  # it still takes up room
         else:
-            self.anchors.add(text)
-            self.inlines.append(Inline(text, traits & VISIBLE_STYLES, link))
+            marks = self.marks_for(look)
+            self.marks |= marks
+            self.anchors.add(" " if marks else text)
+            self.inlines.append(Inline(text, look.traits & VISIBLE_STYLES | marks, link))
 
-    def _is_unreadable(self, traits: i64) -> bool:
-        blends_in = self.on_white and not traits & (SHADED | AUTOMATIC_COLOR)
-        return (bool(traits & TINY) or blends_in) and not self.ledger.keep_hidden
+    def _styled(self, element: Element, look: Look) -> Look:
+        return self.styles.style("text", element.get("text:style-name")).look.over(look)
 
-    def _element(self, element: Element, traits: i64, link: str) -> None:
+    def _element(self, element: Element, look: Look, link: str) -> None:
         tag = element.tag
         if tag == "text:span":
-            self._content(
-                element, self.styles.style("text", element.get("text:style-name")).over(traits), link
-            )
+            self._content(element, self._styled(element, look), link)
         elif tag == "text:s":
             count = min(max(element.integer("text:c", 1), 1), MAX_SPACES)
             self.parts.budget.charge_text(count)
-            self._add(" " * int(count), traits, link)
+            self._add(" " * int(count), look, link)
         elif tag == "text:tab" or tag == "text:line-break":
-            self._add("\t" if tag == "text:tab" else "\n", traits, link)
+            self._add("\t" if tag == "text:tab" else "\n", look, link)
         elif tag == "text:a" or tag == "draw:a":
-            self._content(element, traits & ~WHITE, link_of(element))  # a link has a colour of its own
+            look = look.copy()
+            look.ink = UNCERTAIN  # a link has a colour of its own
+            self._content(element, look, link_of(element))
         elif tag == "text:ruby-text":
-            self._add(f"({element.all_text()})", traits, link)
+            look = self._styled(element, look)
+            self._add("(", look, link)
+            self._content(element, look, link)
+            self._add(")", look, link)
         elif tag == "text:hidden-text":
             is_hidden = element.flag("text:is-hidden")
             self._add(
                 element.text or element.get("text:string-value"),
-                traits | HIDDEN if is_hidden else traits,
+                _hidden(look) if is_hidden else look,
                 link,
             )
         elif tag == "text:page-number" and self.page_number:
-            self._add(self.page_number, traits, link)
+            self._add(self.page_number, look, link)
         elif tag == "text:note" or tag.startswith(("draw:", "office:annotation", "dr3d:")):
-            self._attached(element, traits, link)
+            self._attached(element, look, link)
         elif tag not in UNSEEN and (self.has_fields or tag not in PRINT_FIELDS):
             self.mark(element)
-            self._content(element, traits | HIDDEN if element.get("text:display") == "none" else traits, link)
+            self._content(element, _hidden(look) if element.get("text:display") == "none" else look, link)
 
-    def _attached(self, element: Element, traits: i64, link: str) -> None:
+    def _attached(self, element: Element, look: Look, link: str) -> None:
         tag = element.tag
         if self.deleting:
             return
-        if traits & HIDDEN and not self.ledger.keep_hidden:
+        if (look.traits & HIDDEN or element.get("draw:display") == "none") and not self.ledger.keep_hidden:
             self.ledger.hide(element.all_text())
         elif tag == "text:note":
             label = element.child("text:note-citation").all_text().strip()[:20] or "note"

@@ -71,7 +71,7 @@ class Counter:
         if level.tag != "text:list-level-style-number" and level.tag != "text:outline-level-style":
             return Marker("", depth, self.series)
         label = self._label(style, level, index).strip()
-        return Marker(label, depth, self.series) if label else None
+        return Marker(label, depth, self.series, 0, level) if label else None
 
     def _label(self, style: Element, level: Element, index: i64) -> str:
         pattern = level.get("loext:num-list-format")[:MAX_AFFIX_LENGTH]

@@ -2,8 +2,9 @@
 
 import binascii
 
-from unpress.model.blocks import CAPTION, Block
+from unpress.model.blocks import CAPTION, PARAGRAPH, Block
 from unpress.model.inlines import EXTRACTED, IMAGE, MATH, Inline
+from unpress.readers.odf.styles import Styles
 from unpress.readers.office.charts import Points, Series, series_tables
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.office.parts import Parts, resolve
@@ -34,9 +35,17 @@ def embedded_root(holder: Element, parts: Parts) -> Element:
     if holder.children and not holder.get("xlink:href"):
         return holder.children[-1]
     name = resolve(parts, "", holder.get("xlink:href") + "/content.xml")
-    if name not in parts.objects:
-        parts.objects[name] = parts.xml(name) if name != "content.xml" else MISSING
-    return parts.objects[name]
+    budget = parts.budget
+    if name in parts.objects:
+        root, nodes = parts.objects[name]
+        if holder is not parts.last_holder:  # it is parsed once, but walked at each use
+            budget.hold_nodes(nodes)
+    else:
+        before = budget.nodes
+        root = parts.xml(name) if name != "content.xml" else MISSING
+        parts.objects[name] = (root, budget.nodes - before)
+    parts.last_holder = holder
+    return root
 
 
 def frame_inlines(frame: Element, parts: Parts, link: str) -> list[Inline]:
@@ -76,11 +85,16 @@ def picture(frame: Element, parts: Parts, link: str) -> Inline:
     return inline
 
 
-def chart_blocks(chart: Element, parts: Parts) -> list[Block]:
+def chart_blocks(chart: Element, styles: Styles, parts: Parts) -> list[Block]:
     """The titles, and the chart's own copy of its data."""
-    blocks = plain_blocks(chart.child("chart:title").all_text(), CAPTION)
+
+    def titled(title: Element, type: str) -> list[Block]:
+        is_faint = styles.style("chart", title.get("chart:style-name")).look.is_faint()
+        return parts.ledger.unless_hidden(plain_blocks(title.all_text(), type), is_faint)
+
+    blocks = titled(chart.child("chart:title"), CAPTION)
     for title in [chart.child("chart:subtitle"), *chart.child("chart:plot-area").descendants("chart:title")]:
-        blocks += plain_blocks(title.all_text())
+        blocks += titled(title, PARAGRAPH)
     columns: list[Points] = []
     for index, row in enumerate(chart.child("table:table").descendants("table:table-row")):
         for position, cell in enumerate(row.children):

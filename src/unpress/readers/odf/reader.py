@@ -9,8 +9,10 @@ from unpress.model.errors import DamagedFileError
 from unpress.readers.odf.body import BodyReader
 from unpress.readers.odf.sheets import SheetReader
 from unpress.readers.odf.slides import read_slides
-from unpress.readers.odf.styles import Styles, is_filled
+from unpress.readers.odf.styles import Style, Styles
+from unpress.readers.office.colors import UNCERTAIN, WHITE, laid_over, look_alike
 from unpress.readers.office.flow import Flow
+from unpress.readers.office.looks import Look
 from unpress.readers.office.paragraphs import flattened, unseen
 from unpress.readers.office.parts import Parts
 from unpress.readers.sheets.workbook import Workbook
@@ -47,10 +49,8 @@ def read(data: bytes, context: Context) -> Content:
     masters = common.child("office:master-styles")
     if context.format == "odp":
         return read_slides(_content_of(root), masters, body, master_body).content(_metadata(root, parts))
-    layouts = common.child("office:automatic-styles").children
-    body.text.on_white = not _has_backdrop(root.child("office:body")) and not _has_backdrop(masters)
-    if any(is_filled(one) for layout in layouts for one in layout.children if "page" in one.tag):
-        body.text.on_white = False
+    if not (_has_backdrop(root.child("office:body")) or _has_backdrop(masters)):
+        body.backdrop = _paper(common)
     blocks = _read_text(_content_of(root), body)
     margins = _margins(masters, body.styles, master_body)
     blocks = [block for block in margins if block.type == PAGE_HEADER] + blocks
@@ -64,6 +64,15 @@ def _content_of(root: Element) -> Element:
     if not children:
         raise DamagedFileError(f"{CONTENT} holds no document")
     return children[0]
+
+
+def _paper(common: Element) -> int:
+    """White, unless any page is filled."""
+    for layout in common.child("office:automatic-styles").children:
+        if any("page" in properties.tag for properties in layout.children):
+            if not look_alike(laid_over(Style(Look()).derive("", layout).fill(), WHITE), WHITE):
+                return UNCERTAIN
+    return WHITE
 
 
 def _has_backdrop(holder: Element) -> bool:

@@ -1,5 +1,6 @@
 """An OpenDocument spreadsheet, a row at a time. A cell stores its text as shown, beside its value."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -7,8 +8,11 @@ from mypy_extensions import i64
 from unpress.model.blocks import Value
 from unpress.model.inlines import BOLD, plain_text
 from unpress.readers.odf.body import BodyReader
+from unpress.readers.odf.inlines import BLENDING, FAINT
 from unpress.readers.odf.objects import number_in
-from unpress.readers.odf.styles import HIDDEN
+from unpress.readers.odf.styles import Style
+from unpress.readers.office.colors import UNCERTAIN, WHITE, laid_over
+from unpress.readers.office.looks import HIDDEN, Look
 from unpress.readers.office.tables import expect_cells
 from unpress.readers.sheets.number_format import raw_number
 from unpress.readers.sheets.numbers import general
@@ -16,6 +20,10 @@ from unpress.readers.sheets.sheet import LAST_COLUMN, LAST_ROW, Area, Sheet, cel
 from unpress.readers.sheets.workbook import Workbook, add_comment
 from unpress.sources.xml_element import MISSING, Element
 
+SHEET_NAME: Final = re.compile(r"""(?<![^\s:])(?:'[^']*+'|[^\s:.'])*+\.""")
+DATA_STYLES: Final = [
+    f"number:{kind}-style" for kind in ("number", "currency", "percentage", "date", "time", "boolean", "text")
+]
 MAX_COLUMNS: Final = 16384  # that have a style of their own
 
 
@@ -27,6 +35,7 @@ class FilledCell:
         self.text = text
         self.value = value
         self.bold = bold
+        self.readable: str | None = None  # of its text, if that is not all
 
 
 @final
@@ -37,10 +46,15 @@ class SheetReader:
         self.styles = body.styles
         self.workbook = workbook
         self.sheet = Sheet(table.get("table:name"), body.ledger)
-        hidden = bool(self.styles.style("table", table.get("table:style-name")).traits & HIDDEN)
+        style = self.styles.style("table", table.get("table:style-name"))
+        hidden = bool(style.look.traits & HIDDEN)
+        self.paper = laid_over(style.fill(), WHITE)
+        self.row_style = ""
+        self.cell_styles: dict[str, tuple[Style, Look, i64]] = {}  # each with its look and backdrop
         self.skipped = workbook.skips(self.sheet.name, hidden)
         self.row: i64 = 0
         self.link = ""  # of the cell that is being read
+        self.readable: list[str] | None = None  # its lines, if not all of them can be read
         self.column_styles: list[str] = []
         for column in table.descendants("table:table-column"):
             repeats = min(
@@ -50,6 +64,10 @@ class SheetReader:
 
     def finish(self) -> None:
         if not self.skipped:
+            for format in (
+                self.table.child("calcext:conditional-formats").children if self.sheet.faint else []
+            ):
+                self.sheet.repaint(SHEET_NAME.sub("", format.get("calcext:target-range-address")))
             self.sheet.drawings += (
                 self.body.shapes(self.table.child("table:shapes").children) + self.body.notes()
             )
@@ -60,6 +78,7 @@ class SheetReader:
             return
         sheet = self.sheet
         repeats = min(max(row.integer("table:number-rows-repeated", 1), 1), LAST_ROW)
+        self.row_style = row.get("table:default-cell-style-name")
         filled: list[FilledCell] = []
         column: i64 = 0
         width: i64 = 0
@@ -78,6 +97,8 @@ class SheetReader:
                     for position in range(one.column, one.column + min(one.repeats, sheet.max_columns + 1)):
                         sheet.budget.tick()
                         sheet.add(number, position, one.text, one.value, one.bold)
+                        if one.readable is not None:
+                            sheet.add_faint(number, position, one.readable)
         self.row += repeats
 
     def _merge(self, cell: Element, column: i64) -> None:
@@ -90,11 +111,15 @@ class SheetReader:
         kind = cell.get("office:value-type")
         if not kind and not cell.children:
             return None
-        name = cell.get("table:style-name") or (
-            self.column_styles[column] if column < len(self.column_styles) else ""
+        name = (
+            cell.get("table:style-name")
+            or self.row_style
+            or (self.column_styles[column] if column < len(self.column_styles) else "")
         )
-        style = self.styles.style("table-cell", name)
-        text = self._text(cell, column)
+        known = self.cell_styles.get(name)
+        style, look, self.body.text.backdrop = self._cell_style(name) if known is None else known
+        is_faint = self.body.text.marks_for(look) != 0
+        text = self._text(cell, column, look)
         value = _value(cell, kind)
         if isinstance(value, (int, float)) and kind != "boolean":
             if (
@@ -116,14 +141,39 @@ class SheetReader:
             return None
         if self.link:
             self.sheet.add_link(Area(self.row, column, self.row + repeats - 1, column + count - 1), self.link)
-        return FilledCell(column, count, text, value, bool(style.traits & BOLD))
+        filled = FilledCell(column, count, text, value, bool(style.look.traits & BOLD))
+        if self.readable is not None:
+            filled.readable = "\n".join(self.readable)
+        elif is_faint and cell.find("text:span") is MISSING and not self.link:
+            filled.readable = ""
+        return filled
 
-    def _text(self, cell: Element, column: i64) -> str:
+    def _cell_style(self, name: str) -> tuple[Style, Look, i64]:
+        style = self.styles.style("table-cell", name)
+        look = style.legibility()
+        for kind in DATA_STYLES if style.data_style else []:
+            if any(
+                part.tag.startswith("style:") for part in self.styles.element(kind, style.data_style).children
+            ):
+                look.ink = UNCERTAIN  # the number format may have a colour
+        self.sheet.budget.hold_nodes(2)
+        known = self.cell_styles[name] = (style, look, laid_over(style.fill(), self.paper))
+        return known
+
+    def _text(self, cell: Element, column: i64, look: Look) -> str:
         self.link = ""
+        self.readable = None
+        backdrop = self.body.text.backdrop
         lines: list[str] = []
         for child in cell.children:
             if child.tag == "text:p" or child.tag == "text:h":
-                inlines = self.body.text.read(child, 0)
+                self.body.text.backdrop = backdrop
+                inlines = self.body.text.read(child, look)
+                if self.readable is None and self.body.text.marks:
+                    self.readable = list(lines)
+                if self.readable is not None:
+                    marks = FAINT | BLENDING
+                    self.readable.append("".join([" " if one.style & marks else one.text for one in inlines]))
                 lines.append(plain_text(inlines))
                 for inline in inlines:
                     self.link = self.link or inline.link
@@ -133,9 +183,10 @@ class SheetReader:
             elif child.tag.startswith("draw:"):
                 self.sheet.drawings += self.body.shape(child)
             else:
-                lines += [
-                    block.text for block in self.body.blocks(Element("", child.scope, child.start, [child]))
-                ]
+                blocks = self.body.blocks(Element("", child.scope, child.start, [child]))
+                lines += [block.text for block in blocks]
+                if self.readable is not None:
+                    self.readable += [block.text for block in blocks]
         if self.body.text.floating:
             floating, self.body.text.floating = self.body.text.floating, []
             self.sheet.drawings += self.body.shapes(floating)

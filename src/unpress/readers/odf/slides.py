@@ -3,8 +3,10 @@
 from typing import Final
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
-from unpress.readers.odf.body import BodyReader, frame_of, points_of
-from unpress.readers.odf.styles import HIDDEN
+from unpress.readers.odf.backdrop import Backdrop
+from unpress.readers.odf.body import BodyReader
+from unpress.readers.odf.frames import exact_frame, points_of
+from unpress.readers.office.looks import HIDDEN
 from unpress.readers.office.paragraphs import flattened, plain_blocks
 from unpress.readers.office.slides import Deck, Slide
 from unpress.sources.xml_element import MISSING, Element
@@ -22,7 +24,11 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
     declared = {
         one.get("presentation:name"): one.text for one in presentation.children if one.tag.endswith("-decl")
     }
-    unread_masters = {master.get("style:name"): master for master in masters.children}
+    by_name = {master.get("style:name"): master for master in masters.children}
+    unread_masters = dict(by_name)
+    layers = masters.child("draw:layer-set").children
+    body.hidden_layers = {one.get("draw:name") for one in layers if one.get("draw:display") == "none"}
+    master_body.hidden_layers = body.hidden_layers
     layouts = {
         master.get("style:name"): master_body.styles.element(
             "style:page-layout", master.get("style:page-layout-name")
@@ -33,14 +39,16 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
     for number in deck.chosen():
         page = pages[number - 1]
         if deck.skips(
-            number, bool(body.styles.style("drawing-page", page.get("draw:style-name")).traits & HIDDEN)
+            number, bool(body.styles.style("drawing-page", page.get("draw:style-name")).look.traits & HIDDEN)
         ):
             continue
         body.text.page_number = master_body.text.page_number = str(number)
-        slide = _slide(page, layouts.get(page.get("draw:master-page-name"), MISSING), body)
+        name = page.get("draw:master-page-name")
+        backdrop = Backdrop(page, body.styles, by_name.get(name, MISSING), master_body.styles)
+        slide = _slide(page, layouts.get(name, MISSING), body, backdrop)
         for kind, type in MARGINS.items():
             slide.margins += plain_blocks(declared.pop(page.get(f"presentation:use-{kind}-name"), ""), type)
-        master = unread_masters.pop(page.get("draw:master-page-name"), None)
+        master = unread_masters.pop(name, None)
         for shape in master.children if master is not None else []:
             if (
                 shape.tag.startswith("draw:")
@@ -53,25 +61,24 @@ def read_slides(presentation: Element, masters: Element, body: BodyReader, maste
 
 
 def _is_off_slide(shape: Element, layout: Element) -> bool:
-    """Groups and turned shapes have no exact frame."""
-    frame = frame_of(shape)
-    if frame is None or not shape.get("svg:width") or shape.get("draw:transform"):
+    frame = exact_frame(shape)
+    if frame is None:
         return False
     size = layout.child("style:page-layout-properties")
     return frame.is_off_slide(points_of(size.get("fo:page-width")), points_of(size.get("fo:page-height")))
 
 
-def _slide(page: Element, layout: Element, body: BodyReader) -> Slide:
+def _slide(page: Element, layout: Element, body: BodyReader, backdrop: Backdrop) -> Slide:
     slide = Slide()
+    body.slide = backdrop
+    notes: list[Element] = []
     shapes: list[Element] = []
     for shape in page.children:
         role = shape.get("presentation:class")
         if shape.local == "annotation":
             slide.comments += body.comment(shape)
         elif shape.tag == "presentation:notes":
-            slide.notes = body.shapes(
-                [one for one in shape.children if one.get("presentation:class") not in MARGINS]
-            )
+            notes = [one for one in shape.children if one.get("presentation:class") not in MARGINS]
         elif role == "title" and not slide.title:
             slide.title = body.shape(shape)
         elif role in MARGINS:
@@ -80,6 +87,9 @@ def _slide(page: Element, layout: Element, body: BodyReader) -> Slide:
             body.ledger.unless_hidden(body.shape(shape), True)
         else:
             shapes.append(shape)
-    slide.body = body.shapes(shapes) + body.notes()
+    slide.body = body.shapes(shapes)
+    body.slide = None
+    slide.notes = body.shapes(notes)
+    slide.body += body.notes()
     slide.comments += body.comments()
     return slide

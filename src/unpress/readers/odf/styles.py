@@ -7,57 +7,89 @@ from mypy_extensions import i64
 
 from unpress.model.budget import Budget
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
-from unpress.readers.office.colors import is_white
+from unpress.readers.office.colors import TRANSPARENT, UNCERTAIN, UNSTATED, color_of
+from unpress.readers.office.looks import HIDDEN, OUTLINED, TINY, UNFILLED, VISIBLE_STYLES, Look
 from unpress.readers.office.paragraphs import is_monospace
 from unpress.readers.office.roles import heading_level, role_of
 from unpress.sources.xml_element import MISSING, Element
 
-# Traits beyond the styles of an inline
-HIDDEN: Final = 1 << 16
-TINY: Final = 1 << 17
-WHITE: Final = 1 << 18
-SHADED: Final = 1 << 19
-AUTOMATIC_COLOR: Final = 1 << 20  # which overrules any other
-VISIBLE_STYLES: Final = HIDDEN - 1
+DRAWN: Final = (":graphic-properties", ":drawing-page-properties", ":page-layout-properties")
 TINY_SIZE: Final = re.compile(r"(?:0*\.[0-9]+|0|1(?:\.0*)?)pt|[0-8](?:\.[0-9]*)?%")
 
 
-def is_filled(properties: Element) -> bool:
-    """Whether they put anything but white behind the text."""
-    color = properties.get("fo:background-color", "transparent")
-    return (
-        (color != "transparent" and not is_white(color))
-        or properties.get("draw:fill", "none") != "none"
-        or bool(properties.child("style:background-image").get("xlink:href"))
-        or bool(properties.child("style:background-image").children)
-    )
+def _background(color: str) -> i64:
+    return TRANSPARENT if color == "transparent" else color_of(color)
+
+
+def apply_properties(look: Look, properties: Element) -> None:
+    for name, value in properties.attributes().items():
+        if name == "fo:font-weight":
+            look.set(BOLD, value in ("bold", "600", "700", "800", "900"))
+        elif name == "fo:font-style":
+            look.set(ITALIC, value != "normal")
+        elif name == "style:text-line-through-style":
+            look.set(STRIKE, value != "none")
+        elif name == "style:text-position":
+            shift = value.partition(" ")[0].strip("0.%")
+            look.set(SUBSCRIPT, shift.startswith(("sub", "-")))
+            look.set(SUPERSCRIPT, bool(shift) and not shift.startswith(("sub", "-")))
+        elif name == "style:font-name" or name == "fo:font-family":
+            look.set(CODE, is_monospace(value.rstrip("0123456789")))
+        elif name == "fo:font-size":
+            look.set(TINY, TINY_SIZE.fullmatch(value) is not None)
+        elif name == "fo:color":
+            look.ink = UNCERTAIN if properties.flag("style:use-window-font-color") else color_of(value)
+            look.set(UNFILLED, properties.get("loext:opacity") == "0%" and look.ink != UNCERTAIN)
+        elif name == "style:use-window-font-color" and value == "true":
+            look.ink = UNCERTAIN
+            look.set(UNFILLED, False)
+        elif name == "fo:background-color":
+            look.fill = _background(value)
+        elif (name == "style:text-outline" and value == "true") or (
+            name == "fo:text-shadow" and value != "none"
+        ):
+            look.set(OUTLINED, True)
+        elif name == "text:display":
+            look.set(HIDDEN, value == "none")
 
 
 @final
 class Style:
-    """`decided` has the traits that were set, whether on or off."""
-
-    def __init__(self) -> None:
-        self.traits: i64 = 0
-        self.decided: i64 = 0
+    def __init__(self, look: Look) -> None:
+        self.look = look
         self.role = ""
         self.outline: i64 = 0
         self.list_style = ""
         self.data_style = ""
         self.leaves_outline = False  # an empty list style takes a heading out of the numbering
+        self.background: i64 = UNSTATED
+        self.fill_kind = ""
+        self.fill_color: i64 = UNCERTAIN
+        self.is_doubtful = False  # a picture, transparency, a shadow or a condition changes what shows
 
-    def over(self, traits: i64) -> i64:
-        return (traits & ~self.decided) | self.traits
+    def fill(self) -> i64:
+        """The colour of the area: a paragraph, a cell, a shape or a page."""
+        if self.is_doubtful or self.fill_kind not in ("", "none", "solid"):
+            return UNCERTAIN
+        if self.fill_kind == "solid":
+            return self.fill_color
+        return TRANSPARENT if self.fill_kind and self.background == UNSTATED else self.background
+
+    def legibility(self) -> Look:
+        """What a shape or a cell hands down to its text, apart from emphasis."""
+        return Look(self.look.traits & ~(VISIBLE_STYLES | HIDDEN), 0, "", self.look.ink)
 
     def derive(self, name: str, element: Element) -> "Style":
-        style = Style()
-        style.traits, style.decided = self.traits, self.decided
-        style._apply(element)
+        style = Style(self.look.copy())
+        style.background, style.is_doubtful = self.background, self.is_doubtful
+        style.fill_kind, style.fill_color = self.fill_kind, self.fill_color
+        for properties in element.children:
+            style._apply(properties)
         name = element.get("style:display-name") or name.replace("_20_", " ")
         level = heading_level(name)
         style.role = role_of(name) or ("" if name == "Subtitle" else self.role)
         if level or role_of(name):  # the block's type stands for this emphasis
-            style.traits &= ~(BOLD | ITALIC)
+            style.look.traits &= ~(BOLD | ITALIC)
         has_level = element.locate("style:default-outline-level") >= 0
         style.outline = element.integer("style:default-outline-level") if has_level else level or self.outline
         style.list_style = element.get("style:list-style-name", self.list_style)
@@ -66,46 +98,29 @@ class Style:
         style.leaves_outline = not style.list_style if has_list else self.leaves_outline and not has_level
         return style
 
-    def _apply(self, element: Element) -> None:
-        for name, value in element.child("style:text-properties").attributes().items():
-            if name == "fo:font-weight":
-                self._set(BOLD, value in ("bold", "600", "700", "800", "900"))
-            elif name == "fo:font-style":
-                self._set(ITALIC, value != "normal")
-            elif name == "style:text-line-through-style":
-                self._set(STRIKE, value != "none")
-            elif name == "style:text-position":
-                shift = value.partition(" ")[0].strip("0.%")
-                self._set(SUBSCRIPT, shift.startswith(("sub", "-")))
-                self._set(SUPERSCRIPT, bool(shift) and not shift.startswith(("sub", "-")))
-            elif name == "style:font-name" or name == "fo:font-family":
-                self._set(CODE, is_monospace(value.rstrip("0123456789")))
-            elif name == "fo:font-size":
-                self._set(TINY, TINY_SIZE.fullmatch(value) is not None)
-            elif name == "fo:color":
-                self._set(WHITE, is_white(value))
-                self._set(
-                    AUTOMATIC_COLOR,
-                    element.child("style:text-properties").flag("style:use-window-font-color"),
-                )
-            elif name == "style:use-window-font-color":
-                self._set(AUTOMATIC_COLOR, value == "true")
-            elif (name == "style:text-outline" and value == "true") or (
-                name == "fo:text-shadow" and value != "none"
-            ):
-                self._set(SHADED, True)
-            elif name == "text:display":
-                self._set(HIDDEN, value == "none")
-        if any(is_filled(properties) for properties in element.children):
-            self._set(SHADED, True)
-        if element.child("style:table-properties").get("table:display") == "false":
-            self._set(HIDDEN, True)
-        if element.child("style:drawing-page-properties").get("presentation:visibility") == "hidden":
-            self._set(HIDDEN, True)
+    def _apply(self, properties: Element) -> None:
+        if properties.tag == "style:text-properties":
+            apply_properties(self.look, properties)
+            return
+        if color := properties.get("fo:background-color"):
+            self.background = _background(color)
+        image = properties.child("style:background-image")
+        if image.children or image.get("xlink:href") or properties.tag == "style:map":
+            self.is_doubtful = True
+        if properties.tag == "style:table-properties":
+            self.look.set(HIDDEN, properties.get("table:display") == "false")
+        elif properties.tag.endswith(DRAWN):
+            self._apply_drawn(properties)
 
-    def _set(self, trait: i64, on: bool) -> None:
-        self.decided |= trait
-        self.traits = self.traits | trait if on else self.traits & ~trait
+    def _apply_drawn(self, properties: Element) -> None:
+        self.fill_kind = properties.get("draw:fill", self.fill_kind)
+        if color := properties.get("draw:fill-color"):
+            self.fill_color = color_of(color)
+        is_clear = properties.get("draw:opacity", "100%") != "100%" or properties.get("draw:opacity-name")
+        if is_clear or properties.get("draw:shadow") == "visible":
+            self.is_doubtful = True
+        if properties.get("presentation:visibility") == "hidden":
+            self.look.set(HIDDEN, True)
 
 
 @final
@@ -116,16 +131,28 @@ class Styles:
         self.budget = budget
         self.elements: dict[tuple[str, str], Element] = {}  # by family, or by tag where there is none
         self.outline = MISSING
+        self.defaults = MISSING  # of paragraphs
         for holder in holders:
             for element in holder.children:
                 family = element.get("style:family") if element.tag == "style:style" else element.tag
                 self.elements[(family, element.get("style:name"))] = element
                 if element.tag == "text:outline-style":
                     self.outline = element
+                elif element.tag == "style:default-style" and element.get("style:family") == "paragraph":
+                    self.defaults = element
+        self.paragraph_base: Style | None = None
         self.known: dict[tuple[str, str], Style] = {}
 
     def element(self, family: str, name: str) -> Element:
         return self.elements.get((family, name), MISSING)
+
+    def _base(self, family: str) -> Style:
+        if family != "paragraph":
+            return Style(Look())
+        if self.paragraph_base is None:
+            look = Style(Look()).derive("", self.defaults).look
+            self.paragraph_base = Style(Look(look.traits & ~VISIBLE_STYLES, 0, "", look.ink))
+        return self.paragraph_base
 
     def style(self, family: str, name: str) -> Style:
         style = self.known.get((family, name))
@@ -137,7 +164,7 @@ class Styles:
             self.budget.tick()
             chain[parent] = self.element(family, parent)
             parent = chain[parent].get("style:parent-style-name")
-        style = self.known.get((family, parent)) or Style()
+        style = self.known.get((family, parent)) or self._base(family)
         self.budget.hold_nodes(3 * len(chain))
         for name in reversed(list(chain)):
             style = self.known[(family, name)] = style.derive(name, chain[name])

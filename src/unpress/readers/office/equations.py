@@ -4,6 +4,7 @@ Imported only when a document has an equation.
 """
 
 import re
+from collections.abc import Callable
 from typing import Final
 from unicodedata import normalize
 from xml.etree.ElementTree import Element as Node
@@ -11,6 +12,7 @@ from xml.etree.ElementTree import Element as Node
 from unpress.model.budget import Budget
 from unpress.readers.latex_symbols import FUNCTIONS
 from unpress.readers.mathml import mathml_to_latex
+from unpress.readers.office.ledger import Ledger
 from unpress.sources.xml_element import Element
 
 LAYOUTS: Final = {  # each one's MathML element, and its arguments in that element's order
@@ -20,6 +22,7 @@ LAYOUTS: Final = {  # each one's MathML element, and its arguments in that eleme
     "m:limLow": ("munder", "e lim"),
     "m:limUpp": ("mover", "e lim"),
 }
+RUNS: Final = ("m:r", "w:r", "a:r")
 NODES_PER_SIGN: Final = 3
 SCRIPTS: Final = {"double-struck", "script", "fraktur", "sans-serif", "monospace"}
 WEIGHTS: Final = {"b": "bold", "bi": "bold-italic"}
@@ -44,8 +47,22 @@ def _copy(element: Element, budget: Budget) -> Node:
     return node
 
 
-def latex_of_omml(element: Element, budget: Budget) -> str:
-    return mathml_to_latex(_row(element, budget), budget)
+class Scope:
+    """One equation. `hides` says whether a run is hidden."""
+
+    def __init__(self, ledger: Ledger, hides: Callable[[Element], bool]) -> None:
+        self.ledger = ledger
+        self.budget = ledger.context.budget
+        self.hides = hides
+        self.has_shown = False
+        self.has_hidden = False
+
+
+def latex_of_omml(element: Element, ledger: Ledger, hides: Callable[[Element], bool]) -> str:
+    """Empty if all its runs are hidden."""
+    scope = Scope(ledger, hides)
+    row = _row(element, scope)
+    return mathml_to_latex(row, scope.budget) if scope.has_shown or not scope.has_hidden else ""
 
 
 def _node(tag: str, *children: Node, text: str = "", **attributes: str) -> Node:
@@ -55,18 +72,21 @@ def _node(tag: str, *children: Node, text: str = "", **attributes: str) -> Node:
     return node
 
 
-def _row(element: Element, budget: Budget) -> Node:
+def _row(element: Element, scope: Scope) -> Node:
     nodes: list[Node] = []
     for child in element.children:
-        budget.tick()
-        budget.hold_nodes(NODES_PER_SIGN)
-        if child.tag == "m:r":
-            budget.hold_nodes(NODES_PER_SIGN * len(child.all_text()))
-            nodes += _run(child)
-        elif child.tag in ("w:r", "a:r"):
-            nodes.append(_node("mtext", text=_run_text(child)))
-        elif not child.tag.endswith("Pr") and child.tag not in ("w:del", "w:moveFrom"):
-            nodes.append(_structure(child, budget))
+        scope.budget.tick()
+        scope.budget.hold_nodes(NODES_PER_SIGN)
+        if child.tag not in RUNS:
+            if not child.tag.endswith("Pr") and child.tag not in ("w:del", "w:moveFrom"):
+                nodes.append(_structure(child, scope))
+        elif scope.hides(child):
+            scope.ledger.hide(_run_text(child))
+            scope.has_hidden = True
+        else:
+            scope.budget.hold_nodes(NODES_PER_SIGN * len(child.all_text()))
+            nodes += _run(child) if child.tag == "m:r" else [_node("mtext", text=_run_text(child))]
+            scope.has_shown = True
     return nodes[0] if len(nodes) == 1 else _node("mrow", *nodes)
 
 
@@ -99,18 +119,21 @@ def _is_on(properties: Element, tag: str) -> bool:
     return bool(switch.tag) and switch.flag("m:val", True)
 
 
-def _structure(element: Element, budget: Budget) -> Node:
+def _structure(element: Element, scope: Scope) -> Node:
     tag = element.tag
     properties = element.child(tag + "Pr")
 
     def part(name: str) -> Node:
-        return _row(element.child("m:" + name), budget)
+        return _row(element.child("m:" + name), scope)
 
     def setting(name: str, default: str) -> str:
         return properties.child("m:" + name).get("m:val", default)
 
+    def character(name: str, default: str) -> str:
+        return setting(name, default)[:1]  # 22.1.3.1: only one is drawn
+
     def rows(holder: Element) -> list[Node]:
-        return [_row(argument, budget) for argument in holder.all("m:e")]
+        return [_row(argument, scope) for argument in holder.all("m:e")]
 
     if tag in LAYOUTS:
         return _node(LAYOUTS[tag][0], *[part(name) for name in LAYOUTS[tag][1].split()])
@@ -127,12 +150,12 @@ def _structure(element: Element, budget: Budget) -> Node:
         limits = [
             _node("mrow") if _is_on(properties, f"m:{name}Hide") else part(name) for name in ("sub", "sup")
         ]
-        return _node("mrow", _node("msubsup", _node("mo", text=setting("chr", "∫")), *limits), part("e"))
+        return _node("mrow", _node("msubsup", _node("mo", text=character("chr", "∫")), *limits), part("e"))
     if tag == "m:d":
         fences = {
-            "open": setting("begChr", "("),
-            "close": setting("endChr", ")"),
-            "separators": setting("sepChr", "|"),
+            "open": character("begChr", "("),
+            "close": character("endChr", ")"),
+            "separators": character("sepChr", "|"),
         }
         return _node("mfenced", *rows(element), **fences)
     if tag == "m:m":
@@ -146,15 +169,15 @@ def _structure(element: Element, budget: Budget) -> Node:
     if tag == "m:sPre":
         return _node("mmultiscripts", part("e"), _node("mprescripts"), part("sub"), part("sup"))
     if tag == "m:acc":
-        return _node("mover", part("e"), _node("mo", text=setting("chr", "\u0302")))
+        return _node("mover", part("e"), _node("mo", text=character("chr", "\u0302")))
     if tag in ("m:bar", "m:groupChr"):
-        mark = _node("mo", text="¯" if tag == "m:bar" else setting("chr", "⏟"))
+        mark = _node("mo", text="¯" if tag == "m:bar" else character("chr", "⏟"))
         return _node("mover" if setting("pos", "bot") == "top" else "munder", part("e"), mark)
     if tag == "m:borderBox":
         return _node("menclose", part("e"), notation="box")
     if tag == "m:phant" and not properties.child("m:show").flag("m:val", True):
         return _node("mrow")
-    return _row(element, budget)
+    return _row(element, scope)
 
 
 def _operand(node: Node) -> Node:

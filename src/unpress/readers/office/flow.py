@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import CODE_BLOCK, HEADING, LIST, LIST_ITEM, PARAGRAPH, QUOTE, Block, text_block
 from unpress.model.inlines import Inline
+from unpress.sources.xml_element import MISSING, Element
 
 SAME_INDENT: Final = 120  # twips
 MAX_LIST_DEPTH: Final = 12  # the applications have nine or ten levels
@@ -13,9 +14,15 @@ MAX_LIST_DEPTH: Final = 12  # the applications have nine or ten levels
 
 @final
 class Marker:
-    """A paragraph's place in a list. `label` is empty for a bullet, and `series` tells lists apart."""
+    """A paragraph's place in a list. `label` is empty for a bullet, and `series` tells lists apart.
 
-    def __init__(self, label: str, level: i64, series: i64 = 0, indent: i64 = 0) -> None:
+    `properties` is the element that says how the label looks.
+    """
+
+    def __init__(
+        self, label: str, level: i64, series: i64 = 0, indent: i64 = 0, properties: Element = MISSING
+    ) -> None:
+        self.properties = properties
         self.label = label
         self.level = level
         self.series = series

@@ -21,7 +21,8 @@ class Parts:
         self.ledger = Ledger(context)
         self.wants_images: bool = context.wants_images
         self.images: dict[str, str] = {}
-        self.objects: dict[str, Element] = {}  # embedded documents, which are parsed once
+        self.objects: dict[str, tuple[Element, int]] = {}  # embedded documents, each with its nodes
+        self.last_holder = MISSING  # of such a document
 
     def has(self, name: str) -> bool:
         return self.archive is not None and self.archive.has(name)

@@ -15,6 +15,19 @@ class Frame:
         self.width = width
         self.height = height
 
+    def overlaps(self, other: "Frame") -> bool:
+        return (
+            self.left < other.left + other.width
+            and other.left < self.left + self.width
+            and self.top < other.top + other.height
+            and other.top < self.top + self.height
+        )
+
+    def at_any_angle(self) -> "Frame":
+        """A frame that holds this one, however it is turned around its centre."""
+        side = self.width + self.height
+        return Frame(self.left - self.height / 2, self.top - self.width / 2, side, side)
+
     def is_off_slide(self, width: float, height: float) -> bool:
         """Text that overflows its box downwards may still reach the slide from just above it."""
         if not (width and height):

@@ -50,8 +50,10 @@ class TableBuilder:
         row_index = {number: index for index, number in enumerate(rows)}
         column_index = {number: index for index, number in enumerate(columns)}
         owners: list[PlacedCell | None] = [None] * len(columns)
-        for cell in self.cells:
+        for index, cell in enumerate(self.cells):
             self.budget.tick()
+            if index + 1 < len(self.cells) and self.cells[index + 1].row == cell.row:
+                cell.col_span = max(min(cell.col_span, self.cells[index + 1].column - cell.column), 1)
             row, column = row_index[cell.row], column_index[cell.column]
             cell.row_span = _count_below(rows, row, cell.row + cell.row_span)
             cell.col_span = _count_below(columns, column, cell.column + cell.col_span)
@@ -72,7 +74,7 @@ def _count_below(numbers: list[int], start: int, limit: int) -> int:
 
 
 def _claim(owners: list[PlacedCell | None], cell: PlacedCell) -> None:
-    """Where spans overlap, the earlier cell gives way."""
+    """Where spans overlap, the cell from above gives way."""
     for column in range(cell.column, cell.column + cell.col_span):
         owner = owners[column]
         if (
@@ -80,10 +82,7 @@ def _claim(owners: list[PlacedCell | None], cell: PlacedCell) -> None:
             and owner.row + owner.row_span > cell.row
             and owner.column + owner.col_span > column
         ):
-            if owner.row < cell.row:
-                owner.row_span = cell.row - owner.row
-            else:
-                owner.col_span = max(cell.column - owner.column, 1)
+            owner.row_span = max(cell.row - owner.row, 1)
         owners[column] = cell
 
 

@@ -7,7 +7,7 @@ from unpress.model.blocks import CAPTION, Block
 from unpress.readers.office.charts import Points, Series, series_tables
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
-from unpress.readers.ooxml.text import plain_lines
+from unpress.readers.ooxml.text import TextReader
 from unpress.readers.sheets.number_format import NumberFormat, nodes_of
 from unpress.sources.weights import NODES_PER_BLOCK
 from unpress.sources.xml_element import MISSING, Element
@@ -26,10 +26,10 @@ def chart_blocks(part: Part) -> list[Block]:
         chart = root.child("c:chart")
         title, plot = chart.child("c:title"), chart.child("c:plotArea")
         series = [reader.series(one) for group in plot.children for one in group.all("c:ser")]
-    blocks = plain_blocks(_text(title), CAPTION)
+    blocks = plain_blocks(reader.text(title), CAPTION)
     names = [column.name for one in series for column in one.columns if column.name]
     for axis in plot.children:
-        name = _text(axis.child(axis.tag.partition(":")[0] + ":title")) if axis.tag in AXES else ""
+        name = reader.text(axis.child(axis.tag.partition(":")[0] + ":title")) if axis.tag in AXES else ""
         if axis.tag in AXES[:2] and series and series[0].labels and not series[0].labels[-1].name:
             series[0].labels[-1].name = name
         else:
@@ -39,16 +39,8 @@ def chart_blocks(part: Part) -> list[Block]:
         part.ledger.note("missing_value", "a chart has no saved data")
     for label in plot.descendants("c:dLbl") + plot.descendants("c:trendlineLbl"):
         if label.find("a:fld") is MISSING:  # a field only repeats the data
-            tables += plain_blocks(_text(label))
+            tables += plain_blocks(reader.text(label))
     return blocks + (tables or plain_blocks(", ".join(names)))
-
-
-def _text(holder: Element) -> str:
-    """Of a title, a label or a series' name: typed in, or cached from cells."""
-    prefix = holder.tag.partition(":")[0]
-    source = holder.child(prefix + ":tx")
-    cached = " ".join([value.text for value in source.descendants(prefix + ":v")])
-    return plain_lines(source.child(prefix + ":rich")) or cached.strip()
 
 
 @final
@@ -56,9 +48,17 @@ class ChartReader:
     def __init__(self, part: Part, root: Element) -> None:
         self.budget = part.budget
         self.root = root
+        self.lines = TextReader(part)
         dates = root.child("c:date1904")
         self.from_1904 = dates is not MISSING and dates.flag("val", True)
         self.formats: dict[str, NumberFormat] = {}
+
+    def text(self, holder: Element) -> str:
+        """Of a title, a label or a series' name: typed in, or cached from cells."""
+        prefix = holder.tag.partition(":")[0]
+        source = holder.child(prefix + ":tx")
+        cached = " ".join([value.text for value in source.descendants(prefix + ":v")])
+        return self.lines.line(source.child(prefix + ":rich")) or cached.strip()
 
     def series(self, series: Element) -> Series:
         self.budget.hold_nodes(NODES_PER_BLOCK)
@@ -70,7 +70,7 @@ class ChartReader:
             elif child.tag in ("c:val", "c:yVal", "c:bubbleSize"):
                 columns += self._levels(child)
         columns = columns or [Points()]
-        columns[0].name = _text(series)
+        columns[0].name = self.text(series)
         return Series(labels, columns)
 
     def _levels(self, source: Element) -> list[Points]:
@@ -103,7 +103,7 @@ class ChartReader:
                     )  # many series may name one set of data
                     (one.labels if dimension.get("type") in ("cat", "x") else one.columns).append(points)
             if one.columns:
-                one.columns[0].name = _text(series)
+                one.columns[0].name = self.text(series)
                 found.append(one)
         return found
 

@@ -6,7 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.blocks import Block
-from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline
+from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline, plain_text
 from unpress.readers.office.counters import spell
 from unpress.readers.office.flow import Flow, Marker
 from unpress.readers.office.paragraphs import hold_paragraph, is_monospace, paragraph_blocks, without_code
@@ -22,6 +22,9 @@ from unpress.sources.xml_element import MISSING, Element
 
 LEVELS: Final = 9
 TINY_SIZE: Final = 100  # hundredths of a point
+USUAL_SIZE: Final = 1800
+WHOLE: Final = 100_000  # as a percentage
+FILLS: Final = frozenset(["a:noFill", "a:solidFill", "a:gradFill", "a:blipFill", "a:pattFill", "a:grpFill"])
 LEVEL_TAGS: Final = [f"a:lvl{level + 1}pPr" for level in range(LEVELS)]
 BULLET_TAGS: Final = frozenset(["a:buNone", "a:buChar", "a:buAutoNum", "a:buBlip"])
 SCHEMES: Final = {  # by how the name of an automatic numbering scheme starts
@@ -39,24 +42,22 @@ SCHEMES: Final = {  # by how the name of an automatic numbering scheme starts
 PUNCTUATION: Final = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}.", "Minus": "{}-"}
 
 
-def math_inline(element: Element, part: Part) -> Inline:
+def math_inline(element: Element, part: Part, hides: Callable[[Element], bool]) -> Inline:
     from unpress.readers.office.equations import latex_of_omml
 
-    latex = latex_of_omml(element, part.budget)
+    latex = latex_of_omml(element, part.ledger, hides)
     return Inline(latex, MATH if latex else 0)
-
-
-def plain_lines(body: Element) -> str:
-    """The bare text of a text body, on one line."""
-    lines = [
-        "".join([run.child("a:t").text if run.tag != "a:br" else " " for run in line.children])
-        for line in body.all("a:p")
-    ]
-    return " ".join(" ".join(lines).split())
 
 
 def click_link(properties: Element, part: Part) -> str:
     return part.link(properties.child("a:hlinkClick").get("r:id"))
+
+
+def fill_in(properties: Element) -> Element:
+    for child in properties.children:
+        if child.tag in FILLS:
+            return child
+    return MISSING
 
 
 @final
@@ -65,27 +66,34 @@ class TextReader:
         self.part = part
         self.ledger = part.ledger
         self.slide_number = 0
-        self.blends_in: Callable[[Element], bool] | None = (
-            None  # whether a fill is the colour behind the text
-        )
+        self.blends_in: Callable[[Element], bool] | None = None  # whether a fill is the colour behind it
+        # What the runs of the present paragraph inherit
+        self.defaults = MISSING
+        self.size: i64 = USUAL_SIZE
+        self.scale: i64 = WHOLE
 
     def body(self, body: Element, inherited: list[Element], link: str = "") -> list[Block]:
         """`inherited` holds the list styles of the layout and the master, nearest first."""
         styles = [body.child("a:lstStyle"), *inherited]
+        self.scale = _font_scale(body)
+        styled_level: i64 = -1
         flow = Flow()
         counts = [0] * LEVELS
         schemes = [""] * LEVELS
         for paragraph in body.children:
             if paragraph.tag != "a:p":
                 continue
+            properties = paragraph.child("a:pPr")
+            level = min(max(properties.integer("lvl"), 0), LEVELS - 1)
+            if level != styled_level:
+                self._inherit(styles, level)
+                styled_level = level
             inlines: list[Inline] = []
             self._runs(paragraph, inlines, link)
             without_code(inlines)
             blocks = paragraph_blocks(inlines)
             if not blocks:
                 continue
-            properties = paragraph.child("a:pPr")
-            level = min(max(properties.integer("lvl"), 0), LEVELS - 1)
             bullet = _bullet(properties, styles, level)
             hold_paragraph(self.part.budget, inlines, bullet is not MISSING)
             label = _count(bullet, level, counts, schemes)
@@ -94,6 +102,25 @@ class TextReader:
             else:
                 flow.add_item(Marker(label, level), blocks)
         return flow.finish()
+
+    def line(self, body: Element) -> str:
+        """The bare text of a chart's title or label. There, a paragraph's own defaults count."""
+        inlines: list[Inline] = []
+        for paragraph in body.all("a:p"):
+            self.defaults = paragraph.child("a:pPr").child("a:defRPr")
+            self.size = self.defaults.integer("sz", USUAL_SIZE)
+            self._runs(paragraph, inlines, "")
+            inlines.append(Inline(" "))
+        return " ".join(plain_text(inlines).split())
+
+    def _inherit(self, styles: list[Element], level: i64) -> None:
+        """A colour counts only from the shape's own list style: the shape's style outranks the others."""
+        self.defaults = styles[0].child(LEVEL_TAGS[level]).child("a:defRPr")
+        for style in styles:
+            self.size = style.child(LEVEL_TAGS[level]).child("a:defRPr").integer("sz")
+            if self.size:
+                return
+        self.size = USUAL_SIZE
 
     def _runs(self, holder: Element, inlines: list[Inline], link: str) -> None:
         for child in holder.children:
@@ -104,11 +131,11 @@ class TextReader:
             elif tag == "a:br":
                 inlines.append(Inline("\n"))
             elif tag == "m:oMath":
-                inlines.append(math_inline(child, self.part))
+                inlines.append(math_inline(child, self.part, self._hides))
             elif tag == "mc:AlternateContent":
                 self._runs(alternative(child), inlines, link)
             elif tag == "a:t":
-                inlines.append(Inline(child.text, 0, link))
+                self._run(Element("a:r", child.scope, child.start, [child]), inlines, link)
             elif tag != "a:pPr" and tag != "a:endParaRPr":
                 self._runs(child, inlines, link)
 
@@ -119,7 +146,7 @@ class TextReader:
         if "_x000" in text:  # how some libraries write a line break
             text = text.replace("_x000B_", "\n").replace("_x000D_", "\n")
         properties = run.child("a:rPr")
-        if not self.ledger.keep_hidden and self._is_invisible(properties):
+        if self._is_invisible(properties):
             self.ledger.hide(text)
             inlines.append(Inline(" "))
             return
@@ -135,25 +162,28 @@ class TextReader:
                 text = from_private_codes(text, properties.child("a:sym").get("typeface", "Symbol"))
         inlines.append(Inline(text, style, link))
 
+    def _hides(self, run: Element) -> bool:
+        return self._is_invisible(run.child("a:rPr"))
+
     def _is_invisible(self, properties: Element) -> bool:
         """Letters too small to read, or with no fill that shows, nor an outline or effect that would."""
-        if 0 < properties.integer("sz") <= TINY_SIZE:
-            return True
-        if not properties.children:
+        if self.ledger.keep_hidden:
             return False
-        outline, fill = properties.child("a:ln"), properties.child("a:solidFill")
-        if (outline.children and outline.child("a:noFill") is MISSING) or properties.child(
-            "a:effectLst"
-        ).children:
-            return False
-        if properties.child("a:noFill") is not MISSING or fill.find("a:alpha").integer("val", 1) == 0:
+        size = properties.integer("sz", self.size)
+        if size > 0 and float(size) * float(self.scale) <= TINY_SIZE * WHOLE:
             return True
-        # A link takes the theme's colour, whatever its own.
-        is_marked = (
-            properties.child("a:highlight") is not MISSING or properties.child("a:hlinkClick") is not MISSING
-        )
+        fill = fill_in(properties)
+        fill = fill_in(self.defaults) if fill is MISSING else fill
+        if fill is MISSING or _has_effect(properties) or _has_effect(self.defaults):
+            return False
+        if fill.tag != "a:solidFill":
+            return fill.tag == "a:noFill"
+        if fill.find("a:alpha").integer("val", 1) == 0:
+            return True
         blends_in = self.blends_in
-        return fill is not MISSING and not is_marked and blends_in is not None and blends_in(fill)
+        if blends_in is None or _is_marked(properties) or _is_marked(self.defaults):
+            return False
+        return blends_in(fill)
 
     def table(self, table: Element) -> list[Block]:
         builder = TableBuilder(self.part.budget)
@@ -164,6 +194,23 @@ class TextReader:
                 if blocks or not is_covered:
                     builder.add(row, column, cell.integer("rowSpan", 1), cell.integer("gridSpan", 1), blocks)
         return builder.finish(1)
+
+
+def _font_scale(body: Element) -> i64:
+    fitting = body.child("a:bodyPr").child("a:normAutofit")
+    scale = fitting.integer("fontScale")
+    return WHOLE if scale <= 0 else scale * 1000 if "%" in fitting.get("fontScale") else scale
+
+
+def _has_effect(properties: Element) -> bool:
+    outline = properties.child("a:ln")
+    is_outlined = bool(outline.children) and outline.child("a:noFill") is MISSING
+    return is_outlined or bool(properties.child("a:effectLst").children)
+
+
+def _is_marked(properties: Element) -> bool:
+    """A link takes the theme's colour, whatever its own."""
+    return properties.child("a:highlight") is not MISSING or properties.child("a:hlinkClick") is not MISSING
 
 
 def _emphasis(properties: Element) -> i64:

@@ -2,31 +2,17 @@
 
 from typing import Final, final
 
-from unpress.readers.office.colors import look_alike
+from mypy_extensions import i64
+
+from unpress.readers.office.colors import UNCERTAIN, UNSTATED, look_alike
 from unpress.readers.office.positions import Frame
 from unpress.readers.ooxml.shapes import frame_of, is_turned
+from unpress.readers.ooxml.text import fill_in
 from unpress.readers.pptx.layouts import Template, placeholder_of, shape_tree
 from unpress.sources.xml_element import MISSING, Element
 
-FILLS: Final = frozenset(["a:noFill", "a:solidFill", "a:gradFill", "a:blipFill", "a:pattFill", "a:grpFill"])
 MAX_PAINTED: Final = 200  # each text is compared with them all
 FIRST_BACKGROUND: Final = 1001  # ECMA-376 19.3.1.3: the first of the theme's background fills
-
-
-def _fill_of(properties: Element) -> Element:
-    for child in properties.children:
-        if child.tag in FILLS:
-            return child
-    return MISSING
-
-
-def _overlap(one: Frame, other: Frame) -> bool:
-    return (
-        one.left < other.left + other.width
-        and other.left < one.left + one.width
-        and one.top < other.top + other.height
-        and other.top < one.top + one.height
-    )
 
 
 @final
@@ -36,7 +22,7 @@ class Backdrop:
         self.layout = layout
         self.palette = (layout.master or layout).palette
         self.shape = MISSING  # that is being read
-        self.color: str | None = None
+        self.color: i64 = UNSTATED
         self.roots = [slide, layout.root, MISSING if layout.master is None else layout.master.root]
         self.is_uncertain = slide.child("p:timing").find("p:spTgt") is not MISSING or any(
             root.child("p:clrMapOvr").child("a:overrideClrMapping") is not MISSING for root in self.roots
@@ -45,35 +31,33 @@ class Backdrop:
 
     def move_to(self, shape: Element) -> None:
         self.shape = shape
-        self.color = None
+        self.color = UNSTATED
 
     def blends_in(self, fill: Element) -> bool:
-        if self.color is None:
+        if self.color == UNSTATED:
             self.color = self._behind(self.shape)
-        return bool(self.color) and look_alike(self.palette.color(fill), self.color)
+        return self.color != UNCERTAIN and look_alike(self.palette.color(fill), self.color)
 
-    def _behind(self, shape: Element) -> str:
-        """RRGGBB, or an empty string."""
+    def _behind(self, shape: Element) -> i64:
         frame = self._frame(shape)
         if frame is None or shape.tag != "p:sp" or self.is_uncertain:
-            return ""
+            return UNCERTAIN
         if self.painted is None:
             self.painted = [
                 one
-                for root in self.roots
-                for one in shape_tree(root)
-                if (root is self.slide or placeholder_of(one) is MISSING) and self._paints(one)
+                for one in shape_tree(self.slide) + self.layout.scenery(MAX_PAINTED + 1)
+                if self._paints(one)
             ]
-        if len(self.painted) > MAX_PAINTED:
-            return ""
+        if len(self.painted) > MAX_PAINTED or len(self.layout.scenery(MAX_PAINTED + 1)) > MAX_PAINTED:
+            return UNCERTAIN
         for other in self.painted:
             self.layout.part.budget.tick()
             place = self._frame(other)
-            if other is not shape and (place is None or is_turned(other) or _overlap(frame, place)):
-                return ""
+            if other is not shape and (place is None or is_turned(other) or frame.overlaps(place)):
+                return UNCERTAIN
         if self._paints(shape):
             return self.palette.color(self._fill(shape))
-        return "" if is_turned(shape) else self._background()
+        return UNCERTAIN if is_turned(shape) else self._background()
 
     def _lineage(self, shape: Element) -> list[Element]:
         placeholder = placeholder_of(shape)
@@ -88,7 +72,7 @@ class Backdrop:
 
     def _fill(self, shape: Element) -> Element:
         for one in self._lineage(shape):
-            fill = _fill_of(one.child("p:spPr"))
+            fill = fill_in(one.child("p:spPr"))
             if fill is not MISSING:
                 return fill
             reference = one.child("p:style").child("a:fillRef")
@@ -99,12 +83,12 @@ class Backdrop:
     def _paints(self, shape: Element) -> bool:
         return shape.tag != "p:sp" or self._fill(shape).tag not in ("", "a:noFill")
 
-    def _background(self) -> str:
+    def _background(self) -> i64:
         for root in self.roots:
             background = root.child("p:cSld").child("p:bg")
             if background is not MISSING:
                 reference = background.child("p:bgRef")
                 if reference.integer("idx") == FIRST_BACKGROUND:
                     return self.palette.first_background(reference)
-                return self.palette.color(_fill_of(background.child("p:bgPr")))
-        return ""
+                return self.palette.color(fill_in(background.child("p:bgPr")))
+        return UNCERTAIN

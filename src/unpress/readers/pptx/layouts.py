@@ -38,7 +38,8 @@ class Template:
         self.palette = Palette(part, self.root.child("p:clrMap"))
         self.by_index: dict[str, Element] = {}
         self.by_role: dict[str, Element] = {}
-        self.decorations: list[Element] = []  # shown on every slide, and given with the first
+        self.decorations: list[Element] = []  # shown on every slide
+        self.was_given = False  # whether their text came with an earlier slide
         for shape in shape_tree(self.root):
             placeholder = placeholder_of(shape)
             if placeholder is MISSING:
@@ -46,6 +47,10 @@ class Template:
             else:
                 self.by_index.setdefault(placeholder.get("idx", "0"), shape)
                 self.by_role.setdefault(role_of(placeholder), shape)
+
+    def scenery(self, most: int) -> list[Element]:
+        """The first decorations of a layout and of its master."""
+        return self.decorations[:most] + ([] if self.master is None else self.master.decorations[:most])
 
     def ancestors(self, placeholder: Element) -> list[Element]:
         """The shapes that a slide's placeholder inherits from, nearest first."""

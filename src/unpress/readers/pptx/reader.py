@@ -7,7 +7,7 @@ from unpress.model.content import Content
 from unpress.model.context import Context
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.paragraphs import comment_blocks, flattened, plain_blocks
-from unpress.readers.office.positions import Placed, in_reading_order
+from unpress.readers.office.positions import Frame, Placed, in_reading_order
 from unpress.readers.office.slides import Deck, Slide
 from unpress.readers.ooxml.package import Part, open_package, read_properties
 from unpress.readers.ooxml.shapes import ShapeReader, frame_of, is_turned
@@ -74,22 +74,44 @@ class SlideReader:
             placeholder = placeholder_of(shape)
             frame = frame_of(shape)
             role = "" if placeholder is MISSING else role_of(placeholder)
+            frame = layout.frame(placeholder) if frame is None and role else frame
             blocks = shapes.shape(shape, layout.list_styles(placeholder) if role else [])
             if role == TITLE and not slide.title:  # an author moves a title off the slide to name it unseen
                 slide.title = blocks
-            elif role in MARGINS:
+                continue
+            blocks = part.ledger.unless_hidden(blocks, self._is_off_slide(shape, frame))
+            if role in MARGINS:
                 slide.margins += flattened(blocks, PAGE_HEADER if role == "hdr" else PAGE_FOOTER)
-            elif frame is not None and frame.is_off_slide(self.width, self.height) and not is_turned(shape):
-                placed.append(Placed(frame, part.ledger.unless_hidden(blocks, True)))
             elif blocks:
-                placed.append(Placed(layout.frame(placeholder) if frame is None and role else frame, blocks))
+                placed.append(Placed(frame, blocks))
         slide.body = in_reading_order(placed)
         if root.flag("showMasterSp", True):
-            slide.margins += _decorations(layout)
+            slide.margins += self._decorations(layout)
         self._read_notes(part.first("notesSlide"), slide)
         for comments in part.related("comments"):
             self._read_comments(comments, slide)
         return slide
+
+    def _is_off_slide(self, shape: Element, frame: Frame | None) -> bool:
+        if frame is None or not frame.is_off_slide(self.width, self.height):
+            return False
+        return not is_turned(shape) or frame.at_any_angle().is_off_slide(self.width, self.height)
+
+    def _decorations(self, template: Template) -> list[Block]:
+        """Text that the layout and master put on every slide is a running footer, and comes once."""
+        if template.was_given:
+            return []
+        template.was_given = True
+        shapes = ShapeReader(template.part)
+        blocks: list[Block] = []
+        for shape in template.decorations:
+            if shape.find("a:t") is not MISSING:
+                texts = [block for block in shapes.shape(shape, []) if block.type != FIGURE]
+                is_off = self._is_off_slide(shape, frame_of(shape))
+                blocks += flattened(shapes.ledger.unless_hidden(texts, is_off), PAGE_FOOTER)
+        if template.master is not None and template.root.flag("showMasterSp", True):
+            blocks += self._decorations(template.master)
+        return blocks
 
     def _read_notes(self, part: Part, slide: Slide) -> None:
         shapes = ShapeReader(part)
@@ -115,18 +137,3 @@ class SlideReader:
                     comment.child("p188:txBody"), []
                 )
                 slide.comments += comment_blocks(blocks, self.authors.get(comment.get("authorId"), ""))
-
-
-def _decorations(template: Template) -> list[Block]:
-    """Text that the layout and master put on every slide is a running footer, and comes once."""
-    shapes = ShapeReader(template.part)
-    blocks: list[Block] = []
-    for shape in template.decorations:
-        if shape.find("a:t") is not MISSING:
-            blocks += flattened(
-                [block for block in shapes.shape(shape, []) if block.type != FIGURE], PAGE_FOOTER
-            )
-    template.decorations = []
-    if template.master is not None and template.root.flag("showMasterSp", True):
-        blocks += _decorations(template.master)
-    return blocks

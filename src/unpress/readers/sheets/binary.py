@@ -8,6 +8,8 @@ from mypy_extensions import i64
 from unpress.sources.archive import u16, u32
 
 BOLD_WEIGHT: Final = 600
+TINY_SIZE: Final = 20  # twentieths of a point
+SOLID: Final = 1  # as a fill's pattern
 
 
 class Cursor:
@@ -39,6 +41,11 @@ class Cursor:
         start = self.position
         self.position += size
         return self.data[start : min(self.position, self.end)]
+
+    def color(self) -> i64:
+        """Red, green, blue and a spare byte."""
+        bits = self.integer(4)
+        return (bits & 0xFF) << 16 | bits & 0xFF00 | (bits >> 16) & 0xFF
 
     def real(self) -> float:
         return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0

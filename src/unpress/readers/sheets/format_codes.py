@@ -37,6 +37,7 @@ class Section:
         self.tokens: list[Token] = []
         self.operator = ""
         self.bound = 0.0
+        self.has_color = False
         self.language = 0  # the low ten bits of a Windows locale
 
     def has(self, kind: str) -> bool:
@@ -71,7 +72,7 @@ def split_sections(code: str) -> list[Section]:
 
 
 def _read_bracket(text: str, section: Section) -> None:
-    """A condition, or a currency and locale. Colours and numeral systems do not change the text."""
+    """A condition, or a currency and locale. All else counts as a colour, and does not change the text."""
     condition = CONDITION.match(text)
     if condition:
         section.operator = condition[1]
@@ -81,3 +82,5 @@ def _read_bracket(text: str, section: Section) -> None:
         section.tokens.append(Token(LITERAL, currency))
         if LOCALE.fullmatch(locale):
             section.language = int(locale, 16) & 0x3FF
+    else:
+        section.has_color = True

@@ -8,10 +8,12 @@ from mypy_extensions import i64
 from unpress.model.blocks import PARAGRAPH, TABLE, Block, Cell, Grid, Value
 from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
+from unpress.readers.office.tables import expect_cells
 from unpress.readers.sheets.regions import Splitter, first_row_from, heads_columns, is_all_text, value_columns
-from unpress.readers.sheets.sheet import Area, Row, Sheet
+from unpress.readers.sheets.sheet import MAX_REPAINTED, Area, Row, Sheet
 from unpress.sources.weights import BLANKS_PER_NODE, BYTES_PER_NODE, NODES_PER_BLOCK, text_weight
 
+SEARCHES_PER_CELL: Final = 3  # for faint text, a merge and a link
 MAX_PROSE_ROWS: Final = 3  # a column of more cells than this is a table
 
 
@@ -23,9 +25,14 @@ class SheetLayout:
         self.rows = sheet.sorted_rows()
         self.merges: dict[tuple[int, int], Area] = {}
         self.links: dict[tuple[int, int], str] = {}
+        self.searched: i64 = 0  # places, for all the areas
+        self.blanked: set[Row] = set()
+        self._leave_out_faint_text()
         for area in sheet.merges:
             self._merge(area)
-        if sheet.merges:
+        for row in self.blanked:
+            row.drop_blanks()
+        if self.blanked:
             self.rows = [row for row in self.rows if row.columns]
         for area, target in sheet.links:
             for row, index in self._cells_in(area):
@@ -45,15 +52,31 @@ class SheetLayout:
                 blocks.append(self._table(region))
         return blocks
 
+    def _leave_out_faint_text(self) -> None:
+        """A table's style may give its cells a fill."""
+        sheet = self.sheet
+        repainted = sheet.repainted + sheet.tables
+        if len(repainted) > MAX_REPAINTED:
+            return
+        for (number, column), readable in sheet.faint.items():
+            self.budget.tick()
+            if not any(area.holds(number, column) for area in repainted):
+                for row, index in self._cells_in(Area(number, column, number, column)):
+                    sheet.ledger.hide(row.texts[index][len(readable) :])
+                    row.texts[index], row.values[index] = readable, None
+                    self.blanked.add(row)
+
     def _cells_in(self, area: Area) -> list[tuple[Row, int]]:
         cells: list[tuple[Row, int]] = []
-        for position in range(
-            first_row_from(self.rows, area.top), first_row_from(self.rows, area.bottom + 1)
-        ):
+        start, end = first_row_from(self.rows, area.top), first_row_from(self.rows, area.bottom + 1)
+        for position in range(start, end):
             self.budget.tick()
             row = self.rows[position]
             for index in range(bisect_left(row.columns, area.left), bisect_right(row.columns, area.right)):
                 cells.append((row, index))
+        # Areas that lie side by side hold no more than a grid. Only those that overlap come to more.
+        self.searched += max(len(cells), end - start)
+        expect_cells(self.budget, max(self.searched // SEARCHES_PER_CELL - self.budget.cells, 0))
         return cells
 
     def _merge(self, area: Area) -> None:
@@ -70,10 +93,11 @@ class SheetLayout:
             return
         if shown:
             self.merges[(area.top, area.left)] = area
-        for row, index in reversed(covered):
+        for row, index in covered:
             if row.texts[index] != shown:
                 self.sheet.ledger.hide(row.texts[index])
-            del row.columns[index], row.texts[index], row.values[index]
+            row.texts[index] = ""
+            self.blanked.add(row)
 
     def _location(self, area: Area) -> list[Location]:
         """Of a new block, which is charged here."""

@@ -4,7 +4,6 @@ import math
 from typing import Final, final
 
 from unpress.model.blocks import Value
-from unpress.model.budget import Budget
 from unpress.readers.sheets.dates import DatePattern
 from unpress.readers.sheets.format_codes import (
     DATE,
@@ -23,8 +22,10 @@ BUILT_IN: Final = {
     **dict.fromkeys([14, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81], ISO_DATE),
     **dict.fromkeys([21, 33, 35, 56, 76], "h:mm:ss"),
     **dict.fromkeys([20, 32, 34, 55, 75], "h:mm"),
-    **dict.fromkeys([5, 6, 37, 38], "#,##0;(#,##0)"),
-    **dict.fromkeys([7, 8, 39, 40], "#,##0.00;(#,##0.00)"),
+    **dict.fromkeys([5, 37], "#,##0;(#,##0)"),
+    **dict.fromkeys([6, 38], "#,##0;[Red](#,##0)"),
+    **dict.fromkeys([7, 39], "#,##0.00;(#,##0.00)"),
+    **dict.fromkeys([8, 40], "#,##0.00;[Red](#,##0.00)"),
     **dict.fromkeys([41, 42], '#,##0;(#,##0);"-"'),
     **dict.fromkeys([43, 44], '#,##0.00;(#,##0.00);"-"'),
     1: "0",
@@ -78,6 +79,7 @@ class NumberFormat:
     def __init__(self, code: str, from_1904: bool = False) -> None:
         self.is_general = code.strip().lower() in ("", "general", "@")
         sections = [] if self.is_general else split_sections(code)
+        self.has_color = any(section.has_color for section in sections)
         self.text_pieces: list[str] | None = None  # what goes around a text
         if len(sections) > 3 or (sections and sections[-1].has_sign("@")):
             self.text_pieces = [""]
@@ -134,45 +136,3 @@ class NumberFormat:
         if section.operator:
             return section.operator in ("<", "<=", "=") and section.bound <= 0 and not section.accepts(0.0)
         return index == 1 and (not self.conditional or len(self.branches) > 2)
-
-
-@final
-class CellStyle:
-    def __init__(self, format: NumberFormat, bold: bool = False) -> None:
-        self.format = format
-        self.bold = bold
-
-
-PLAIN: Final = CellStyle(NumberFormat(""))
-
-
-@final
-class CellStyles:
-    """A workbook's cell formats, by index. A code is parsed when a cell first uses it."""
-
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
-        self.from_1904 = False
-        self.codes: dict[int, str] = {}
-        self.bold_fonts: list[bool] = []
-        self.entries: list[tuple[int, int]] = []  # the ids of the number format and the font
-        self.formats: dict[int, NumberFormat] = {}
-        self.styles: list[CellStyle | None] = []
-
-    def add(self, format_id: int, font_id: int) -> None:
-        self.entries.append((format_id, font_id))
-        self.styles.append(None)
-
-    def at(self, index: int) -> CellStyle:
-        if not 0 <= index < len(self.styles):
-            return PLAIN
-        style = self.styles[index]
-        if style is None:
-            format_id, font_id = self.entries[index]
-            if format_id not in self.formats:
-                code = self.codes.get(format_id, BUILT_IN.get(format_id, ""))
-                self.budget.hold_nodes(nodes_of(code))
-                self.formats[format_id] = NumberFormat(code, self.from_1904)
-            bold = 0 <= font_id < len(self.bold_fonts) and self.bold_fonts[font_id]
-            style = self.styles[index] = CellStyle(self.formats[format_id], bold)
-        return style

@@ -10,8 +10,10 @@ from unpress.model.blocks import Block, Value
 from unpress.readers.office.counters import spell_in_base
 from unpress.readers.office.ledger import Ledger
 from unpress.readers.office.paragraphs import outward
-from unpress.readers.sheets.number_format import CellStyle, raw_number
+from unpress.readers.sheets.number_format import raw_number
 from unpress.readers.sheets.numbers import general
+from unpress.readers.sheets.strings import Run, Strings
+from unpress.readers.sheets.styles import CellStyle
 from unpress.sources.weights import BYTES_PER_NODE, NODES_PER_BLOCK, text_weight
 
 LAST_ROW: Final = 1 << 30
@@ -21,6 +23,7 @@ ROW: Final = 500
 TEXT_CELL: Final = 80
 NUMBER_CELL: Final = 112
 RANGE: Final = re.compile(r"\$?([A-Z]{1,4})\$?([0-9]{1,9})(?::\$?([A-Z]{1,4})\$?([0-9]{1,9}))?")
+MAX_REPAINTED: Final = 200  # areas; each faint cell is compared with them all
 ERRORS: Final = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 
 
@@ -33,6 +36,9 @@ class Area:
         self.left = left
         self.bottom = bottom
         self.right = right
+
+    def holds(self, row: i64, column: i64) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
 
     def reference(self) -> str:
         first = cell_reference(self.top, self.left)
@@ -77,6 +83,12 @@ class Row:
         self.texts.append(text)
         self.values.append(value)
 
+    def drop_blanks(self) -> None:
+        kept = [index for index, text in enumerate(self.texts) if text]
+        self.columns = [self.columns[index] for index in kept]
+        self.texts = [self.texts[index] for index in kept]
+        self.values = [self.values[index] for index in kept]
+
 
 @final
 class Sheet:
@@ -102,6 +114,8 @@ class Sheet:
         self.merges: list[Area] = []
         self.links: list[tuple[Area, str]] = []
         self.tables: list[Area] = []  # those that the author declared
+        self.faint: dict[tuple[int, int], str] = {}  # by row and column, what can be read of such a cell
+        self.repainted: list[Area] = []  # where a condition or a picture may change the colours
         self.drawings: list[Block] = []
         self.comments: list[Block] = []
         self.margins: list[Block] = []
@@ -139,42 +153,77 @@ class Sheet:
         self.last_column = -1
         return True
 
+    def add_faint(self, row: i64, column: i64, readable: str) -> None:
+        """What may paint over a cell comes after it, so it stays until the sheet is laid out."""
+        if not self.ledger.keep_hidden:
+            self.budget.hold_nodes(1 + text_weight(readable) // BYTES_PER_NODE)
+            self.faint[(int(row), int(column))] = readable.strip()
+
+    def repaint(self, references: str = "") -> None:
+        """Without references, or with odd ones, anywhere."""
+        for reference in references.split(None, MAX_REPAINTED) or [""]:
+            for area in parse_areas(reference) or [Area(0, 0, LAST_ROW, LAST_COLUMN)]:
+                self.repaint_area(area)
+
+    def repaint_area(self, area: Area) -> None:
+        if len(self.repainted) <= MAX_REPAINTED:
+            self.repainted.append(area)
+
+    def add_styled(self, row: i64, column: i64, text: str, value: Value, style: CellStyle) -> None:
+        self.add(row, column, text, value, style.bold)
+        if style.is_faint:
+            self.add_faint(row, column, "")
+
     def add_text(self, row: i64, column: i64, text: str, style: CellStyle) -> None:
-        text = text.strip()
+        text = self._formatted(text.strip(), style)
         if text:
-            if style.format.text_pieces is None:
-                self.add(row, column, text, None, style.bold)
-                return
-            self.budget.charge_text(len(text) * max(len(style.format.text_pieces) - 2, 0))
-            shown = style.format.show_text(text).strip()
-            if shown or self.ledger.keep_hidden:
-                self.add(row, column, shown or text, None, style.bold)
-            else:
-                self.ledger.hide(text)
+            self.add_styled(row, column, text, None, style)
+
+    def _formatted(self, text: str, style: CellStyle) -> str:
+        if not text or style.format.text_pieces is None:
+            return text
+        self.budget.charge_text(len(text) * max(len(style.format.text_pieces) - 2, 0))
+        shown = style.format.show_text(text).strip()
+        if shown or self.ledger.keep_hidden:
+            return shown or text
+        self.ledger.hide(text)
+        return ""
+
+    def add_runs(
+        self, row: i64, column: i64, text: str, runs: list[Run], strings: Strings, style: CellStyle
+    ) -> None:
+        text = self._formatted(text.strip(), style)
+        if text:
+            self.add(row, column, text, None, style.bold)
+            readable = strings.readable(runs, style)
+            if readable is not None:
+                self.add_faint(row, column, readable)
 
     def add_number(self, row: i64, column: i64, value: float, style: CellStyle) -> None:
         if math.isnan(value) or math.isinf(value):
-            self.add(row, column, "#NUM!", None, style.bold)
+            self.add_styled(row, column, "#NUM!", None, style)
         elif style.format.is_general:
-            self.add(row, column, general(value), raw_number(value), style.bold)
+            self.add_styled(row, column, general(value), raw_number(value), style)
         else:
             shown = style.format.show(value)
             if shown or (value and self.ledger.keep_hidden):
-                self.add(row, column, shown or general(value), style.format.raw(value), style.bold)
+                self.add_styled(row, column, shown or general(value), style.format.raw(value), style)
             elif value:  # a format that leaves out zeros hides nothing
                 self.ledger.hide(general(value))
 
     def add_boolean(self, row: i64, column: i64, value: bool, style: CellStyle) -> None:
-        self.add(row, column, "TRUE" if value else "FALSE", value, style.bold)
+        self.add_styled(row, column, "TRUE" if value else "FALSE", value, style)
 
     def add_error(self, row: i64, column: i64, code: int, style: CellStyle) -> None:
-        self.add(row, column, ERRORS.get(code, "#N/A"), None, style.bold)
+        self.add_styled(row, column, ERRORS.get(code, "#N/A"), None, style)
 
-    def add_shared(self, row: i64, column: i64, strings: list[str], index: int, style: CellStyle) -> None:
-        if 0 <= index < len(strings):
-            self.add_text(row, column, strings[index], style)
-        else:
+    def add_shared(self, row: i64, column: i64, strings: Strings, index: int, style: CellStyle) -> None:
+        if not 0 <= index < len(strings.texts):
             self.ledger.note("unreadable_part", "a cell's text is missing from the workbook's strings")
+        elif strings.runs and index in strings.runs:
+            self.add_runs(row, column, strings.texts[index], strings.runs[index], strings, style)
+        else:
+            self.add_text(row, column, strings.texts[index], style)
 
     def add_merge(self, area: Area) -> None:
         self.budget.hold_nodes(NODES_PER_BLOCK)

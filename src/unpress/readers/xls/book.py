@@ -4,8 +4,10 @@ import codecs
 from typing import Final, final
 
 from unpress.model.budget import Budget
-from unpress.readers.sheets.binary import BOLD_WEIGHT
-from unpress.readers.sheets.number_format import CellStyles
+from unpress.readers.office.colors import UNCERTAIN, WHITE
+from unpress.readers.sheets.binary import BOLD_WEIGHT, SOLID, TINY_SIZE
+from unpress.readers.sheets.strings import Strings
+from unpress.readers.sheets.styles import INDEXED, PALETTE_SIZE, PLAIN_FONT, CellStyles, Font, indexed
 from unpress.readers.xls.records import Records
 
 DATE_1904: Final = 0x22
@@ -15,6 +17,13 @@ SHARED_STRINGS: Final = 0xFC
 FONTS: Final = (0x31, 0x231)
 FORMATS: Final = (0x1E, 0x41E)
 CELL_FORMATS: Final = (0x43, 0x243, 0x443, 0xE0)
+PALETTE: Final = 0x92
+FIRST_SETTABLE_COLOR: Final = 8
+FORMAT_EXTENSION: Final = 0x87D
+EXTENDED_COLORS: Final = (4, 13)  # of the fill and the text
+GRADIENT: Final = 6
+BY_VALUE: Final = 2
+BY_THEME: Final = 3
 DRAWING_GROUP: Final = 0xEB
 MISSING_FONT: Final = 4  # no font has this index
 MODULE: Final = 6  # a sheet of Visual Basic
@@ -26,8 +35,8 @@ class Book:
     def __init__(self, budget: Budget) -> None:
         self.sheets: list[tuple[int, bool, str]] = []  # the position of each, whether it is hidden, its name
         self.has_globals = False  # whether these records have a substream of their own
-        self.strings: list[str] = []
         self.styles = CellStyles(budget)
+        self.strings = Strings(self.styles)
         self.drawing_group: list[bytes] = []
 
     def read(self, records: Records) -> None:
@@ -36,11 +45,12 @@ class Book:
         if type in CELL_FORMATS:
             self._read_cell_format(records)
         elif type in FONTS:
-            fonts = self.styles.bold_fonts
-            fonts += [False] if len(fonts) == MISSING_FONT else []
-            records.skip(2 if records.version < 5 else 6)
-            weight = records.integer(2)
-            fonts.append(bool(weight & 1) if records.version < 5 else weight >= BOLD_WEIGHT)
+            self._read_font(records)
+        elif type == PALETTE:
+            for index in range(min(records.integer(2), PALETTE_SIZE - FIRST_SETTABLE_COLOR)):
+                self.styles.palette[INDEXED + FIRST_SETTABLE_COLOR + index] = records.color()
+        elif type == FORMAT_EXTENSION:
+            self._read_extension(records)
         elif type in FORMATS:
             records.budget.hold_nodes(1)
             number = records.integer(2) if type == FORMATS[1] else 0
@@ -66,20 +76,53 @@ class Book:
             while records.next_continues():
                 self.drawing_group.append(records.take(records.left()))
 
+    def _read_font(self, records: Records) -> None:
+        records.budget.hold_nodes(1)
+        fonts = self.styles.fonts
+        fonts += [PLAIN_FONT] if len(fonts) == MISSING_FONT else []
+        is_tiny, flags = 0 < records.integer(2) <= TINY_SIZE, records.integer(2)
+        if records.version < 5:
+            fonts.append(Font(bool(flags & 1), is_tiny))
+        else:
+            ink = indexed(records.integer(2))
+            fonts.append(Font(records.integer(2) >= BOLD_WEIGHT, is_tiny, ink))
+
     def _read_cell_format(self, records: Records) -> None:
         records.budget.hold_nodes(1)
         size = 2 if records.type == CELL_FORMATS[-1] else 1
         font = records.integer(size)
         if records.type == CELL_FORMATS[0]:
             records.skip(1)
-            self.styles.add(records.integer(1) & 0x3F, font)
-        else:
-            self.styles.add(records.integer(size), font)
+            self.styles.add(records.integer(1) & 0x3F, font, UNCERTAIN)
+            return
+        format = records.integer(size)
+        records.take(13)
+        pattern, color = records.integer(1) >> 2, indexed(records.integer(2) & 0x7F)
+        fill = color if pattern == SOLID else UNCERTAIN if pattern else WHITE
+        self.styles.add(format, font, fill if records.version == 8 else UNCERTAIN)
+
+    def _read_extension(self, records: Records) -> None:
+        """2.4.355: later versions save their true colours here, and the nearest of the palette in the format."""
+        records.take(14)
+        index = records.integer(4) & 0xFFFF
+        for _ in range(min(records.integer(2), records.left() // 4) if index < len(self.styles.fills) else 0):
+            start = records.position
+            kind, size = records.integer(2), records.integer(2)
+            source, tint, color = records.integer(2), records.integer(2), records.color()
+            is_white = not tint and color == (
+                WHITE if source == BY_VALUE else 0
+            )  # the theme's first is white
+            if kind == GRADIENT or (
+                kind in EXTENDED_COLORS and source in (BY_VALUE, BY_THEME) and not is_white
+            ):
+                self.styles.fills[index] = UNCERTAIN
+            records.position = start + max(size, 4)
 
     def _read_strings(self, records: Records) -> None:
         records.skip(8)
         while records.left() > 0 or records.next_continues():
             records.budget.tick()
             if records.left() > 0:
-                records.budget.hold_nodes(1)
-                self.strings.append(records.string(2))
+                text = records.string(2)
+                starts = records.font_starts
+                self.strings.add(text, self.strings.runs_from(text, starts) if starts else None)

@@ -7,8 +7,8 @@ from mypy_extensions import i64
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.sheets.binary import rk_number
-from unpress.readers.sheets.number_format import PLAIN, CellStyle
 from unpress.readers.sheets.sheet import Area, Sheet, cell_reference
+from unpress.readers.sheets.styles import PLAIN, CellStyle
 from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xls.book import Book
 from unpress.readers.xls.charts import ChartReader
@@ -19,7 +19,8 @@ BEGINNINGS: Final = (0x009, 0x209, 0x409, 0x809)
 END: Final = 0x0A
 INTEGER: Final = 0x02
 NUMBERS: Final = (0x203, 0x03)
-LABELS: Final = (0x204, 0x04, 0xD6)
+RICH_LABEL: Final = 0xD6
+LABELS: Final = (0x204, 0x04, RICH_LABEL)
 BOOLEANS: Final = (0x205, 0x05)  # or errors
 FORMULAS: Final = (0x06, 0x206, 0x406)
 FORMULA_STRINGS: Final = (0x207, 0x07)
@@ -34,6 +35,9 @@ DRAWING: Final = 0xEC
 MERGES: Final = 0xE5
 TEXT_OBJECT: Final = 0x1B6
 HYPERLINK: Final = 0x1B8
+CONDITIONAL_FORMAT: Final = 0x1B0
+# A pivot table, a background picture, a table, and the later kinds of conditional format.
+REPAINTING: Final = (0xB0, 0xE9, 0x871, 0x872, 0x878, 0x879)
 CHART_KIND: Final = 0x20
 TEXT_BOX_OBJECT: Final = 6
 NOTE_OBJECT: Final = 25
@@ -97,6 +101,10 @@ class SheetReader:
             sheet.add_number(row, column, rk_number(records.integer(4)), style)
         elif type in NUMBERS:
             sheet.add_number(row, column, records.real(), style)
+        elif type == RICH_LABEL:  # its runs are not read, so its cell's font says nothing
+            sheet.add_text(
+                row, column, records.string(2), CellStyle(style.format, style.bold, style.fill, False)
+            )
         elif type in LABELS:
             sheet.add_text(row, column, records.string(1 if is_early else 2), style)
         elif type == INTEGER:
@@ -133,6 +141,11 @@ class SheetReader:
                 sheet.add_merge(self._area())
         elif type == HYPERLINK:
             self._hyperlink(self._area())
+        elif type == CONDITIONAL_FORMAT:
+            records.skip(4)
+            sheet.repaint_area(self._area())
+        elif type in REPAINTING:
+            sheet.repaint()
         elif type in MARGINS:
             add_margin(sheet, records.string(2 if records.version == 8 else 1), MARGINS[type])
         elif type == DRAWING:

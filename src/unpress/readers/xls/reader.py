@@ -1,5 +1,6 @@
 """Excel workbooks from version 2 to 2003. Before version 5 a file is one sheet, with no OLE container."""
 
+from itertools import pairwise
 from typing import Final
 
 from unpress.model.content import Content
@@ -23,17 +24,19 @@ WORKSPACE: Final = 0x100
 def read(data: bytes, context: Context) -> Content:
     stream, summary = _streams(data, context)
     if _is_encrypted(Records(stream, context.budget)):
-        from unpress.sources.encryption import decrypt
+        from unpress.sources.encryption import decrypt_workbook
 
-        stream = _streams(decrypt(data, context), context)[0]
+        stream = decrypt_workbook(stream, context)
     records = Records(stream, context.budget)
     book = _read_book(records)
     workbook = Workbook(Ledger(context))
-    for (_, hidden, name), position in zip(book.sheets, _sheet_positions(records, book)):
+    positions = _sheet_positions(records, book)
+    stops = dict(pairwise([*sorted(positions), len(stream)]))  # so that no record is read for two sheets
+    for (_, hidden, name), position in zip(book.sheets, positions):
         if workbook.skips(name, hidden):
             continue
         sheet = Sheet(name, workbook.ledger)
-        records.end = position
+        records.end, records.stop = position, stops[position]
         if not SheetReader(records, book, sheet).read():
             context.warn("truncated_file", "the sheet is cut off or damaged", sheet=name)
         workbook.add(sheet)

@@ -20,12 +20,14 @@ class Records(Cursor):
         super().__init__(data)
         self.budget = budget
         self.version: i64 = 8
+        self.stop: i64 = len(data)  # no record reaches past it
+        self.font_starts: list[tuple[int, int]] | None = None  # in the string that was read last
         self.encoding = "cp1252"  # before version 8
 
     def next(self) -> bool:
         self.budget.tick()
         start = self.end + 4
-        if start > len(self.data) or start + u16(self.data, start - 2) > len(self.data):
+        if start > self.stop or start + u16(self.data, start - 2) > self.stop:
             return False
         self.type = u16(self.data, start - 4)
         self.position = start
@@ -50,11 +52,19 @@ class Records(Cursor):
             return self.take(length).decode(self.encoding, "replace")
         return self.characters(length)
 
+    def read_runs(self, count: i64, skipped: i64) -> None:
+        self.font_starts = None
+        if count:
+            self.font_starts = []
+            while len(self.font_starts) < count and (self.left() > 0 or self.next_continues()):
+                self.font_starts.append((int(self.integer(2)), int(self.integer(2))))
+        self.skip(skipped)
+
     def characters(self, length: i64) -> str:
         """2.5.293: each record that the characters run on into says anew how wide they are."""
         flags = self.integer(1)
-        extra = 4 * self.integer(2) if flags & RICH else 0
-        extra += self.integer(4) if flags & PHONETIC else 0
+        runs = self.integer(2) if flags & RICH else 0
+        phonetic_size = self.integer(4) if flags & PHONETIC else 0
         pieces: list[bytes] = []
         while True:
             width: i64 = 2 if flags & WIDE else 1
@@ -62,10 +72,10 @@ class Records(Cursor):
             raw = self.take(count * width)
             length -= count
             if not length and not pieces:
-                self.skip(extra)
+                self.read_runs(runs, phonetic_size)
                 return raw.decode("utf-16-le", "replace") if width == 2 else raw.decode("latin-1")
             pieces.append(raw if width == 2 else raw.decode("latin-1").encode("utf-16-le"))
             if not length or not self.next_continues():
-                self.skip(extra)
+                self.read_runs(runs, phonetic_size)
                 return b"".join(pieces).decode("utf-16-le", "replace")
             flags = self.integer(1)

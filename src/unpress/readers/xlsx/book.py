@@ -3,8 +3,8 @@
 from typing import final
 
 from unpress.model.budget import Budget
-from unpress.readers.sheets.number_format import CellStyles
-from unpress.sources.weights import BYTES_PER_NODE, TEXT_COPIES, text_weight
+from unpress.readers.sheets.strings import Strings
+from unpress.readers.sheets.styles import CellStyles
 
 
 @final
@@ -18,11 +18,6 @@ class SheetEntry:
 @final
 class Book:
     def __init__(self, budget: Budget) -> None:
-        self.budget = budget
         self.sheets: list[SheetEntry] = []
-        self.strings: list[str] = []
         self.styles = CellStyles(budget)
-
-    def add_string(self, text: str) -> None:
-        self.budget.hold_nodes(1 + text_weight(text) // TEXT_COPIES // BYTES_PER_NODE)
-        self.strings.append(text)
+        self.strings = Strings(self.styles)

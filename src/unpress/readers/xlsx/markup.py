@@ -10,11 +10,12 @@ from unpress.model.errors import DamagedFileError
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
 from unpress.readers.sheets.dates import serial_of
-from unpress.readers.sheets.number_format import CellStyle, CellStyles
 from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet, parse_areas
+from unpress.readers.sheets.styles import CellStyle
 from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xlsx.book import Book, SheetEntry
 from unpress.readers.xlsx.strings import string_of, unescaped
+from unpress.readers.xlsx.styles import read_styles
 from unpress.sources.xml import parse_xml
 from unpress.sources.xml_element import MISSING, Element
 
@@ -32,28 +33,18 @@ def read_book(main: Part) -> Book:
         book.sheets.append(SheetEntry(unescaped(sheet.get("name")), sheet.get("r:id"), hidden))
     properties = root.child("x:workbookPr")
     book.styles.from_1904 = properties.flag("date1904")
-    _read_styles(main.first("styles", "xl/styles.xml").xml(), book.styles)
+    read_styles(main, book.styles)
     strings = main.first("sharedStrings", "xl/sharedStrings.xml")
     if main.parts.has(strings.name):
         try:
             parser = main.parts.parser(strings.name)
             while (item := parser.next("x:si")) is not MISSING:
-                book.add_string(string_of(item))
+                text, runs = string_of(item)
+                book.strings.add(text, runs)
             parser.release()
         except DamagedFileError:
             pass  # each cell that needs a missing string says so
     return book
-
-
-def _read_styles(root: Element, styles: CellStyles) -> None:
-    for format in root.child("x:numFmts").children:
-        styles.codes[format.integer("numFmtId")] = format.get("formatCode")
-    for font in root.child("x:fonts").children:
-        bold = font.find("x:b")
-        styles.bold_fonts.append(bold is not MISSING and bold.flag("val", True))
-    for entry in root.child("x:cellXfs").children:
-        entry = entry if entry.tag == "x:xf" else entry.find("x:xf")
-        styles.add(entry.integer("numFmtId"), entry.integer("fontId"))
 
 
 def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
@@ -70,9 +61,23 @@ def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
             sheet.add_link(area, part.link(link.get("r:id")), link.get("location"))
     for margin in root.child("x:headerFooter").children:
         add_margin(sheet, unescaped(margin.text), PAGE_HEADER if "Header" in margin.tag else PAGE_FOOTER)
+    if sheet.faint:
+        _read_repainted(root, sheet)
     parser.release()
     for table in part.related("table"):
         sheet.tables += parse_areas(table.xml().get("ref"))
+
+
+def _read_repainted(root: Element, sheet: Sheet) -> None:
+    for child in root.children:
+        if child.tag == "x:conditionalFormatting":
+            sheet.repaint(child.get("sqref"))
+        elif child.tag == "x:picture":
+            sheet.repaint()
+        elif child.local == "conditionalFormatting":  # Excel 2010's kinds, in an extension
+            sheet.repaint(" ".join([one.text for one in child.children if one.local == "sqref"]))
+        else:
+            _read_repainted(child, sheet)
 
 
 def read_comments(part: Part, sheet: Sheet) -> None:
@@ -81,7 +86,7 @@ def read_comments(part: Part, sheet: Sheet) -> None:
     for comment in root.child("x:commentList").children:
         index = comment.integer("authorId", -1)
         author = authors[index] if 0 <= index < len(authors) else ""
-        add_comment(sheet, comment.get("ref"), author, plain_blocks(string_of(comment.child("x:text"))))
+        add_comment(sheet, comment.get("ref"), author, plain_blocks(string_of(comment.child("x:text"))[0]))
 
 
 def _column_of(cell: Element, default: i64) -> i64:
@@ -127,20 +132,27 @@ class CellReader:
             elif child.tag == "x:f":
                 formula = child
             elif child.tag == "x:is":
-                sheet.add_text(self.row, self.column, string_of(child), style)
+                text, runs = string_of(child)
+                if runs is None:
+                    sheet.add_text(self.row, self.column, text, style)
+                else:
+                    sheet.add_runs(self.row, self.column, text, runs, self.book.strings, style)
                 return
         if formula is not MISSING:
-            self._read_formula(formula.text, bool(value.text) or (kind == "str" and value is not MISSING))
+            has_result = bool(value.text) or (kind == "str" and value is not MISSING)
+            self._read_formula(formula.text, has_result, style)
         if value.text:
             self._read_value(kind, value.text, style)
 
-    def _read_formula(self, formula: str, has_result: bool) -> None:
+    def _read_formula(self, formula: str, has_result: bool, style: CellStyle) -> None:
         if not has_result:
             self.sheet.ledger.note(
                 "missing_value", "a formula has no saved result; open and save the file to get it"
             )
-            if formula:
-                self.sheet.add(self.row, self.column, "=" + formula, None, False)
+            if formula and style.format.text_pieces == [""]:  # its format shows no text
+                self.sheet.add_text(self.row, self.column, "=" + formula, style)
+            elif formula:
+                self.sheet.add_styled(self.row, self.column, "=" + formula, None, style)
         elif "HYPERLINK" in formula and (link := HYPERLINK_FORMULA.match(formula)):
             self.sheet.add_link(Area(self.row, self.column, self.row, self.column), link[1])
 

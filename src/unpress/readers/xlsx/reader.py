@@ -17,6 +17,10 @@ def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
     book = records.read_book(main) if _is_binary(main) else markup.read_book(main)
     workbook = Workbook(main.ledger)
+    people = {
+        one.get("id"): one.get("displayName")
+        for one in main.parts.optional_xml(main.first("person").name).children
+    }
     for entry in book.sheets:
         if workbook.skips(entry.name, entry.hidden):
             continue
@@ -25,7 +29,7 @@ def read(data: bytes, context: Context) -> Content:
         if part.name:
             _read_cells(part, book, sheet)
             _read_drawings(part, sheet)
-            _read_comments(main, part, sheet)
+            _read_comments(part, sheet, people)
         workbook.add(sheet)
     return workbook.content(read_properties(main.parts))
 
@@ -42,6 +46,8 @@ def _read_cells(part: Part, book: Book, sheet: Sheet) -> None:
             markup.read_sheet(part, book, sheet)
     except DamagedFileError as error:
         part.ledger.note("unreadable_part", error.detail)
+    if sheet.faint and part.related("pivotTable"):  # which has a style
+        sheet.repaint()
 
 
 def _read_drawings(part: Part, sheet: Sheet) -> None:
@@ -62,20 +68,16 @@ def _position(text: str) -> float:
     return float(text) if text.isdecimal() else 0.0
 
 
-def _read_comments(main: Part, part: Part, sheet: Sheet) -> None:
+def _read_comments(part: Part, sheet: Sheet, people: dict[str, str]) -> None:
     for comments in part.related("comments"):
         if _is_binary(comments):
             records.read_comments(comments, sheet)
         else:
             markup.read_comments(comments, sheet)
-    for thread in part.related("threadedComment"):
-        people = {
-            person.get("id"): person.get("displayName") for person in main.first("person").xml().children
-        }
-        remarks = thread.xml().children
-        cells = {remark.get("ref") for remark in remarks}
-        # Each thread has a plain note as its stand-in for older versions of Excel.
-        sheet.comments = [comment for comment in sheet.comments if comment.anchor not in cells]
-        for remark in remarks:
-            blocks = plain_blocks(remark.child("tc:text").text)
-            add_comment(sheet, remark.get("ref"), people.get(remark.get("personId"), ""), blocks)
+    remarks = [remark for thread in part.related("threadedComment") for remark in thread.xml().children]
+    cells = {remark.get("ref") for remark in remarks}
+    # Each thread has a plain note as its stand-in for older versions of Excel.
+    sheet.comments = [comment for comment in sheet.comments if comment.anchor not in cells]
+    for remark in remarks:
+        blocks = plain_blocks(remark.child("tc:text").text)
+        add_comment(sheet, remark.get("ref"), people.get(remark.get("personId"), ""), blocks)

@@ -6,10 +6,13 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.model.errors import DamagedFileError
+from unpress.readers.office.colors import UNCERTAIN, WHITE
 from unpress.readers.office.paragraphs import plain_blocks
 from unpress.readers.ooxml.package import Part
-from unpress.readers.sheets.binary import BOLD_WEIGHT, Cursor, rk_number
-from unpress.readers.sheets.sheet import LAST_COLUMN, Area, Sheet
+from unpress.readers.sheets.binary import BOLD_WEIGHT, SOLID, TINY_SIZE, Cursor, rk_number
+from unpress.readers.sheets.sheet import LAST_COLUMN, MAX_REPAINTED, Area, Sheet
+from unpress.readers.sheets.strings import Run, Strings
+from unpress.readers.sheets.styles import PALETTE_SIZE, Font
 from unpress.readers.sheets.workbook import add_comment, add_margin
 from unpress.readers.xlsx.book import Book, SheetEntry
 from unpress.sources.weights import BYTES_PER_NODE, expect_bytes
@@ -29,18 +32,22 @@ SHORT_CELLS: Final = 11  # added to the types up to SHARED_STRING: the same, in 
 STRING_ITEM: Final = 19
 FONT: Final = 43
 FORMAT: Final = 44
+FILL: Final = 45
 CELL_FORMAT: Final = 47
 RICH_STRING: Final = 62
 WORKBOOK_PROPERTIES: Final = 153
 SHEET: Final = 156
 MERGE: Final = 176
 TABLE: Final = 343
+CONDITIONAL_FORMAT: Final = 461
 HEADER_FOOTER: Final = 479
 HYPERLINK: Final = 494
+BACKGROUND_PICTURE: Final = 562
 BEGIN_CELL_FORMATS: Final = 617
 COMMENT_AUTHOR: Final = 632
 BEGIN_COMMENT: Final = 635
 COMMENT_TEXT: Final = 637
+EXTENDED_CONDITIONAL_FORMAT: Final = 1046
 NULL_STRING: Final = 0xFFFFFFFF
 LONGEST_STRING: Final = 32767  # that Excel writes
 PER_LONG_BYTE: Final = 32
@@ -87,6 +94,23 @@ class Records(Cursor):
             expect_bytes(self.part.budget, PER_LONG_BYTE * (min(self.position, self.end) - start))
         return self.data[start : min(self.position, self.end)].decode("utf-16-le", "replace")
 
+    def rich_string(self, strings: Strings) -> tuple[str, list[Run] | None]:
+        has_runs = self.integer(1) & 1
+        text = self.string()
+        if not has_runs:
+            return text, None
+        count = min(self.integer(4), self.left() // 4)
+        self.part.budget.hold_nodes(max(count, 0))
+        return text, strings.runs_from(
+            text, [(int(self.integer(2)), int(self.integer(2))) for _ in range(count)]
+        )
+
+    def plain_color(self) -> i64:
+        """2.4.337: of any kind but the automatic one, it may come with its red, green and blue."""
+        flags, index, tint, color = self.integer(1), self.integer(1), self.integer(2), self.color()
+        is_automatic = flags >> 1 == 0 or (flags >> 1 == 1 and index >= PALETTE_SIZE)
+        return color if flags & 1 and not (tint or is_automatic) else UNCERTAIN
+
     def area(self) -> Area:
         top, bottom, left, right = self.integer(4), self.integer(4), self.integer(4), self.integer(4)
         return Area(top, left, max(top, bottom), max(left, right))
@@ -107,7 +131,8 @@ def read_book(main: Part) -> Book:
     records = Records(main.first("sharedStrings"))
     while records.next():
         if records.type == STRING_ITEM:
-            book.add_string(records.string(1))
+            text, runs = records.rich_string(book.strings)
+            book.strings.add(text, runs)
     return book
 
 
@@ -123,19 +148,27 @@ def _sheet_entry(records: Records) -> SheetEntry:
 
 def _read_styles(records: Records, book: Book) -> None:
     for_cells = False  # the formats of named styles come first
+    fills: list[int] = []
     while records.next():
         records.part.budget.hold_nodes(1)
         if records.type == FORMAT:
             number = records.integer(2)
             book.styles.codes[number] = records.string()
         elif records.type == FONT:
-            records.integer(4)
-            book.styles.bold_fonts.append(records.integer(2) >= BOLD_WEIGHT)
+            size, _, weight = records.integer(2), records.integer(2), records.integer(2)
+            records.take(6)
+            book.styles.fonts.append(
+                Font(weight >= BOLD_WEIGHT, 0 < size <= TINY_SIZE, records.plain_color())
+            )
+        elif records.type == FILL:
+            pattern = records.integer(4)
+            fills.append(records.plain_color() if pattern == SOLID else UNCERTAIN if pattern else WHITE)
         elif records.type == BEGIN_CELL_FORMATS:
             for_cells = True
         elif records.type == CELL_FORMAT and for_cells:
             records.integer(2)
-            book.styles.add(records.integer(2), records.integer(2))
+            format, font, fill = records.integer(2), records.integer(2), records.integer(2)
+            book.styles.add(format, font, fills[fill] if fill < len(fills) else UNCERTAIN)
 
 
 def read_sheet(part: Part, book: Book, sheet: Sheet) -> None:
@@ -170,8 +203,11 @@ def _read_cell(records: Records, type: i64, row: i64, column: i64, book: Book, s
         sheet.add_number(row, column, records.real(), style)
     elif type == SHARED_STRING:
         sheet.add_shared(row, column, book.strings, records.integer(4), style)
-    elif type == STRING or type == FORMULA_STRING or type == RICH_STRING:
-        sheet.add_text(row, column, records.string(1 if type == RICH_STRING else 0), style)
+    elif type == STRING or type == FORMULA_STRING:
+        sheet.add_text(row, column, records.string(), style)
+    elif type == RICH_STRING:
+        text, runs = records.rich_string(book.strings)
+        sheet.add_runs(row, column, text, runs or [Run(text, None)], book.strings, style)
     elif type == BOOLEAN or type == FORMULA_BOOLEAN:
         sheet.add_boolean(row, column, records.integer(1) != 0, style)
     elif type == ERROR or type == FORMULA_ERROR:
@@ -185,6 +221,12 @@ def _read_feature(records: Records, sheet: Sheet) -> None:
         area = records.area()
         target = records.part.link(records.string())
         sheet.add_link(area, target, records.string())
+    elif records.type == CONDITIONAL_FORMAT:
+        records.take(8)
+        for _ in range(min(records.integer(4), records.left() // 16, MAX_REPAINTED + 1)):
+            sheet.repaint_area(records.area())
+    elif records.type == EXTENDED_CONDITIONAL_FORMAT or records.type == BACKGROUND_PICTURE:
+        sheet.repaint()
     elif records.type == HEADER_FOOTER:
         records.integer(2)
         for type in [PAGE_HEADER, PAGE_FOOTER] * 3:  # of odd, even and first pages

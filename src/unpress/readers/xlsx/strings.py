@@ -3,7 +3,9 @@
 import re
 from typing import Final
 
-from unpress.sources.xml_element import Element
+from unpress.readers.sheets.strings import Run
+from unpress.readers.xlsx.styles import font_of
+from unpress.sources.xml_element import MISSING, Element
 
 ESCAPE: Final = re.compile(r"_x([0-9A-Fa-f]{4})_")
 RAISABLE: Final = "0123456789+-"
@@ -24,15 +26,16 @@ def unescaped(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def string_of(item: Element) -> str:
+def string_of(item: Element) -> tuple[str, list[Run] | None]:
+    """Its text, and its runs if it has any."""
     if len(item.children) == 1 and item.children[0].tag == "x:t":
-        return unescaped(item.children[0].text)
-    pieces: list[str] = []
+        return unescaped(item.children[0].text), None
+    runs: list[Run] = []
     for child in item.children:
-        if child.tag == "x:t":
-            pieces.append(child.text)
-        elif child.tag == "x:r":
-            text = unescaped(child.child("x:t").text)
-            shift = child.child("x:rPr").child("x:vertAlign").get("val")
-            pieces.append(text.translate(SHIFTED[shift]) if shift in SHIFTED else text)  # 10³ is not 103
-    return unescaped("".join(pieces)) if item.child("x:t").text else "".join(pieces)
+        text = unescaped(child.text if child.tag == "x:t" else child.child("x:t").text)
+        if text and (child.tag == "x:t" or child.tag == "x:r"):
+            properties = child.child("x:rPr")
+            shift = properties.child("x:vertAlign").get("val")
+            text = text.translate(SHIFTED[shift]) if shift in SHIFTED else text  # 10³ is not 103
+            runs.append(Run(text, None if properties is MISSING else font_of(properties)))
+    return "".join([run.text for run in runs]), runs if any(run.font for run in runs) else None
