@@ -215,3 +215,9 @@ def test_a_style_sheet_counts_once_however_many_chapters_share_it():
     files = {f"{n}.xhtml": chapter("<p>a</p>", '<link href="a.css"/>') for n in range(40)}
     book = epub(files | {"a.css": "b {display: none} " * 500})
     assert unpress.convert(book, limits=Limits(max_nodes=8000)).stats.paragraphs == 40
+
+
+def test_a_quote_reads_only_a_little_way_ahead_for_lines_without_its_mark():
+    document = unpress.convert(b"> # a\nb\n" * 200, file_name="a.md", limits=Limits(max_nodes=15_000))
+    assert (document.stats.headings, document.stats.paragraphs) == (200, 200)
+    assert len(unpress.convert(b"> a\n" * 99 + b"b\n" * 99, file_name="a.md").blocks) == 1

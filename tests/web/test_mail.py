@@ -1,4 +1,5 @@
 import pytest
+from support.office import pptx, shape
 from support.web import PNG, PNG_BASE64, codes, mail
 
 import unpress
@@ -103,3 +104,9 @@ def test_every_message_of_a_mailbox_is_read():
     messages = [mail(text, "", subject=text) for text in ("One", "Two")]
     data = b"\n".join(b"From a@example.com Tue Oct  1 12:00:00 2024\n" + message for message in messages)
     assert [block.text for block in convert(data).blocks if block.type == "heading"] == ["One", "Two"]
+
+
+def test_each_block_of_an_attached_slide_names_its_file_once_and_briefly():
+    data = mail(attachments=[("a" * 300 + ".pptx", "application/zip", pptx(shape("One") + shape("Two")))])
+    blocks = unpress.convert(data, file_name="a.eml").blocks[-2:]
+    assert [block.locations[0].part for block in blocks] == ["a" * 250 + ".pptx"] * 2

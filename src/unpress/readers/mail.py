@@ -128,7 +128,8 @@ class Message:
     def _best_alternative(self, part: Part) -> list[Block]:
         """The last HTML, which is what mail programs show, unless it is empty."""
         blocks: list[Block] = []
-        for child in sorted(part.children[::-1], key=lambda child: child.type == "text/plain"):
+        latest_first = part.children[::-1]
+        for child in sorted(latest_first, key=lambda child: child.type == "text/plain"):
             if not blocks and (child.children or _is_body(child)):
                 blocks = self.body(child)
             else:

@@ -19,6 +19,7 @@ NODES_PER_LINE: Final = 2
 TOKENS_PER_CHARACTER: Final = 4
 SPARE_TOKENS: Final = 1000
 NODES_PER_FILLER: Final = 200
+LAZY_RUNS: Final = 16
 CHAINS: Final = ["paragraph", "reference", "blockquote", "list"]  # the rules that look ahead line by line
 
 
@@ -40,6 +41,7 @@ def limits_plugin(parser: MarkdownIt) -> None:
     parser.core.ruler.before("inline", "charge_inlines", _charge_inlines)
     parser.core.ruler.push("charge_links", _charge_links)
     parser.block.ruler.before("table", "budget", _check_block, {"alt": CHAINS})
+    parser.block.ruler.after("budget", "lazy_runs", _ends_quote, {"alt": ["blockquote"]})
     parser.inline.ruler.before("text", "budget", _check_inline)
 
 
@@ -63,6 +65,19 @@ def _check_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     budget.check_depth(state.level)
     budget.hold_nodes(1)  # each level of quotes saves the place of every line that it continues on
     return False
+
+
+def _ends_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A quote takes in all the lines that may go on with it, and gives them back if it ends sooner.
+
+    So that the next one does not read them all again, it ends after some runs of lines without a mark.
+    """
+    if not silent or state.parentType != "blockquote" or state.sCount[line - 1] < 0:
+        return False
+    quote, runs = state.env.get("lazy_runs", (None, 0))
+    runs = runs + 1 if quote == (state.line, state.level) else 1
+    state.env["lazy_runs"] = ((state.line, state.level), runs)
+    return bool(runs > LAZY_RUNS)
 
 
 def _check_inline(state: StateInline, silent: bool) -> bool:

@@ -131,7 +131,7 @@ def _scan_block(rule: RuleText) -> None:
             depth -= 1
             if depth == 0:
                 break
-        elif code == ord(":") and depth == 1 and not rule.may_hide and position + 3 < size:
+        elif code == ord(":") and depth == 1 and not rule.may_hide:
             rule.may_hide = _may_hide(css, position)
         position += 1
     rule.end = position
@@ -139,6 +139,8 @@ def _scan_block(rule: RuleText) -> None:
 
 def _may_hide(css: str, colon: i64) -> bool:
     """The letters around the colon settle most declarations, far faster than the pattern."""
+    if colon + 3 >= len(css):
+        return HIDING.match(css, colon) is not None
     last: i64 = ord(css[colon - 1]) | 32
     value = colon + 2 if ord(css[colon + 1]) == ord(" ") else colon + 1
     first: i64 = ord(css[value]) | 32

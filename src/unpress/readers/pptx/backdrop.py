@@ -27,6 +27,7 @@ class Backdrop:
         self.is_uncertain = slide.child("p:timing").find("p:spTgt") is not MISSING or any(
             root.child("p:clrMapOvr").child("a:overrideClrMapping") is not MISSING for root in self.roots
         )  # an animation may move or recolour a shape
+        self.is_uncertain = self.is_uncertain or layout.scenery_size() > MAX_PAINTED
         self.painted: list[Element] | None = None
 
     def move_to(self, shape: Element) -> None:
@@ -44,11 +45,9 @@ class Backdrop:
             return UNCERTAIN
         if self.painted is None:
             self.painted = [
-                one
-                for one in shape_tree(self.slide) + self.layout.scenery(MAX_PAINTED + 1)
-                if self._paints(one)
+                one for one in shape_tree(self.slide) + self.layout.scenery() if self._paints(one)
             ]
-        if len(self.painted) > MAX_PAINTED or len(self.layout.scenery(MAX_PAINTED + 1)) > MAX_PAINTED:
+        if len(self.painted) > MAX_PAINTED:
             return UNCERTAIN
         for other in self.painted:
             self.layout.part.budget.tick()

@@ -48,9 +48,12 @@ class Template:
                 self.by_index.setdefault(placeholder.get("idx", "0"), shape)
                 self.by_role.setdefault(role_of(placeholder), shape)
 
-    def scenery(self, most: int) -> list[Element]:
-        """The first decorations of a layout and of its master."""
-        return self.decorations[:most] + ([] if self.master is None else self.master.decorations[:most])
+    def scenery(self) -> list[Element]:
+        """The decorations of a layout and of its master."""
+        return self.decorations + ([] if self.master is None else self.master.decorations)
+
+    def scenery_size(self) -> int:
+        return len(self.decorations) + (0 if self.master is None else len(self.master.decorations))
 
     def ancestors(self, placeholder: Element) -> list[Element]:
         """The shapes that a slide's placeholder inherits from, nearest first."""
