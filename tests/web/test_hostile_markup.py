@@ -8,6 +8,7 @@ from support.web import SAMPLES, chapter, codes, epub, mail, markdown_cell, note
 import unpress
 from unpress import Limits
 from unpress.model.budget import Budget
+from unpress.readers.html import text_breaks
 from unpress.readers.html.markup import NODES_PER_TAG, bounded_markup
 from unpress.sources.decoding import BYTES_PER_NODE
 
@@ -221,3 +222,28 @@ def test_a_quote_reads_only_a_little_way_ahead_for_lines_without_its_mark():
     document = unpress.convert(b"> # a\nb\n" * 200, file_name="a.md", limits=Limits(max_nodes=15_000))
     assert (document.stats.headings, document.stats.paragraphs) == (200, 200)
     assert len(unpress.convert(b"> a\n" * 99 + b"b\n" * 99, file_name="a.md").blocks) == 1
+
+
+@pytest.mark.parametrize(
+    ("opening", "piece"),
+    [
+        ("<p>", "some words</i a=b>"),
+        ("<p>", "some words<td a=b>"),
+        ("<table>", "some words<td>a decoy</td>"),
+        ("<table>", "          <b a=b></b>"),
+        ("<p>", "</body>          <td a=b>"),
+        ("<frameset></frameset></html>", "          <br a=b>"),
+    ],
+)
+def test_no_text_node_of_a_large_page_is_joined_from_many_pieces(opening, piece, monkeypatch):
+    monkeypatch.setattr(text_breaks, "HARMLESS_COPIES", 10_000)
+    nodes = parsed(opening + piece * 1500).root.traverse(include_text=True)
+    assert max(len(node.text_content or "") for node in nodes) < 4000
+
+
+def test_the_breaks_in_a_large_page_change_nothing(monkeypatch):
+    html = SAMPLES["html"](2).decode() + '<span class="math">\\(a\\)</span><pre>a<b>b</b>\n</pre><p>a</i>b<p>c'
+    expected = unpress.convert_html(html, exclude="p + p").to_json()
+    monkeypatch.setattr(text_breaks, "HARMLESS_COPIES", 0)
+    monkeypatch.setattr(text_breaks, "LONGEST_STRETCH", 1)
+    assert unpress.convert_html(html, exclude="p + p").to_json() == expected

@@ -31,10 +31,9 @@ def formula_in(node: LexborNode, element: Element, budget: Budget, hidden_in: Hi
         return None if math is None else _from_mathml(math, budget, hidden_in(math))
     if element.name == "img":
         return _formula(element.get("alt"), False)
-    first = node.first_child
-    if first is None or first.next is not None:
+    if any(child.is_element_node for child in node.iter()):
         return None
-    text = (first.text_content or "").strip()
+    text = node.text().strip()
     for opening, closing, is_display in DELIMITERS:
         if text.startswith(opening) and text.endswith(closing):
             return _formula(text[len(opening) : -len(closing)], is_display)

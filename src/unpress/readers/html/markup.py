@@ -1,7 +1,8 @@
 """Makes markup safe to give to lexbor, in one linear scan.
 
 lexbor is one native call that nothing can interrupt. Its time is quadratic in depth, in the attributes of a
-tag and in distinct names, and it copies unclosed formatting into every later block. This scan bounds each.
+tag and in distinct names, and it copies unclosed formatting into every later block, and a text whenever it
+grows. This scan bounds each.
 It also removes or escapes all that it skips (comments, scripts), so lexbor sees no tag that it did not.
 """
 
@@ -14,6 +15,7 @@ from mypy_extensions import i64
 from unpress.model.budget import Budget
 from unpress.model.limits import DEEPEST_NESTING
 from unpress.readers.html.nesting import TAGS, OpenElements, Tag
+from unpress.readers.html.text_breaks import BREAK, TextBreaks
 from unpress.readers.html.tags import FOREIGN, FORMATTING, RAW_TEXT, ROOT, VOID
 
 SPACE: Final = 32
@@ -55,6 +57,8 @@ SCRIPT_START: Final = re.compile(rb"<script[\s/>]", re.IGNORECASE)
 SCRIPT: Final = TAGS[b"script"]
 SPAN: Final = TAGS[b"span"]
 META: Final = TAGS[b"meta"]
+HTML: Final = TAGS[b"html"]
+BODY: Final = TAGS[b"body"]
 PRE: Final = TAGS[b"pre"]
 
 
@@ -62,7 +66,8 @@ PRE: Final = TAGS[b"pre"]
 class Markup:
     """`nodes` is what the budget holds for it. `flattened` says that elements past the depth became siblings."""
 
-    def __init__(self, data: bytes, nodes: int, flattened: bool) -> None:
+    def __init__(self, data: bytes, nodes: int, flattened: bool, has_breaks: bool) -> None:
+        self.has_breaks = has_breaks
         self.data = data
         self.nodes = nodes
         self.flattened = flattened
@@ -75,7 +80,7 @@ def bounded_markup(data: bytes, budget: Budget, is_xml: bool) -> Markup:
         budget.release_nodes(scan.charged)
         scan = Scan(data, budget, is_xml, True)
         scan.run()
-    return Markup(scan.out.getvalue(), scan.charged, scan.flattened)
+    return Markup(scan.out.getvalue(), scan.charged, scan.flattened, scan.breaks.state != 0)
 
 
 def _is_blank(byte: i64) -> bool:
@@ -108,6 +113,7 @@ class Scan:
         self.out = BytesWriter()
         self.copied: i64 = 0  # the input before this is dealt with
         self.open = OpenElements()
+        self.breaks = TextBreaks(data)
         self.tags: dict[bytes, Tag] = {}  # by the name as written
         self.attribute_names: set[bytes] = set()
         self.attributes: i64 = 0
@@ -122,13 +128,14 @@ class Scan:
         data = self.data
         allowance: i64 = min(COPY_ALLOWANCE + COPIES_PER_BYTE * self.size, MOST_COPIES)
         position = _find(data, LESS, 0)
+        text_start: i64 = 0
         while position + 2 < self.size:
             self.budget.tick()
             byte: i64 = data[position + 1]
-            if _is_letter(byte):
-                position = self._start_tag(position)
-            elif byte == SLASH and _is_letter(data[position + 2]):
-                position = self._end_tag(position)
+            if _is_letter(data[position + 2] if byte == SLASH else byte):
+                if self.breaks.follows(position - text_start):
+                    self._replace(position, position, BREAK)
+                position = text_start = self._end_tag(position) if byte == SLASH else self._start_tag(position)
             elif byte == EXCLAMATION or byte == QUESTION or byte == SLASH:
                 position = self._declaration(position)
             else:
@@ -213,12 +220,14 @@ class Scan:
         name_end = self._name_end(start + 2)
         written = self.data[start + 2 : name_end]
         tag = self._tag(written)
-        self.open.end(tag)
+        tag = BODY if tag is HTML else tag  # after which a break would miss its text
+        is_matched = self.open.end(tag) or tag.traits & ROOT != 0  # a stray </p> or </br> makes an element
         self._write_inferred(start)
         if tag.name != written:
             self._replace(start + 2, name_end, tag.name)
-        self.nodes += NODES_PER_END_TAG
-        return self._attributes(name_end)
+        end = self._attributes(name_end)
+        self.nodes += NODES_PER_END_TAG if is_matched and end == name_end + 1 else NODES_PER_TAG
+        return end
 
     def _start_tag(self, start: i64) -> i64:
         name_end = self._name_end(start + 1)

@@ -18,6 +18,7 @@ from unpress.readers.html.markup import bounded_markup
 from unpress.readers.html.metadata import SELECTOR, Head
 from unpress.readers.html.origin import Origin
 from unpress.readers.html.stylesheet import Stylesheet, Stylesheets
+from unpress.readers.html.text_breaks import BREAK_TAG
 from unpress.readers.html.tree import TreeBuilder
 from unpress.readers.html.walk import Walker
 from unpress.sources.decoding import as_utf8
@@ -55,6 +56,8 @@ def read_markup(
     markup = bounded_markup(data, context.budget, is_xml)
     parser = LexborHTMLParser(markup.data, options=LexborDocumentOptions.WO_EVENTS)
     context.budget.check()
+    for node in parser.css(BREAK_TAG) if markup.has_breaks else []:
+        node.decompose()
     head = Head(parser.css(SELECTOR), origin)
     styles = Stylesheets(context.budget) if shared is None else shared
     builder = TreeBuilder(
