@@ -242,7 +242,9 @@ def test_no_text_node_of_a_large_page_is_joined_from_many_pieces(opening, piece,
 
 
 def test_the_breaks_in_a_large_page_change_nothing(monkeypatch):
-    html = SAMPLES["html"](2).decode() + '<span class="math">\\(a\\)</span><pre>a<b>b</b>\n</pre><p>a</i>b<p>c'
+    html = (
+        SAMPLES["html"](2).decode() + '<span class="math">\\(a\\)</span><pre>a<b>b</b>\n</pre><p>a</i>b<p>c'
+    )
     expected = unpress.convert_html(html, exclude="p + p").to_json()
     monkeypatch.setattr(text_breaks, "HARMLESS_COPIES", 0)
     monkeypatch.setattr(text_breaks, "LONGEST_STRETCH", 1)

@@ -15,8 +15,8 @@ from mypy_extensions import i64
 from unpress.model.budget import Budget
 from unpress.model.limits import DEEPEST_NESTING
 from unpress.readers.html.nesting import TAGS, OpenElements, Tag
-from unpress.readers.html.text_breaks import BREAK, TextBreaks
 from unpress.readers.html.tags import FOREIGN, FORMATTING, RAW_TEXT, ROOT, VOID
+from unpress.readers.html.text_breaks import BREAK, TextBreaks
 
 SPACE: Final = 32
 EXCLAMATION: Final = 33
@@ -135,7 +135,9 @@ class Scan:
             if _is_letter(data[position + 2] if byte == SLASH else byte):
                 if self.breaks.follows(position - text_start):
                     self._replace(position, position, BREAK)
-                position = text_start = self._end_tag(position) if byte == SLASH else self._start_tag(position)
+                position = text_start = (
+                    self._end_tag(position) if byte == SLASH else self._start_tag(position)
+                )
             elif byte == EXCLAMATION or byte == QUESTION or byte == SLASH:
                 position = self._declaration(position)
             else:

@@ -11,7 +11,9 @@ from typing import Final, final
 from mypy_extensions import i64
 
 BREAK_TAG: Final = "wbr"
-BREAK: Final = b"<wbr/><!---->"  # in a table, the element goes where words go, and the comment where blanks do
+BREAK: Final = (
+    b"<wbr/><!---->"  # in a table, the element goes where words go, and the comment where blanks do
+)
 HARMLESS_COPIES: Final = 1 << 28  # tags times bytes of text, which is twice the most that can be copied
 LONG_TEXT: Final = 1 << 16
 LONGEST_STRETCH: Final = 2048
