@@ -1,5 +1,5 @@
 import pytest
-from support.pages import BOLD, ITALIC, ROMAN, Sheet, blocks_of, lay_out, prose
+from support.pages import BOLD, ITALIC, MONO, ROMAN, Sheet, blocks_of, lay_out, prose
 
 from unpress.model.page import LINE, RECOGNIZED, Bookmark, Tag
 
@@ -143,3 +143,15 @@ def test_an_underlined_line_in_the_body_font_is_a_heading():
     sheet = Sheet().paragraph(prose("A")).heading("Salt routes", 10, ROMAN)
     sheet.shape(LINE, 50, sheet.y - 13, 105, sheet.y - 12.5).paragraph(prose("B"))
     assert outline(sheet) == [(1, "Salt routes")]
+
+
+def test_centred_authors_are_no_headings_even_without_an_abstract():
+    sheet = Sheet().heading("Salt Routes", 20, ROMAN, left=245).heading("A. Clerk", 12, ROMAN, left=276)
+    sheet.heading("May 2020", 12, ROMAN, left=276).heading("1 Boats").paragraph(prose("A", 80))
+    kinds = [block.type for block in blocks_of(sheet)]
+    assert kinds == ["heading", "paragraph", "paragraph", "heading", "paragraph"]
+
+
+def test_an_item_is_no_heading_for_a_subsection_that_has_its_number():
+    sheet = Sheet().paragraph(prose("A")).skip(8).line("2. Sails").skip(3).line("hoist(1)", face=MONO)
+    assert [text for _, text in outline(sheet.heading("2.1 Terms").paragraph(prose("B")))] == ["2.1 Terms"]

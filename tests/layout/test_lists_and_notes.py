@@ -1,3 +1,4 @@
+import pytest
 from support.pages import MONO, Sheet, blocks_of, prose, texts_of
 
 from unpress.model.inlines import NOTE
@@ -91,3 +92,42 @@ def test_a_mark_on_the_baseline_cites_its_note():
 
 def test_a_row_of_choices_keeps_every_mark():
     assert texts_of(Sheet().line("○ yes ● no").skip(10).line("□ Paid")) == ["○ yes ● no", "□ Paid"]
+
+
+def test_a_picture_between_two_items_belongs_to_the_first():
+    sheet = Sheet().line("1. Open the valve").at(230).line("2. Close it")
+    sheet.picture(65, 110, 200, 210)
+    (block,) = blocks_of(sheet)
+    assert [[inner.type for inner in item.children] for item in block.children] == [
+        ["paragraph", "figure"],
+        ["paragraph"],
+    ]
+
+
+def test_a_picture_after_the_last_item_follows_the_list():
+    sheet = Sheet().line("1. Open the valve").at(230).paragraph(prose("A"))
+    sheet.picture(65, 110, 200, 210)
+    assert [block.type for block in blocks_of(sheet)] == ["list", "figure", "paragraph"]
+
+
+def test_a_figure_with_a_caption_stands_between_two_lists():
+    sheet = Sheet().line("• Salt").at(225).line("Figure 1: The quay", left=65).skip(12).line("• Timber")
+    sheet.picture(65, 110, 200, 210)
+    assert [block.type for block in blocks_of(sheet)] == ["list", "figure", "caption", "list"]
+
+
+@pytest.mark.parametrize("markers", ["• • • •", "1. 2. 3. 4."])
+def test_items_that_a_picture_pushes_in_stay_in_their_list(markers):
+    sheet = Sheet()
+    for marker, left in zip(markers.split(), [50, 160, 160, 50]):
+        sheet.paragraph(f"{marker} {prose('A', 20)}", left=left, width=550 - left, hang=3)
+    sheet.picture(50, 122, 150, 182)
+    (block,) = blocks_of(sheet)
+    assert len(block.children) == 4
+
+
+def test_a_mark_after_the_full_stop_does_not_hide_the_end_of_a_paragraph():
+    sheet = Sheet().line("Salt and timber go down the river " * 2 + "to the old harbour, where")
+    sheet.line("traders count their goods " * 3 + "by day.")
+    sheet.put("4", sheet.page.runs[-1].right, sheet.y - 16, 7)
+    assert len(texts_of(sheet.paragraph(prose("It"), width=465))) == 2

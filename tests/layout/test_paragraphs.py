@@ -238,3 +238,21 @@ def test_small_text_that_stands_off_on_a_baseline_of_its_own_is_no_script():
     sheet.put("Filing Status", 50, 100, 12)
     sheet.put("Single", 137, 97, 8)
     assert pieces(blocks_of(sheet)[0]) == [("Filing Status Single", 0)]
+
+
+def test_a_rule_through_words_strikes_them_out():
+    sheet = Sheet().line("Pay ten or more twelve pounds").shape(LINE, 70, 97, 125, 97.5)
+    assert pieces(blocks_of(sheet)[0]) == [("Pay ", 0), ("ten or more", styles.STRIKE), (" twelve pounds", 0)]
+
+
+@pytest.mark.parametrize("rule", [(20, 97, 400, 97.5), (70, 101, 125, 101.5)])
+def test_a_grid_line_or_an_underline_strikes_nothing(rule):
+    sheet = Sheet().line("Pay ten or more twelve pounds").shape(LINE, *rule)
+    assert pieces(blocks_of(sheet)[0]) == [("Pay ten or more twelve pounds", 0)]
+
+
+def test_each_term_of_a_tight_list_of_definitions_begins_a_paragraph():
+    sheet = Sheet().paragraph(prose("A"))
+    for term, meaning in [("ebb", " the tide going out"), ("flood", " the tide coming in")]:
+        sheet.line((term, BOLD), meaning)
+    assert texts_of(sheet)[1:] == ["ebb the tide going out", "flood the tide coming in"]

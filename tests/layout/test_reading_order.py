@@ -180,3 +180,17 @@ def test_a_picture_that_is_tagged_after_the_text_below_it_comes_first():
 
 def test_tags_that_go_back_up_the_columns_are_not_believed():
     assert tagged_boxes([3, 2, 1, 0]) == "ABCD"
+
+
+def test_text_that_is_tagged_with_no_role_keeps_its_place():
+    sheet, root = Sheet(), Tag("Document")
+    for order, role in enumerate(["P", "P", "NonStruct", *["P"] * 10], 1):
+        sheet.paragraph(prose(f"N{order}", 20), tag=Tag(role, root, order))
+    assert texts_of(sheet) == [prose(f"N{order}", 20) for order in range(1, 14)]
+
+
+def test_a_picture_that_is_tagged_outside_the_document_comes_where_it_stands():
+    root = Tag("Document", None, 1)
+    sheet = Sheet().paragraph(prose("A"), tag=Tag("P", root, 2)).at(300).line("B", tag=Tag("P", root, 3))
+    sheet.picture(50, 170, 200, 280).tag = Tag("Figure")
+    assert [block.type for block in blocks_of(sheet)] == ["paragraph", "figure", "paragraph"]

@@ -256,3 +256,18 @@ def test_one_row_is_a_table_only_under_a_ruled_header():
         [["Directory", "Description"], ["opt", "Settings for extras"]]
     ]
     assert tables(header, "~", "~", row) == []
+
+
+def test_the_text_above_and_below_a_table_is_no_second_table_around_it():
+    page = drawn("""
+        Year            Form     Office
+        Name            Code     Number
+        +--------+-------+
+        | Port   | Calls |
+        +--------+-------+
+        | Manila | 2454  |
+        +--------+-------+
+        Town            Zip      County
+    """)
+    page.shapes += [shape(LINE, 40, y, 220, y) for y in (48, 62, 124)]
+    assert [grid.rows for grid in found(page)[0]] == [[["Port", "Calls"], ["Manila", "2454"]]]

@@ -13,10 +13,12 @@ from unpress.layout.line_building import build_lines, cell_lines, close_rivers, 
 from unpress.layout.line_numbers import split_line_numbers
 from unpress.layout.line_roles import assign_roles, is_typewritten
 from unpress.layout.lines import ALL_STYLES, Line, measure
+from unpress.layout.lists import mark_items_beside_figures
 from unpress.layout.ornaments import attach_drop_capitals, mark_drawn_bullets
 from unpress.layout.passages import ASIDE, FIGURE_TEXT, FINISHED, PageLayout, Passage
 from unpress.layout.reading_order import Flow, ReadingOrder
 from unpress.layout.regions import Region, stack_lines
+from unpress.layout.striking import mark_struck_words
 from unpress.layout.tables.table import FoundTable
 from unpress.layout.tables.turned import find_tables_among
 from unpress.layout.tag_order import in_tag_order
@@ -166,6 +168,7 @@ def _analyze_frame(
     lines = build_lines(runs)
     if shapes:
         mark_drawn_bullets(lines, shapes)
+        mark_struck_words(lines, frame)
     _mirror_if_leftward(lines, frame)
     tables = [_table_region(table, frame, layout, budget) for table in found]
     by_rows = is_drawn_by_rows(lines)
@@ -209,6 +212,8 @@ def _draft_flows(
         layout.wrapped_lines += len(flow.lines) - len(drafted)
         layout.hyphenated_lines += count_hyphenated(flow.lines)
         passages.extend(drafted)
+    if frame.page.pictures:
+        mark_items_beside_figures(passages)
     return passages
 
 

@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.body_type import find_body_type
+from unpress.layout.endnotes import link_endnotes
 from unpress.layout.footnotes import gather_footnotes, mark_footnotes
 from unpress.layout.furniture import mark_furniture
 from unpress.layout.hyphens import Spelling
@@ -48,6 +49,7 @@ def assemble(
     join_passages(content, body, not page_breaks, budget)
     if not page_breaks:
         join_continued_tables(content, budget)
+    link_endnotes(content, used_labels, budget)
     _mend_hyphens(pages, passages, budget)
     return _blocks(pages, page_breaks, budget), _title_text(title) or declared_title or None
 

@@ -9,7 +9,6 @@ from unpress.layout.characters import (
     HYPHEN,
     SPACE,
     code_at,
-    ends_sentence,
     first_code,
     is_digit,
     is_upper,
@@ -51,12 +50,14 @@ from unpress.layout.passages import (
     MONOSPACE,
     ONE_STYLE,
     OPENS_COLUMN,
+    QUOTED,
     SHORT_PASSAGE,
     SHORT_PASSAGE_WORDS,
     STYLED_START,
     UNDERLINED,
     Passage,
 )
+from unpress.layout.quotes import is_quoted
 from unpress.layout.tags import block_role
 from unpress.layout.typesetting import INDENT, Column, stops_short
 from unpress.model.blocks import CAPTION, CODE_BLOCK, FORMULA, PARAGRAPH, RULE, Block
@@ -95,6 +96,8 @@ def draft_column(column: Column, number: i64, styles: i64, frame: Frame, budget:
         if start > 0:
             passage.space_above = column.extra_space(lines[start - 1], lines[start])
             passages[-1].space_below = passage.space_above
+        if is_quoted(passage, passages[-1] if passages else None, column, start, frame):
+            passage.traits |= QUOTED
         passages.append(passage)
         start = end
     return passages
@@ -207,7 +210,7 @@ def _placement(column: Column, start: i64, end: i64) -> i64:
         traits |= INDENTED
     if column.centers(start):
         traits |= CENTERED
-    word = SHORT_WORD if ends_sentence(last.text) else LONG_WORD
+    word = SHORT_WORD if last.is_closed else LONG_WORD
     if last.words > 2 and not stops_short(column, start, end - 1, word * last.size):
         traits |= ENDS_FULL
     return traits

@@ -9,7 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.captions import is_caption_start
-from unpress.layout.characters import count_letters, ends_sentence
+from unpress.layout.characters import count_letters
 from unpress.layout.frame import Frame
 from unpress.layout.markers import section_depth
 from unpress.layout.regions import Region, from_top
@@ -254,7 +254,7 @@ def _are_ticks(stack: Region, figure: Region, body_size: float) -> bool:
     for line in stack.lines:
         if (
             line.words > TICK_WORDS
-            or ends_sentence(line.text)
+            or line.is_closed
             or section_depth(line.text) > 0 < count_letters(line.text)
         ):
             return False

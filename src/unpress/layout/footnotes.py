@@ -37,24 +37,37 @@ def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str], budg
     _add_flat_marks(page, notes, marks, budget)
     for note in notes:
         budget.tick()
-        label = note.note_label
-        mark = marks.pop(label, None)
-        if mark is None and not note.block.inlines[0].style & SUPERSCRIPT:
-            continue
+        mark = marks.pop(note.note_label, None)
+        is_note = mark is not None or note.block.inlines[0].style & SUPERSCRIPT != 0
+        if is_note and make_note(note, note.note_label) and mark is not None:
+            cite(note, mark, page.number, used_labels)
+            note.traits |= CITED
+    _mark_later_paragraphs(page.passages)
+
+
+def make_note(note: Passage, label: str) -> bool:
+    """False if it has no text but its label."""
+    if note.block.type != FOOTNOTE:
         skipped = len(label) + 1 if note.first_line.startswith(label + ". ") else len(label)
         inlines = drop_start(note.block.inlines, skipped)
         if not inlines:
-            continue
-        if mark is not None:
-            label = _unique(label, page.number, used_labels)
-            mark.text = label
-            mark.style = NOTE
-            mark.link = ""
-            note.traits |= CITED
+            return False
         note.block.type = FOOTNOTE
         note.block.inlines = inlines
-        note.block.label = label
-    _mark_later_paragraphs(page.passages)
+    note.block.label = label
+    return True
+
+
+def cite(note: Passage, mark: Inline, page: i64, used_labels: set[str]) -> None:
+    mark.text = note.block.label = _unique(note.block.label, page, used_labels)
+    mark.style = NOTE
+    mark.link = ""
+
+
+def follows_word(before: str) -> bool:
+    """Whether a raised number after this text is surely no exponent."""
+    ending = before[-3:]
+    return ending.isalpha() or not ending[-1:].isalnum()
 
 
 def gather_footnotes(passages: list[Passage]) -> list[Passage]:
@@ -153,8 +166,7 @@ def _raised_marks(page: PageLayout, notes: list[Passage], body: BodyType) -> dic
         for index in range(1, i64(len(inlines))):
             inline = inlines[index]
             if inline.style & SUPERSCRIPT and inline.text in is_small:
-                ending = inlines[index - 1].text[-3:]
-                after_word = ending.isalpha() or not ending[-1:].isalnum()
+                after_word = follows_word(inlines[index - 1].text)
                 if after_word or is_small[inline.text]:
                     (marks if after_word else doubtful).setdefault(inline.text, inline)
     doubtful.update(marks)

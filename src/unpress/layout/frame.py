@@ -1,6 +1,6 @@
 """The way from the coordinates in which lines are laid out back to the page."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -9,7 +9,10 @@ from unpress.layout.lines import Line
 from unpress.layout.right_to_left import logical_text
 from unpress.layout.sorting import first_at_least, sort_by
 from unpress.model.geometry import Box, SourceLine, Span
-from unpress.model.page import LINE, RIGHT_TO_LEFT, Page, Run, Shape, to_frame, to_page
+from unpress.model.page import DRAWING, LINE, RIGHT_TO_LEFT, Page, Run, Shape, to_frame, to_page
+
+WIDEST_BAR: Final = 8.0  # points
+MOST_BARS: Final = 32
 
 
 @final
@@ -24,6 +27,7 @@ class Frame:
         self.shapes: list[Shape] = []
         self.rules: list[Shape] | None = None  # the level ones from the top, once they are asked for
         self.rule_tops = vec[float]()
+        self.bars: list[Shape] | None = None
         self.width = page.height if turn & 1 else page.width
         self.height = page.width if turn & 1 else page.height
 
@@ -41,12 +45,33 @@ class Frame:
         return to_page(box, self.turn, self.page.width, self.page.height)
 
     def level_rules(self, top: float, bottom: float, most: i64) -> list[Shape]:
+        rules = self._sorted_rules()
+        start = first_at_least(self.rule_tops, top)
+        return rules[start : min(first_at_least(self.rule_tops, bottom), start + most)]
+
+    def has_level_rule(self, top: float, bottom: float) -> bool:
+        count: i64 = len(self._sorted_rules())
+        index = first_at_least(self.rule_tops, top)
+        return index < count and self.rule_tops[index] < bottom
+
+    def _sorted_rules(self) -> list[Shape]:
         if self.rules is None:
             level = [shape for shape in self.shapes if shape.kind == LINE and shape.bottom - shape.top < 2.0]
             self.rules = sort_by(level, vec[float]([shape.top for shape in level]))
             self.rule_tops = vec[float]([shape.top for shape in self.rules])
-        start = first_at_least(self.rule_tops, top)
-        return self.rules[start : min(first_at_least(self.rule_tops, bottom), start + most)]
+        return self.rules
+
+    def plumb_bars(self) -> list[Shape]:
+        """None on a page of many, which are a chart's or a form's."""
+        if self.bars is None:
+            bars = [
+                shape
+                for shape in self.shapes
+                if shape.right - shape.left < WIDEST_BAR < 0.8 * (shape.bottom - shape.top)
+                and shape.kind != DRAWING
+            ]
+            self.bars = bars if len(bars) <= MOST_BARS else []
+        return self.bars
 
     def source_lines(self, lines: list[Line]) -> list[SourceLine] | None:
         if not self.keep_lines:

@@ -18,7 +18,7 @@ from unpress.layout.characters import (
     skip_digits,
     word_end,
 )
-from unpress.layout.markers import is_page_number, skip_roman
+from unpress.layout.markers import is_page_number, roman_value, skip_roman
 from unpress.layout.passages import (
     ASIDE,
     CONTENTS_ENTRY,
@@ -44,7 +44,6 @@ SAME_PLACE: Final = 3.0  # points
 SAME_PLACE_IN_SCAN: Final = 12.0
 DISPLAY_SIZE: Final = 1.3  # times the body size; such text is a title unless most pages have it
 LINE_SPACE: Final = 0.5  # em; text that lies closer to the body is part of it
-ROMAN_DIGITS: Final = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
 @final
@@ -85,16 +84,11 @@ def _numbers(text: str) -> list[int]:
         index = end + 1
     end = skip_roman(text, 0)
     if end > 0 and end == word_end(text, 0):
-        numbers.append(_roman_value(text[:end].lower()))
+        numbers.append(roman_value(text[:end].lower()))
     start = last_word_start(text)
     if 0 < start < len(text) == skip_roman(text, start):
-        numbers.append(_roman_value(text[start:].lower()))
+        numbers.append(roman_value(text[start:].lower()))
     return numbers
-
-
-def _roman_value(word: str) -> int:
-    values = [ROMAN_DIGITS[letter] for letter in word]
-    return sum([-value if value < following else value for value, following in zip(values, [*values[1:], 0])])
 
 
 def mark_furniture(pages: list[PageLayout], body: BodyType, budget: Budget) -> None:

@@ -128,7 +128,7 @@ def _is_next_entry(previous: Passage, passage: Passage) -> bool:
 def _has_subsection(passages: list[Passage], index: i64, number: str) -> bool:
     for other in range(index + 1, min(index + LOOK_AHEAD, i64(len(passages)))):
         if passages[other].first_line.startswith(number):
-            return True
+            return passages[other].size < SLIGHTLY_LARGER * passages[index].size
     return False
 
 

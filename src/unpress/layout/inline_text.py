@@ -20,7 +20,7 @@ from unpress.layout.characters import (
 )
 from unpress.layout.lines import Line, emphasis, is_spaced, script
 from unpress.layout.right_to_left import logical_inlines
-from unpress.model.inlines import BOLD, CODE, ITALIC, Inline
+from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, Inline
 from unpress.model.page import RIGHT_TO_LEFT, Run
 
 SOFT_HYPHEN: Final = 0xAD
@@ -45,7 +45,7 @@ class TextBuilder:
         if style != self.style or link != self.link:
             if self.space_due:
                 # The space takes only what both sides have, so that a link or code covers just its words.
-                self._switch(style & self.style & (BOLD | ITALIC), link if link == self.link else "")
+                self._switch(style & self.style & (BOLD | ITALIC | STRIKE), link if link == self.link else "")
                 self.pieces.append(" ")
             self._switch(style, link)
         elif self.space_due:

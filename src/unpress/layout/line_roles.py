@@ -7,7 +7,6 @@ from mypy_extensions import i64
 from unpress.layout.characters import (
     code_at,
     count_letters,
-    ends_sentence,
     first_code,
     is_letter_or_digit,
     is_unspaced,
@@ -123,7 +122,7 @@ def _continues_prose(line: Line, previous: Line | None, right: float) -> bool:
         return False
     room = right - previous.right
     return line.left < previous.left + 3.0 * line.size and (
-        room < FULL_LINE_SLACK * line.size or (room < line.width() and not ends_sentence(previous.text))
+        room < FULL_LINE_SLACK * line.size or (room < line.width() and not previous.is_closed)
     )
 
 

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from unpress.layout.characters import (
     COMMA,
     code_at,
+    ends_sentence,
     first_code,
     is_letter_or_digit,
     is_unspaced,
@@ -16,7 +17,7 @@ from unpress.layout.characters import (
 from unpress.layout.markers import is_label
 from unpress.layout.right_to_left import logical_text
 from unpress.layout.sorting import sort_by
-from unpress.model.inlines import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT
+from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from unpress.model.page import (
     FAKE_BOLD,
     FAKE_ITALIC,
@@ -24,6 +25,7 @@ from unpress.model.page import (
     RIGHT_TO_LEFT,
     SPACE_AFTER,
     SPACE_BEFORE,
+    STRUCK,
     Run,
 )
 
@@ -37,7 +39,7 @@ SUBSCRIPT_DROP: Final = 0.07
 UNSPACED_WORD: Final = 2.0  # the width that counts as a word where there are no spaces
 
 NEARLY_ALL: Final = 0.9
-ALL_STYLES: Final = BOLD | ITALIC | CODE | SUPERSCRIPT | SUBSCRIPT
+ALL_STYLES: Final = BOLD | ITALIC | STRIKE | CODE | SUPERSCRIPT | SUBSCRIPT
 
 # Line.role
 PROSE: Final = 0
@@ -74,6 +76,7 @@ class Line:
         self.style: i64 = 0  # the emphasis that nearly all of it has
         self.uniform = True  # one style and one link throughout
         self.math_share = 0.0
+        self.is_closed = False  # it ends a sentence
 
     def add(self, run: Run) -> None:
         if run.right <= self.left + 0.5 * run.size and run.left < self.left:
@@ -120,7 +123,7 @@ def emphasis(run: Run) -> i64:
         style |= ITALIC
     if face.monospace and not run.flags & RECOGNIZED and not is_unspaced(first_code(run.text)):
         style |= CODE
-    return style
+    return style | STRIKE if run.flags & STRUCK else style
 
 
 def script(run: Run, base: Run) -> i64:
@@ -167,6 +170,9 @@ def measure(line: Line) -> None:
         line.text = logical_text(line.text if len(line.runs) > 1 else line.main.text)
     elif is_unspaced(first_code(line.main.text)) or is_unspaced(last_code(line.main.text)):
         line.words = max(line.words, min(i64(len(line.text)) >> 1, 100))
+    last = line.runs[-1]
+    has_mark = len(line.runs) > 1 and script(last, line.main) == SUPERSCRIPT
+    line.is_closed = ends_sentence(line.runs[-2].text if has_mark else line.text)
 
 
 def _measure_text(line: Line) -> None:
@@ -213,7 +219,7 @@ def _measure_styles(line: Line) -> None:
     line.style = (
         (BOLD if bold > enough else 0) | (ITALIC if italic > enough else 0) | (CODE if code > enough else 0)
     )
-    line.uniform = uniform
+    line.uniform = uniform and not main_style & STRIKE
     line.math_share = math / total if total > 0.0 else 0.0
 
 

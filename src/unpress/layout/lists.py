@@ -1,4 +1,4 @@
-"""Nests passages into lists, by the indent and the form of their markers."""
+"""Nests passages into lists, by the indent and the form of their markers, and gathers those of a quotation."""
 
 from typing import Final, final
 
@@ -15,18 +15,33 @@ from unpress.layout.inline_text import drop_start
 from unpress.layout.markers import CHECK_BOX, ENUMERATOR, NO_MARKER, marker_length, offers_choices
 from unpress.layout.passages import (
     ASIDE,
+    BESIDE_FIGURE,
     CONTENTS_ENTRY,
     DRAWN_BULLET,
     FIGURE_TEXT,
     FINISHED,
     INDENTED,
+    QUOTED,
     Passage,
 )
-from unpress.model.blocks import CODE_BLOCK, FORMULA, LIST, LIST_ITEM, PARAGRAPH, Block
+from unpress.model.blocks import (
+    CAPTION,
+    CODE_BLOCK,
+    FIGURE,
+    FORMULA,
+    LIST,
+    LIST_ITEM,
+    PARAGRAPH,
+    QUOTE,
+    TABLE,
+    Block,
+)
 from unpress.model.geometry import Location, union
 
 DEEPEST_LIST: Final = 8
 SAME_INDENT: Final = 0.6  # em
+FIGURE_GAP: Final = 5.0  # em
+MOST_FLOATS: Final = 12  # between two items
 INITIALS: Final = "AaIi"
 
 
@@ -38,6 +53,7 @@ class OpenList:
         self.block = block
         self.form = form
         self.last = last
+        self.label = ""  # of that item
 
 
 def _label(passage: Passage) -> str:
@@ -62,17 +78,32 @@ class ListBuilder:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.open: list[OpenList] = []
-        self.deferred: list[Block] = []  # notes and furniture, which wait for the end of a list
+        self.quote: Block | None = None  # the latest
+        self.floats: list[Passage] = []  # they are the last item's if the list goes on after them
+        self.deferred: list[Block] = []  # those, notes and furniture, which wait for the end of a list
 
     def add(self, passage: Passage) -> None:
+        if self.open and len(self.floats) < MOST_FLOATS and _is_of_float(passage, len(self.floats) > 0):
+            self.floats.append(passage)
+            self.deferred.append(passage.block)
+            return
+        if self.floats:
+            self._settle_floats(passage)
         if passage.marker != NO_MARKER and passage.block.type == PARAGRAPH and self._add_item(passage):
             return
         while self.open and not _lies_within(passage, self.open[-1].last):
             self.open.pop()
         if self.open:
             self._add_to_item(passage.block)
+            return
+        self.close()
+        if passage.traits & QUOTED and passage.block.type == PARAGRAPH:
+            if not self.blocks or self.blocks[-1] is not self.quote:
+                self.quote = Block(QUOTE)
+                self.blocks.append(self.quote)
+            self.blocks[-1].children.append(passage.block)
+            _cover(self.blocks[-1], passage.block.locations)
         else:
-            self.close()
             self.blocks.append(passage.block)
 
     def add_aside(self, block: Block) -> None:
@@ -81,9 +112,30 @@ class ListBuilder:
     def close(self) -> None:
         if self.open:
             self.open = []
+            self.floats = []
         if self.deferred:
             self.blocks.extend(self.deferred)
             self.deferred = []
+
+    def _settle_floats(self, following: Passage) -> None:
+        is_item = following.marker != NO_MARKER and following.block.type == PARAGRAPH
+        label = _label(following) if is_item else ""
+        form = _form(label, following.marker)
+        goes_on = is_item and any(
+            other.form == form and (form >= 0 or _is_next(other.label, label)) for other in self.open
+        )
+        if goes_on and _belong_to_item(self.floats, self.open[-1].last, following):
+            start: i64 = len(self.deferred)
+            for passage in reversed(self.floats):
+                while self.deferred[start - 1] is not passage.block:
+                    start -= 1
+                del self.deferred[start - 1]
+                start -= 1
+            for passage in self.floats:
+                self._add_to_item(passage.block)
+            self.floats = []
+        else:
+            self.close()
 
     def _add_item(self, passage: Passage) -> bool:
         label = _label(passage)
@@ -97,7 +149,7 @@ class ListBuilder:
         inlines = drop_start(passage.block.inlines, len(label))
         if not inlines:
             return False
-        self._open_list_for(passage, form)
+        self._open_list_for(passage, label, form)
         text = passage.block
         item = Block(
             LIST_ITEM, label=label if passage.marker in (ENUMERATOR, CHECK_BOX) else "", lines=text.lines
@@ -106,6 +158,7 @@ class ListBuilder:
         text.lines = None
         self.open[-1].block.children.append(item)
         self.open[-1].last = passage
+        self.open[-1].label = label
         self._add_to_item(text)
         return True
 
@@ -115,11 +168,11 @@ class ListBuilder:
             return False
         return is_upper(first_code(label)) and not any(other.form == form for other in self.open)
 
-    def _open_list_for(self, passage: Passage, form: i64) -> None:
+    def _open_list_for(self, passage: Passage, label: str, form: i64) -> None:
         while self.open:
             current = self.open[-1]
             relation = self._relation(passage, form, current)
-            if relation == 0:
+            if relation == 0 or (relation > 0 and form == current.form and _is_next(current.label, label)):
                 return
             if relation > 0:
                 if len(self.open) >= DEEPEST_LIST:
@@ -139,11 +192,10 @@ class ListBuilder:
         last = current.last
         tolerance = SAME_INDENT * passage.size
         shift = passage.start - last.start
-        if passage.page != last.page or passage.column != last.column:
-            if abs(shift) > tolerance and (passage.page != last.page or passage.top < last.top):
-                if form == current.form:
-                    return 0
-                return -1 if any(other.form == form for other in self.open) else 1
+        if abs(shift) > tolerance and _have_other_margins(last, passage):
+            if form == current.form:
+                return 0
+            return -1 if any(other.form == form for other in self.open) else 1
         aligned = abs(shift) <= tolerance or abs(passage.text_start - last.text_start) <= 0.5 * tolerance
         if not aligned:
             return (
@@ -163,6 +215,60 @@ class ListBuilder:
         for current in self.open:
             _cover(current.block, block.locations)
             _cover(current.block.children[-1], block.locations)
+
+
+def mark_items_beside_figures(passages: list[Passage]) -> None:
+    """`passages` are those of one frame."""
+    figures = [
+        passage for passage in passages if passage.block.type == FIGURE and passage.right > passage.left
+    ]
+    for passage in passages if figures else []:
+        if passage.marker != NO_MARKER:
+            for figure in figures:
+                if (
+                    _is_beside(figure, passage)
+                    and -1.0 < passage.start - figure.right < FIGURE_GAP * passage.size
+                ):
+                    passage.traits |= BESIDE_FIGURE
+
+
+def _have_other_margins(last: Passage, passage: Passage) -> bool:
+    if passage.page != last.page or (passage.traits ^ last.traits) & BESIDE_FIGURE:
+        return True
+    return passage.column != last.column and passage.top < last.top
+
+
+def _is_next(previous: str, label: str) -> bool:
+    """Whether two enumerators of one form count on by one."""
+    before = previous.strip("().")
+    after = label.strip("().")
+    if before.isdecimal() and after.isdecimal():
+        return int(after) == int(before) + 1
+    return len(before) == len(after) == 1 and ord(after) == ord(before) + 1 and after not in INITIALS
+
+
+def _is_of_float(passage: Passage, after_float: bool) -> bool:
+    kind = passage.block.type
+    if passage.traits & FINISHED:
+        return kind == FIGURE or kind == TABLE
+    return after_float and (kind == CAPTION or passage.traits & FIGURE_TEXT != 0)
+
+
+def _belong_to_item(floats: list[Passage], item: Passage, following: Passage) -> bool:
+    """What has a caption stands by itself unless the items run beside it, and so does a table that is not set in."""
+    if all(
+        _is_beside(part, item) or _is_beside(part, following) for part in floats if part.traits & FINISHED
+    ):
+        return True
+    for part in floats:
+        kind = part.block.type
+        if kind == CAPTION or (kind == TABLE and part.left < item.text_start - 0.8 * item.size):
+            return False
+    return True
+
+
+def _is_beside(figure: Passage, item: Passage) -> bool:
+    return figure.page == item.page and figure.top < item.bottom and figure.bottom > item.top - item.size
 
 
 def _lies_within(passage: Passage, item: Passage) -> bool:

@@ -28,6 +28,7 @@ ENUMERATOR: Final = 4
 
 LONGEST_NUMBER: Final = 3  # digits of an enumerator or of a part of a section number; years are longer
 LONGEST_ROMAN: Final = 6
+ROMAN_DIGITS: Final = {"i": 1, "v": 5, "x": 10, "l": 50}
 OPENING_BRACKET: Final = 0x28
 CLOSING_BRACKET: Final = 0x29
 
@@ -68,6 +69,11 @@ def skip_roman(text: str, start: i64) -> i64:
         if end - start > LONGEST_ROMAN:
             return start
     return end
+
+
+def roman_value(word: str) -> int:
+    values = [ROMAN_DIGITS[letter] for letter in word]
+    return sum([-value if value < following else value for value, following in zip(values, [*values[1:], 0])])
 
 
 def _skip_counter(text: str, start: i64) -> i64:

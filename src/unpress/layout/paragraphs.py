@@ -11,7 +11,6 @@ from mypy_extensions import i64
 from unpress.layout.captions import is_caption_start
 from unpress.layout.characters import (
     code_at,
-    ends_sentence,
     final_mark,
     is_lower,
 )
@@ -21,6 +20,7 @@ from unpress.layout.lines import (
     FORMULA_LINE,
     PROSE,
     Line,
+    emphasis,
     first_word_width,
     script,
     second_word_offset,
@@ -57,6 +57,7 @@ CERTAIN_SPACE: Final = 0.6  # beyond the usual leading, even within a sentence
 TITLE_LEADING: Final = 1.55
 CODE_LEADING: Final = 2.9  # so one empty line stays in a listing
 FORMULA_LEADING: Final = 2.6
+ENTRY_ROOM: Final = 3.0
 
 WRAPPED_ENTRY: Final = 0.65  # of the column's width, for the first line of a contents entry
 
@@ -91,7 +92,7 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if column.tagged and not in_one_element(above, line):
         return True
-    if _starts_item(column, start, index):
+    if _starts_item(column, start, index) or _starts_entry(column, start, index):
         return True
     if mid_sentence:  # though a name such as "dpkg" may begin the text below a heading
         return changes_style(column, start, index) and stops_short(
@@ -160,7 +161,7 @@ def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool)
     if drop <= column.leading * size + allowance:
         return False
     # The paragraph may have a wider leading of its own, which the next line shows.
-    if drop > WIDEST_LEADING * size or ends_sentence(above.text):
+    if drop > WIDEST_LEADING * size or above.is_closed:
         return True
     if mid_sentence and above.right > column.right - 2.0 * size and above.width() > SHORT_MEASURE * size:
         return False
@@ -182,8 +183,8 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     if kind == NO_MARKER and not raised:
         if index - start <= 2 and section_depth(line.text) > 1 and section_depth(first.text):
             return not is_lower(code_at(line.text, section_number_end(line.text) + 1))
-        return ends_sentence(above.text) and (section_depth(line.text) > 1 or is_caption_start(line.text))
-    if ends_sentence(above.text) or final_mark(above.text) == 0x3B:
+        return above.is_closed and (section_depth(line.text) > 1 or is_caption_start(line.text))
+    if above.is_closed or final_mark(above.text) == 0x3B:
         return True
     if raised:
         return script(first.runs[0], first.main) == SUPERSCRIPT
@@ -191,3 +192,18 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
         if line.left - first.left < max(0.5 * line.size, second_word_offset(first) - line.size):
             return True
     return stops_short(column, start, index - 1, first_word_width(line) + line.size)
+
+
+def _starts_entry(column: Column, start: i64, index: i64) -> bool:
+    """Whether it opens with a term in the type that the paragraph's own has, as in a list of definitions."""
+    first = column.lines[start]
+    line = column.lines[index]
+    above = column.lines[index - 1]
+    face = line.runs[0].face
+    if line.uniform or face is not first.runs[0].face or face is above.runs[-1].face:
+        return False
+    if abs(line.left - first.left) > 0.1 * line.size or not emphasis(line.runs[0]) & ~first.style:
+        return False
+    if face.bold and above.is_closed:
+        return True
+    return stops_short(column, start, index - 1, first_word_width(line) + ENTRY_ROOM * line.size)

@@ -28,6 +28,8 @@ MONOSPACE: Final = 1 << 17  # most of it
 UNDERLINED: Final = 1 << 18  # a short line, and no link
 ABSORBED: Final = 1 << 19  # it has been joined to an earlier passage
 HYPHENATED: Final = 1 << 20  # one of its lines ends in a hyphen
+QUOTED: Final = 1 << 21
+BESIDE_FIGURE: Final = 1 << 22  # an item that a figure on its left has pushed in
 
 NO_NEIGHBOUR: Final = 1000.0
 SHORT_PASSAGE: Final = 4  # lines

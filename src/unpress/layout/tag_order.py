@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from unpress.layout.regions import Region
 from unpress.layout.sorting import sort_by
-from unpress.layout.tags import block_element, list_item
+from unpress.layout.tags import block_element, holds_blocks, list_item
 from unpress.model.page import Tag
 
 REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
@@ -67,10 +67,14 @@ def _lies_above(region: Region, other: Region) -> bool:
 
 
 def _tag_of(region: Region) -> Tag | None:
-    """A drawing has no tag but those of its labels."""
-    if region.tag is not None or not region.lines:
-        return region.tag
-    return block_element(region.lines[0].main.tag)
+    """A drawing has no tag but those of its labels. LibreOffice tags a floating picture outside the document."""
+    if region.tag is not None:
+        return None if region.tag.parent is None and region.tag.role == "Figure" else region.tag
+    if not region.lines:
+        return None
+    tag = region.lines[0].main.tag
+    element = block_element(tag)
+    return tag if holds_blocks(element) else element
 
 
 def _is_in_list(region: Region) -> bool:

@@ -33,6 +33,11 @@ def _stands_alone(tag: Tag) -> bool:
     return tag.role in DISPLAY_ROLES and parent is not None and parent.role in GROUP_ROLES
 
 
+def holds_blocks(element: Tag | None) -> bool:
+    """Whether its own text may be several paragraphs, with others between: Chromium gives a `div` no role."""
+    return element is not None and (element.role in GROUP_ROLES or element.role in ("LI", "LBody"))
+
+
 def block_role(tag: Tag | None) -> str:
     element = block_element(tag)
     if element is None:

@@ -7,11 +7,12 @@ from mypy_extensions import i64
 from unpress.layout.body_type import BodyType
 from unpress.layout.characters import comparable, count_letters
 from unpress.layout.headings import is_candidate
-from unpress.layout.markers import section_depth
+from unpress.layout.markers import NO_MARKER, section_depth
 from unpress.layout.passages import Passage
 from unpress.layout.section_names import division_label_end, is_usual_name
 from unpress.layout.tags import HEADING_ROLES
 from unpress.model.blocks import HEADING, PARAGRAPH
+from unpress.model.inlines import BOLD
 
 FRONT_PAGES: Final = 3  # a cover may come before the page that has the declared title
 MOST_FRONT_PASSAGES: Final = 60
@@ -72,16 +73,28 @@ def _is_section(heading: Passage) -> bool:
     )
 
 
+def _is_centered_under(passage: Passage, title: Passage) -> bool:
+    offset = abs(passage.left + passage.right - title.left - title.right)
+    return offset < passage.size and abs(passage.left - title.left) > passage.size
+
+
+def _opens_text(passage: Passage, title: Passage) -> bool:
+    """An author's initial looks like the letter of a section."""
+    is_name = passage.text[:1].isalpha() and passage.text[1:2] == "." and not passage.style & BOLD
+    return _is_section(passage) and not (is_name and _is_centered_under(passage, title))
+
+
 def _demote_byline(following: list[Passage], title: Passage, has_more_pages: bool) -> None:
     """Authors, a subtitle and a date stand under the title, and head nothing."""
     page = [passage for passage in following if passage.page == title.page]
     end: i64 = 0
-    while end < len(page) and page[end].words < PROSE_WORDS and not _is_section(page[end]):
+    while end < len(page) and page[end].words < PROSE_WORDS and not _opens_text(page[end], title):
         end += 1
     is_cover = end == len(page) and has_more_pages and not any(passage.marker for passage in page)
-    before_abstract = end < len(page) and is_usual_name(page[end].text)
-    if is_cover or before_abstract:
-        for passage in page[:end]:
+    before_section = end < len(page) and _is_section(page[end])
+    before_abstract = before_section and is_usual_name(page[end].text)
+    for passage in page[:end]:
+        if is_cover or before_abstract or (before_section and _is_centered_under(passage, title)):
             if (
                 passage.block.type == HEADING
                 and passage.text
@@ -89,3 +102,4 @@ def _demote_byline(following: list[Passage], title: Passage, has_more_pages: boo
                 and passage.role not in HEADING_ROLES
             ):
                 passage.block.type = PARAGRAPH
+                passage.marker = NO_MARKER

@@ -6,7 +6,6 @@ from mypy_extensions import i64
 
 from unpress.layout.characters import (
     count_letters,
-    ends_sentence,
     is_full_stop,
     last_code,
 )
@@ -64,7 +63,7 @@ def changes_style(column: Column, start: i64, index: i64) -> bool:
     if above.style & BOLD and above.style != line.style and above.uniform and line.uniform:
         return True
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
-        return ends_sentence(above.text) or line.width() < 0.8 * above.width() or section_depth(line.text) > 0
+        return above.is_closed or line.width() < 0.8 * above.width() or section_depth(line.text) > 0
     if above.uniform and line.uniform and not before.link and not after.link and index - start <= 2:
         return above.main.color == before.color != after.color == line.main.color
     return False
@@ -86,4 +85,4 @@ def is_one_title(column: Column, start: i64, index: i64) -> bool:
         and abs(line.left - above.left - second_word_offset(above)) < 0.2 * line.size
     ):
         return True
-    return above.width() > 0.6 * (column.right - column.left) and not ends_sentence(above.text)
+    return above.width() > 0.6 * (column.right - column.left) and not above.is_closed

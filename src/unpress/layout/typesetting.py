@@ -8,7 +8,6 @@ from mypy_extensions import i64
 from unpress.layout.characters import (
     COMMA,
     HYPHEN,
-    ends_sentence,
     first_code,
     is_letter,
     is_lower,
@@ -75,7 +74,7 @@ def usual_leading(lines: list[Line], body_size: float) -> float:
         leading = (line.baseline - above.baseline) / body_size
         if not 0.8 < leading < WIDEST_LEADING or above.words < WRAPPED_WORDS or line.left > above.right:
             continue
-        if abs(line.size - body_size) < 0.15 * body_size and not ends_sentence(above.text):
+        if abs(line.size - body_size) < 0.15 * body_size and not above.is_closed:
             if leading < CLOSE_LEADING or is_mid_sentence(above, line):
                 leadings = append(leadings, leading)
     return median(leadings) if len(leadings) else USUAL_LEADING
@@ -89,8 +88,8 @@ def is_mid_sentence(above: Line, line: Line) -> bool:
     first = first_code(line.text)
     if is_lower(first):
         is_long = above.width() > min(0.6 * line.width(), SHORT_MEASURE * line.size)
-        return (is_long or last_code(above.text) == HYPHEN) and not ends_sentence(above.text)
-    if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or ends_sentence(above.text):
+        return (is_long or last_code(above.text) == HYPHEN) and not above.is_closed
+    if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or above.is_closed:
         return False
     return above.width() > max(0.93 * line.width(), SHORT_MEASURE * line.size) and above.style == line.style
 
@@ -103,16 +102,14 @@ def stops_short(column: Column, start: i64, index: i64, next_word: float) -> boo
     for other in range(max(start, index - 3), min(index + 4, i64(len(lines)))):
         if lines[other].role == PROSE and abs(lines[other].size - line.size) < 0.3 * line.size:
             right = max(right, lines[other].right)
-    if index == start and (right - line.left < SHORT_MEASURE * line.size or ends_sentence(line.text)):
+    if index == start and (right - line.left < SHORT_MEASURE * line.size or line.is_closed):
         right = column.right
     room = right - line.right
     if index + 1 < len(lines):
         below = lines[index + 1]
         if line.left > below.left + line.size and are_centered(line, below):
             room *= 2.0  # centred lines have room at both ends
-    slack = (
-        0.5 * line.size if ends_sentence(line.text) else max(line.size, RAGGED_SHARE * (right - line.left))
-    )
+    slack = 0.5 * line.size if line.is_closed else max(line.size, RAGGED_SHARE * (right - line.left))
     return room > next_word + slack
 
 
@@ -126,8 +123,8 @@ def is_indented(column: Column, start: i64, index: i64) -> bool:
         return False  # the first line is either indented or hanging
     if shift > 0.0:
         return shift < DEEPEST_INDENT * line.size and (
-            ends_sentence(above.text) or above.right < line.right - line.size
+            above.is_closed or above.right < line.right - line.size
         )
     hanging = column.lines[start].left < above.left - INDENT * line.size
     last = last_code(above.text)
-    return ends_sentence(above.text) or (hanging and not is_letter(last) and last != HYPHEN and last != COMMA)
+    return above.is_closed or (hanging and not is_letter(last) and last != HYPHEN and last != COMMA)

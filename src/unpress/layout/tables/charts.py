@@ -29,7 +29,7 @@ def is_chart(table: FoundTable, cells: i64, region: Region, sheet: Sheet) -> boo
 def _count_marks(table: FoundTable, size: float, sheet: Sheet) -> i64:
     left, top, right, bottom = table.box
     marks: i64 = 0
-    for shape in sheet.marks():
+    for shape in sheet.marks(top, bottom):
         sheet.budget.tick()
         width = min(shape.right, right) - max(shape.left, left)
         height = min(shape.bottom, bottom) - max(shape.top, top)

@@ -55,7 +55,7 @@ def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[l
 
 
 def _try_region(region: Region | None, sheet: Sheet, tables: list[FoundTable]) -> None:
-    if region is None or sheet.crosses_form(region) or is_running_text(region, sheet):
+    if region is None or (tables and sheet.holds_table(region)) or is_running_text(region, sheet):
         return
     table = build_table(region, sheet)
     if table is None or objection(table, region, sheet):

@@ -162,7 +162,6 @@ def _table(rows: list[list[Line]], xs: vec[float], number_end: float, sheet: She
     sheet.budget.charge_cells(table.rows * table.columns)
     for index in range(i64(len(rows))):
         _put_row(table, index, phrases_of(rows[index]), number_end)
-    sheet.add_form(table.box)
     return table
 
 

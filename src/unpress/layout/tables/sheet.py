@@ -50,9 +50,8 @@ class Sheet:
     def __init__(self, phrases: list[Phrase], shapes: list[Shape], budget: Budget) -> None:
         self.shapes = shapes
         self.known_marks: list[Shape] | None = None
+        self.mark_spans = vec[float]()  # the top and bottom of each
         self.monospace: i64 = -1  # the count of such phrases, once it is needed
-        self.forms: list[Box] = []  # the numbered lines that have been taken, from the top
-        self.form_middles = vec[float]()
         self.found: i64 = 0
         self.missed: i64 = 0
         self.from_left: Stretches | None = None
@@ -79,25 +78,20 @@ class Sheet:
             self.monospace = len([phrase for phrase in self.phrases if phrase.runs[0].face.monospace])
         return 20 * self.monospace > 19 * len(self.phrases)
 
-    def marks(self) -> list[Shape]:
-        """The drawings and shaded areas, or an even sample of them."""
-        if self.known_marks is None:
+    def marks(self, top: float, bottom: float) -> list[Shape]:
+        """The drawings and shaded areas at this height, or an even sample of them."""
+        marks = self.known_marks
+        if marks is None:
             marks = [shape for shape in self.shapes if shape.kind == DRAWING or is_shading(shape)]
-            self.known_marks = marks[:: 1 + len(marks) // MOST_MARKS]
-        return self.known_marks
-
-    def add_form(self, box: Box) -> None:
-        self.forms.append(box)
-        self.form_middles = append(self.form_middles, (box[1] + box[3]) / 2)
-
-    def crosses_form(self, region: Region) -> bool:
-        middles = self.form_middles
-        for index in range(first_at_least(middles, region.top), first_at_least(middles, region.bottom)):
-            self.budget.tick()
-            left, _, right, _ = self.forms[index]
-            if region.left < right and region.right > left:
-                return True
-        return False
+            marks = self.known_marks = marks[:: 1 + len(marks) // MOST_MARKS]
+            for mark in marks:
+                self.mark_spans = append(append(self.mark_spans, mark.top), mark.bottom)
+        spans = self.mark_spans
+        return [
+            marks[index]
+            for index in range(i64(len(marks)))
+            if spans[2 * index] < bottom and spans[2 * index + 1] > top
+        ]
 
     def take_typed_rules(self, region: Region) -> None:
         reach = TYPED_RULE_REACH * region.lines[0].size
@@ -118,16 +112,25 @@ class Sheet:
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[Phrase]:
         """The free phrases at this height that overlap the stretch from `left` to `right`."""
+        return self._search((left, top, right, bottom), False)
+
+    def holds_table(self, region: Region) -> bool:
+        """Whether the text of a table lies in the midst of the region, which is then only what stands around it."""
+        taken = self._search((region.left, region.top, region.right, region.bottom), True)
+        return any(region.left < phrase.centre() < region.right for phrase in taken)
+
+    def _search(self, box: Box, taken: bool) -> list[Phrase]:
+        left, top, right, bottom = box
         start = first_at_least(self.baselines, top)
         if self.missed > MOST_MISSES * len(self.phrases):
             if self.from_left is None:
                 self.from_left = Stretches(self.phrases)
             near = self.from_left.near(left, right, first_at_least(self.baselines, bottom) - start)
             if near is not None:
-                return self._among(by_baseline(near), 0, (left, top, right, bottom))
-        return self._among(self.phrases, start, (left, top, right, bottom))
+                return self._among(by_baseline(near), 0, box, taken)
+        return self._among(self.phrases, start, box, taken)
 
-    def _among(self, phrases: list[Phrase], start: i64, box: Box) -> list[Phrase]:
+    def _among(self, phrases: list[Phrase], start: i64, box: Box, taken: bool) -> list[Phrase]:
         left, top, right, bottom = box
         found: list[Phrase] = []
         for index in range(start, len(phrases)):
@@ -137,7 +140,7 @@ class Sheet:
                 break
             if not (phrase.right > left and phrase.left < right):
                 self.missed += 1
-            elif not phrase.taken:
+            elif phrase.taken == taken:
                 self.found += 1
                 if top <= phrase.middle() < bottom:
                     found.append(phrase)
