@@ -26,8 +26,9 @@ from support.office import (
 
 import unpress
 
-PIECES = r"""<script> </td> </table> <img/src=x/onerror=a> <!-- --> <b> </title> </code> </pre> ![a](b) [a](javascript:b)
-    [a]:b [^1] [ ] ( ) <http://a.b> <a@b.c> &lt; &#60; & * ** _ ` ``` ~~ # > - + 1. --- | \ " ' $ = ! x é""".split()
+PIECES = r"""<script> </td> </table> <img/src=x/onerror=a> <!-- --> <b> </title> </code> </pre>
+    ![a](b) [a](javascript:b) [a]:b [^1] [ ] ( ) <http://a.b> <a@b.c> &lt; &#60; &
+    * ** _ ` ``` ~~ # > - + 1. --- | \ " ' $ = ! x é""".split()
 ROUNDS = 15
 SITE = "https://example.com/"
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
@@ -90,13 +91,14 @@ def workbook(text, formula):
 def odf_text(text, formula):
     text, formula = escape(text), escape(formula)
     plain = f"<text:p>{text}</text:p>"
-    note = f"<text:note><text:note-citation>{formula}</text:note-citation><text:note-body>{plain}</text:note-body></text:note>"
+    note = f"<text:note-citation>{formula}</text:note-citation><text:note-body>{plain}</text:note-body>"
     picture = (
         f'<draw:frame><draw:image xlink:href="{SITE}{formula}"/><svg:desc>{text}</svg:desc></draw:frame>'
     )
     math = f'<draw:frame><draw:object><math:math alttext="{formula}"/></draw:object></draw:frame>'
     link = f'<text:a xlink:href="{SITE}{formula}">{text}</text:a>'
-    body = f"<text:h>{text}</text:h>{plain}<text:p>{link}{note}</text:p><text:p>{picture}</text:p><text:p>a {math}</text:p>"
+    body = f"<text:h>{text}</text:h>{plain}<text:p>{link}<text:note>{note}</text:note></text:p>"
+    body += f"<text:p>{picture}</text:p><text:p>a {math}</text:p>"
     return body + odf_list(plain) + odf_table(odf_row(odf_cell(text), "a"), odf_row("b", "c"))
 
 
@@ -106,7 +108,8 @@ def page(text, formula):
         f'<h1>{text}</h1><p>{text}</p><p>a <code>{text}</code></p><p><a href="{SITE}{formula}"><i>{text}</i></a></p>'
         f'<pre data-lang="x{formula}">{text}</pre><img src="{SITE}{formula}" alt="{text}"/><ol><li>{text}</li></ol>'
         f"<table><tr><th>{text}</th><th>a</th></tr><tr><td><code>{text}</code></td><td>b</td></tr></table>"
-        f'<table><tr><th colspan="2">{text}</th></tr><tr><td><math alttext="{formula}"></math></td><td>b</td></tr></table>'
+        f'<table><tr><th colspan="2">{text}</th></tr>'
+        f'<tr><td><math alttext="{formula}"></math></td><td>b</td></tr></table>'
         f'<blockquote>{text}</blockquote><p>a <math alttext="{formula}"></math></p>'
         f'<math display="block" alttext="{formula}"></math>'
     )

@@ -231,6 +231,8 @@ UNSEEN = {
     "tiny in ODP": odp(odf_frame(SECRET), automatic=styled('fo:font-size="0.5pt"')),
 }
 SEEN = {
+    "as the number of a heading that runs in": labelled(mark="<w:rPr><w:vanish/><w:specVanish/></w:rPr>"),
+    "embossed": docx(word(more="<w:emboss/>")),
     "with no fill but an outline": docx(word("000000", NO_FILL + "<w:outline/>")),
     "in a theme's colour on black": docx(
         table([cell(word('000000" w:themeColor="background1'), BLACK), "b"])

@@ -110,3 +110,11 @@ def test_a_statements_opening_fields_are_no_header():
 def test_a_few_names_in_an_english_table_tell_its_encoding(names, encoding):
     table = [["name", "status"]] + [[name, "paid in full"] for name in ["John Smith"] * 40 + names.split()]
     assert rows("\n".join(map(",".join, table)).encode(encoding)) == table
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("Port,,Range\nname,land,m\nBrest,FR,7\n", 2), (",land,m\nBrest,FR,low\nCádiz,ES,3\n", 1)],
+)
+def test_headings_over_groups_of_columns_are_a_header_row_of_their_own(text, count):
+    assert unpress.convert(text.encode(), file_name="a.csv").blocks[0].grid.header_rows == count

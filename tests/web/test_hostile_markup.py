@@ -3,12 +3,11 @@ import re
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
-from support.web import SAMPLES, chapter, codes, epub, mail, markdown_cell, notebook
+from support.web import SAMPLES, SECTION, chapter, codes, epub, mail, markdown_cell, notebook
 
 import unpress
 from unpress import Limits
 from unpress.model.budget import Budget
-from unpress.readers.html import text_breaks
 from unpress.readers.html.markup import NODES_PER_TAG, bounded_markup
 from unpress.sources.decoding import BYTES_PER_NODE
 
@@ -224,6 +223,9 @@ def test_a_quote_reads_only_a_little_way_ahead_for_lines_without_its_mark():
     assert len(unpress.convert(b"> a\n" * 99 + b"b\n" * 99, file_name="a.md").blocks) == 1
 
 
+LARGE = f"<!--{' ' * 4_000_000}-->" + "<meta>" * 70  # as the scan counts text and tags
+
+
 @pytest.mark.parametrize(
     ("opening", "piece"),
     [
@@ -235,17 +237,12 @@ def test_a_quote_reads_only_a_little_way_ahead_for_lines_without_its_mark():
         ("<frameset></frameset></html>", "          <br a=b>"),
     ],
 )
-def test_no_text_node_of_a_large_page_is_joined_from_many_pieces(opening, piece, monkeypatch):
-    monkeypatch.setattr(text_breaks, "HARMLESS_COPIES", 10_000)
-    nodes = parsed(opening + piece * 1500).root.traverse(include_text=True)
+def test_no_text_node_of_a_large_page_is_joined_from_many_pieces(opening, piece):
+    nodes = parsed(LARGE + opening + piece * 1500).root.traverse(include_text=True)
     assert max(len(node.text_content or "") for node in nodes) < 4000
 
 
-def test_the_breaks_in_a_large_page_change_nothing(monkeypatch):
-    html = (
-        SAMPLES["html"](2).decode() + '<span class="math">\\(a\\)</span><pre>a<b>b</b>\n</pre><p>a</i>b<p>c'
-    )
-    expected = unpress.convert_html(html, exclude="p + p").to_json()
-    monkeypatch.setattr(text_breaks, "HARMLESS_COPIES", 0)
-    monkeypatch.setattr(text_breaks, "LONGEST_STRETCH", 1)
-    assert unpress.convert_html(html, exclude="p + p").to_json() == expected
+def test_the_breaks_in_a_large_page_change_nothing():
+    html = (SECTION + '<span class="math">\\(a\\)</span><pre>a<b>b</b>\n</pre><p>a</i>b<p>c') * 40
+    plain, large = (unpress.convert_html(start + html, exclude="p + p") for start in ("", LARGE))
+    assert large.to_json() == plain.to_json()

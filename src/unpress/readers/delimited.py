@@ -37,7 +37,7 @@ def read(data: bytes, context: Context) -> Content:
     blocks = [text_block(PARAGRAPH, " ".join([cell for cell in row if cell])) for row in rows[:start] if row]
     rows = _rectangle([row for row in rows[start:] if row], context)
     if rows:
-        blocks.append(Block(TABLE, grid=Grid(rows, 1 if _has_header(rows) else 0)))
+        blocks.append(Block(TABLE, grid=Grid(rows, _header_rows(rows))))
     return Content(blocks, stats=Stats(rows=len(rows)))
 
 
@@ -85,6 +85,14 @@ def _rectangle(rows: list[list[str]], context: Context) -> list[list[str]]:
         width = limits.max_sheet_cols
     context.budget.charge_cells(width * len(rows))
     return [row if len(row) == width else (row + [""] * width)[:width] for row in rows] if width else []
+
+
+def _header_rows(rows: list[list[str]]) -> int:
+    """A sheet saves a heading over several columns in the first of them, and leaves the others empty."""
+    groups = rows[0]
+    if not all(groups[1:]) and not any(map(NUMERIC.fullmatch, groups)) and _heads_numbers(rows[1:3]):
+        return 2
+    return 1 if _has_header(rows) else 0
 
 
 def _has_header(rows: list[list[str]]) -> bool:

@@ -132,6 +132,12 @@ def value_end(data: bytes, start: i64) -> i64:
     return end
 
 
+def _may_end_in(data: bytes, value: i64, letter: i64) -> bool:
+    """Of the name before a value. Most are told apart by this, whatever their prefix."""
+    byte: i64 = data[value - 3]
+    return byte == letter or byte <= SPACE or byte == EQUALS or letter > 127
+
+
 def skip_blanks(data: bytes, position: i64) -> i64:
     while i64(data[position]) <= SPACE:
         position += 1
@@ -161,10 +167,13 @@ class Element:
         scope = self.scope
         data = scope.data
         position = self.start
+        last: i64 = ord(attribute[len(attribute) - 1]) if attribute else 0
         while True:
             position = skip_blanks(data, position)
             start = value_start(data, position)
-            if start < 0 or scope.name_at(position).attribute == attribute:
+            if start < 0 or (
+                _may_end_in(data, start, last) and scope.name_at(position).attribute == attribute
+            ):
                 if position - self.start > LONG_SEARCH:
                     scope.budget.check()
                 return start

@@ -83,8 +83,12 @@ class RunReader:
         return self._is_hidden(self._look(properties, self.look))
 
     def hides_label(self, mark: Element, level: Element) -> bool:
-        """17.9.24: a list's number looks like the paragraph's mark, but for what its level says."""
-        return self._is_hidden(self._look(level, self._look(mark, self.look)))
+        """17.9.24: a list's number looks like the paragraph's mark, but for what its level says.
+
+        A heading whose mark is hidden, so that it runs into its text, still shows its number.
+        """
+        look = self._look(level, self._look(mark, self.look))
+        return (look.is_faint() or look.blends_into(self.backdrop)) and not self.ledger.keep_hidden
 
     def _look(self, properties: Element, outer: Look) -> Look:
         if not properties.children:

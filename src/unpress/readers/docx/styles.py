@@ -23,7 +23,9 @@ from unpress.sources.xml_element import MISSING, Element
 
 TOGGLES: Final = BOLD | ITALIC | STRIKE | HIDDEN  # 17.7.3: set by two kinds of style, they cancel out
 SWITCHES: Final = {"w:b": BOLD, "w:i": ITALIC, "w:strike": STRIKE, "w:dstrike": STRIKE, "w:vanish": HIDDEN}
-OUTLINES: Final = frozenset(["w14:textOutline", "w14:shadow", "w14:glow", "w:outline", "w:shadow"])
+OUTLINES: Final = frozenset(
+    ["w14:textOutline", "w14:shadow", "w14:glow", "w:outline", "w:shadow", "w:emboss", "w:imprint"]
+)
 HIGHLIGHTS: Final = {"none": TRANSPARENT, "white": WHITE, "black": BLACK}
 TINY_SIZE: Final = 2  # half-points
 WHOLLY_CLEAR: Final = 100_000  # as w14:alpha, which measures transparency

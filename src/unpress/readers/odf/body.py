@@ -254,7 +254,8 @@ class BodyReader:
         outer, backdrop = self.list_style, self.backdrop
         self.list_style, self.backdrop = self._shape_list_style(shape), UNCERTAIN
         slide_shape, look = self.slide_shape, self.shape_look
-        if self.slide is not None:
+        self.slide_shape, self.shape_look = shape, None
+        if self.slide is not None and _has_own_text(shape):
             self._enter(shape, self.slide)
         blocks = self._shape_content(shape, link)
         self.list_style, self.backdrop = outer, backdrop
@@ -263,10 +264,9 @@ class BodyReader:
         return self.ledger.unless_hidden(blocks, is_hidden or shape.get("draw:display") == "none")
 
     def _enter(self, shape: Element, slide: Backdrop) -> None:
-        """The deeper levels of an outline, and a table's cells, take their look from other styles."""
+        """The deeper levels of an outline take their look from other styles."""
         self.backdrop = slide.color_behind(shape)
-        self.slide_shape, self.shape_look = shape, None
-        if shape.get("presentation:class") != "outline" and main_child(shape).local != "table":
+        if shape.get("presentation:class") != "outline":
             text_style = self.styles.style("paragraph", shape.get("draw:text-style-name"))
             self.shape_look = text_style.look.over(style_of(shape, self.styles).legibility())
             self.shape_look.traits &= ~VISIBLE_STYLES
@@ -321,6 +321,13 @@ class BodyReader:
             notes, self.text.notes = self.text.notes, []
             blocks += [Block(FOOTNOTE, children=self.blocks(body), label=label) for label, body in notes]
         return blocks
+
+
+def _has_own_text(shape: Element) -> bool:
+    for child in (shape.child("draw:text-box") if shape.tag == "draw:frame" else shape).children:
+        if (child.children or child.text) and child.tag.startswith("text:"):
+            return True
+    return False
 
 
 def _has_default_cells(table: Element) -> bool:

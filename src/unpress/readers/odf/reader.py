@@ -70,7 +70,9 @@ def _paper(common: Element) -> int:
     """White, unless any page is filled."""
     for layout in common.child("office:automatic-styles").children:
         if any("page" in properties.tag for properties in layout.children):
-            if not look_alike(laid_over(Style(Look()).derive("", layout).fill(), WHITE), WHITE):
+            style = Style(Look())
+            style.apply(layout)
+            if not look_alike(laid_over(style.fill(), WHITE), WHITE):
                 return UNCERTAIN
     return WHITE
 

@@ -24,6 +24,7 @@ SHEET_NAME: Final = re.compile(r"""(?<![^\s:])(?:'[^']*+'|[^\s:.'])*+\.""")
 DATA_STYLES: Final = [
     f"number:{kind}-style" for kind in ("number", "currency", "percentage", "date", "time", "boolean", "text")
 ]
+LONGEST_RANGES: Final = 1000
 MAX_COLUMNS: Final = 16384  # that have a style of their own
 
 
@@ -67,7 +68,8 @@ class SheetReader:
             for format in (
                 self.table.child("calcext:conditional-formats").children if self.sheet.faint else []
             ):
-                self.sheet.repaint(SHEET_NAME.sub("", format.get("calcext:target-range-address")))
+                ranges = format.get("calcext:target-range-address")
+                self.sheet.repaint(SHEET_NAME.sub("", ranges) if len(ranges) <= LONGEST_RANGES else "")
             self.sheet.drawings += (
                 self.body.shapes(self.table.child("table:shapes").children) + self.body.notes()
             )

@@ -13,7 +13,15 @@ from unpress.readers.office.paragraphs import is_monospace
 from unpress.readers.office.roles import heading_level, role_of
 from unpress.sources.xml_element import MISSING, Element
 
-DRAWN: Final = (":graphic-properties", ":drawing-page-properties", ":page-layout-properties")
+EFFECTS: Final = ("style:text-outline", "fo:text-shadow", "style:font-relief")
+DRAWN: Final = frozenset(
+    [
+        "style:graphic-properties",
+        "loext:graphic-properties",
+        "style:drawing-page-properties",
+        "style:page-layout-properties",
+    ]
+)
 TINY_SIZE: Final = re.compile(r"(?:0*\.[0-9]+|0|1(?:\.0*)?)pt|[0-8](?:\.[0-9]*)?%")
 
 
@@ -23,34 +31,36 @@ def _background(color: str) -> i64:
 
 def apply_properties(look: Look, properties: Element) -> None:
     for name, value in properties.attributes().items():
-        if name == "fo:font-weight":
-            look.set(BOLD, value in ("bold", "600", "700", "800", "900"))
-        elif name == "fo:font-style":
-            look.set(ITALIC, value != "normal")
-        elif name == "style:text-line-through-style":
-            look.set(STRIKE, value != "none")
-        elif name == "style:text-position":
-            shift = value.partition(" ")[0].strip("0.%")
-            look.set(SUBSCRIPT, shift.startswith(("sub", "-")))
-            look.set(SUPERSCRIPT, bool(shift) and not shift.startswith(("sub", "-")))
-        elif name == "style:font-name" or name == "fo:font-family":
-            look.set(CODE, is_monospace(value.rstrip("0123456789")))
-        elif name == "fo:font-size":
-            look.set(TINY, TINY_SIZE.fullmatch(value) is not None)
-        elif name == "fo:color":
-            look.ink = UNCERTAIN if properties.flag("style:use-window-font-color") else color_of(value)
-            look.set(UNFILLED, properties.get("loext:opacity") == "0%" and look.ink != UNCERTAIN)
-        elif name == "style:use-window-font-color" and value == "true":
-            look.ink = UNCERTAIN
-            look.set(UNFILLED, False)
-        elif name == "fo:background-color":
-            look.fill = _background(value)
-        elif (name == "style:text-outline" and value == "true") or (
-            name == "fo:text-shadow" and value != "none"
-        ):
-            look.set(OUTLINED, True)
-        elif name == "text:display":
-            look.set(HIDDEN, value == "none")
+        _apply_property(look, properties, name, value)
+
+
+def _apply_property(look: Look, properties: Element, name: str, value: str) -> None:
+    if name == "fo:font-weight":
+        look.set(BOLD, value in ("bold", "600", "700", "800", "900"))
+    elif name == "fo:font-style":
+        look.set(ITALIC, value != "normal")
+    elif name == "style:text-line-through-style":
+        look.set(STRIKE, value != "none")
+    elif name == "style:text-position":
+        shift = value.partition(" ")[0].strip("0.%")
+        look.set(SUBSCRIPT, shift.startswith(("sub", "-")))
+        look.set(SUPERSCRIPT, bool(shift) and not shift.startswith(("sub", "-")))
+    elif name == "style:font-name" or name == "fo:font-family":
+        look.set(CODE, is_monospace(value.rstrip("0123456789")))
+    elif name == "fo:font-size":
+        look.set(TINY, TINY_SIZE.fullmatch(value) is not None)
+    elif name == "fo:color":
+        look.ink = UNCERTAIN if properties.flag("style:use-window-font-color") else color_of(value)
+        look.set(UNFILLED, properties.get("loext:opacity") == "0%" and look.ink != UNCERTAIN)
+    elif name == "style:use-window-font-color" and value == "true":
+        look.ink = UNCERTAIN
+        look.set(UNFILLED, False)
+    elif name == "fo:background-color":
+        look.fill = _background(value)
+    elif name in EFFECTS and value != "none" and value != "false":
+        look.set(OUTLINED, True)
+    elif name == "text:display":
+        look.set(HIDDEN, value == "none")
 
 
 @final
@@ -83,8 +93,7 @@ class Style:
         style = Style(self.look.copy())
         style.background, style.is_doubtful = self.background, self.is_doubtful
         style.fill_kind, style.fill_color = self.fill_kind, self.fill_color
-        for properties in element.children:
-            style._apply(properties)
+        style.apply(element)
         name = element.get("style:display-name") or name.replace("_20_", " ")
         level = heading_level(name)
         style.role = role_of(name) or ("" if name == "Subtitle" else self.role)
@@ -98,6 +107,10 @@ class Style:
         style.leaves_outline = not style.list_style if has_list else self.leaves_outline and not has_level
         return style
 
+    def apply(self, element: Element) -> None:
+        for properties in element.children:
+            self._apply(properties)
+
     def _apply(self, properties: Element) -> None:
         if properties.tag == "style:text-properties":
             apply_properties(self.look, properties)
@@ -105,11 +118,13 @@ class Style:
         if color := properties.get("fo:background-color"):
             self.background = _background(color)
         image = properties.child("style:background-image")
-        if image.children or image.get("xlink:href") or properties.tag == "style:map":
+        if properties.tag == "style:map" or (
+            image is not MISSING and (image.children or image.get("xlink:href"))
+        ):
             self.is_doubtful = True
         if properties.tag == "style:table-properties":
             self.look.set(HIDDEN, properties.get("table:display") == "false")
-        elif properties.tag.endswith(DRAWN):
+        elif properties.tag in DRAWN:
             self._apply_drawn(properties)
 
     def _apply_drawn(self, properties: Element) -> None:
@@ -150,8 +165,11 @@ class Styles:
         if family != "paragraph":
             return Style(Look())
         if self.paragraph_base is None:
-            look = Style(Look()).derive("", self.defaults).look
-            self.paragraph_base = Style(Look(look.traits & ~VISIBLE_STYLES, 0, "", look.ink))
+            self.paragraph_base = Style(Look())
+            properties = self.defaults.child("style:text-properties")
+            for name in ("fo:color", "fo:font-size", "text:display"):
+                if value := properties.get(name):
+                    _apply_property(self.paragraph_base.look, properties, name, value)
         return self.paragraph_base
 
     def style(self, family: str, name: str) -> Style:

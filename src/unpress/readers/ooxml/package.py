@@ -35,6 +35,7 @@ class Part:
         self.ledger = parts.ledger
         self.budget = parts.budget
         self.by_id: dict[str, Element] | None = None
+        self.by_kind: dict[str, list[Element]] | None = None
 
     def relationships(self) -> dict[str, Element]:
         if self.by_id is None:
@@ -66,10 +67,12 @@ class Part:
     def related(self, kind: str) -> "list[Part]":
         """By the last word of the relationship's type, which is the same in Strict files."""
         self.budget.tick()
-        ending = "/" + kind
-        return [
-            self._target(one) for one in self.relationships().values() if one.get("Type").endswith(ending)
-        ]
+        if self.by_kind is None:
+            self.by_kind = {}
+            for relationship in self.relationships().values():
+                type = relationship.get("Type")
+                self.by_kind.setdefault(type[type.rfind("/") + 1 :], []).append(relationship)
+        return [self._target(one) for one in self.by_kind[kind]] if kind in self.by_kind else []
 
     def first(self, kind: str, usual_name: str = "") -> "Part":
         """A part with no name if there is none."""

@@ -62,7 +62,7 @@ class SheetLayout:
             self.budget.tick()
             if not any(area.holds(number, column) for area in repainted):
                 for row, index in self._cells_in(Area(number, column, number, column)):
-                    sheet.ledger.hide(row.texts[index][len(readable) :])
+                    sheet.ledger.hidden_characters += max(len(row.texts[index]) - len(readable), 1)
                     row.texts[index], row.values[index] = readable, None
                     self.blanked.add(row)
 

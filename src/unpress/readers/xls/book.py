@@ -25,6 +25,20 @@ GRADIENT: Final = 6
 BY_VALUE: Final = 2
 BY_THEME: Final = 3
 DRAWING_GROUP: Final = 0xEB
+OURS: Final = frozenset(
+    [
+        DATE_1904,
+        CODE_PAGE,
+        SHEET,
+        SHARED_STRINGS,
+        DRAWING_GROUP,
+        PALETTE,
+        FORMAT_EXTENSION,
+        *FONTS,
+        *FORMATS,
+        *CELL_FORMATS,
+    ]
+)
 MISSING_FONT: Final = 4  # no font has this index
 MODULE: Final = 6  # a sheet of Visual Basic
 ENCODINGS: Final = {10000: "mac-roman", 32768: "mac-roman", 32769: "cp1252", 367: "ascii", 1200: "cp1252"}
@@ -42,6 +56,8 @@ class Book:
     def read(self, records: Records) -> None:
         """Takes the record if it is one of ours. Before version 5, they lie among the cells."""
         type = records.type
+        if type not in OURS:
+            return
         if type in CELL_FORMATS:
             self._read_cell_format(records)
         elif type in FONTS:
@@ -96,14 +112,14 @@ class Book:
             self.styles.add(records.integer(1) & 0x3F, font, UNCERTAIN)
             return
         format = records.integer(size)
-        records.take(13)
+        records.position += 13
         pattern, color = records.integer(1) >> 2, indexed(records.integer(2) & 0x7F)
         fill = color if pattern == SOLID else UNCERTAIN if pattern else WHITE
         self.styles.add(format, font, fill if records.version == 8 else UNCERTAIN)
 
     def _read_extension(self, records: Records) -> None:
         """2.4.355: later versions save their true colours here, and the nearest of the palette in the format."""
-        records.take(14)
+        records.position += 14
         index = records.integer(4) & 0xFFFF
         for _ in range(min(records.integer(2), records.left() // 4) if index < len(self.styles.fills) else 0):
             start = records.position

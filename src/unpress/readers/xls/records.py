@@ -58,7 +58,8 @@ class Records(Cursor):
             self.font_starts = []
             while len(self.font_starts) < count and (self.left() > 0 or self.next_continues()):
                 self.font_starts.append((int(self.integer(2)), int(self.integer(2))))
-        self.skip(skipped)
+        if skipped:
+            self.skip(skipped)
 
     def characters(self, length: i64) -> str:
         """2.5.293: each record that the characters run on into says anew how wide they are."""

@@ -17,10 +17,7 @@ def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
     book = records.read_book(main) if _is_binary(main) else markup.read_book(main)
     workbook = Workbook(main.ledger)
-    people = {
-        one.get("id"): one.get("displayName")
-        for one in main.parts.optional_xml(main.first("person").name).children
-    }
+    people: dict[str, str] = {}
     for entry in book.sheets:
         if workbook.skips(entry.name, entry.hidden):
             continue
@@ -29,7 +26,8 @@ def read(data: bytes, context: Context) -> Content:
         if part.name:
             _read_cells(part, book, sheet)
             _read_drawings(part, sheet)
-            _read_comments(part, sheet, people)
+            _read_comments(part, sheet)
+            _read_threads(main, part, sheet, people)
         workbook.add(sheet)
     return workbook.content(read_properties(main.parts))
 
@@ -68,13 +66,22 @@ def _position(text: str) -> float:
     return float(text) if text.isdecimal() else 0.0
 
 
-def _read_comments(part: Part, sheet: Sheet, people: dict[str, str]) -> None:
+def _read_comments(part: Part, sheet: Sheet) -> None:
     for comments in part.related("comments"):
         if _is_binary(comments):
             records.read_comments(comments, sheet)
         else:
             markup.read_comments(comments, sheet)
+
+
+def _read_threads(main: Part, part: Part, sheet: Sheet, people: dict[str, str]) -> None:
+    """`people` is filled for the first sheet that has any."""
     remarks = [remark for thread in part.related("threadedComment") for remark in thread.xml().children]
+    if not remarks:
+        return
+    if not people:
+        people[""] = ""
+        people.update({one.get("id"): one.get("displayName") for one in main.first("person").xml().children})
     cells = {remark.get("ref") for remark in remarks}
     # Each thread has a plain note as its stand-in for older versions of Excel.
     sheet.comments = [comment for comment in sheet.comments if comment.anchor not in cells]
