@@ -117,3 +117,8 @@ class Grid:
         self.values: list[list[Value]] = []  # a sheet's raw values; None where the text is the value
         self.row_pages: list[int] = []
         self.row_numbers: list[int] = []  # in the sheet, from 1
+
+
+def box_of_block(block: Block) -> Box:
+    """On its first page."""
+    return block.locations[0].bbox or (0.0, 0.0, 0.0, 0.0)

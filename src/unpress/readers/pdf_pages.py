@@ -1,10 +1,9 @@
 """The work that is local to each page of a PDF, spread over processes where that pays. The result is the same."""
 
 from dataclasses import replace
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from unpress.layout.analysis import PageLayout, analyze_page
-from unpress.layout.packing import Packed, pack_layouts, unpack_layouts
 from unpress.model.budget import Budget
 from unpress.model.content import Image, Omission, PageInfo
 from unpress.model.context import Context
@@ -13,6 +12,9 @@ from unpress.model.page import Page, to_page
 from unpress.model.warnings import ConversionWarning
 from unpress.pdf.document import PdfDocument, open_pdf
 from unpress.vision.triage import judge_page
+
+if TYPE_CHECKING:
+    from unpress.layout.packing import Packed
 
 NODES_PER_PASSAGE: Final = 8  # it keeps about a kilobyte until the document is assembled
 PAGES_PER_TASK: Final = 32
@@ -66,10 +68,14 @@ class RangeResult(NamedTuple):
     nodes: int
 
     def __reduce__(self) -> tuple[object, ...]:
+        from unpress.layout.packing import pack_layouts
+
         return _unpacked, (pack_layouts(self.pages[0]), self.pages[1], *self[1:])
 
 
-def _unpacked(layouts: Packed, infos: list[PageInfo], *rest: Any) -> RangeResult:
+def _unpacked(layouts: "Packed", infos: list[PageInfo], *rest: Any) -> RangeResult:
+    from unpress.layout.packing import unpack_layouts
+
     return RangeResult((unpack_layouts(layouts), infos), *rest)
 
 

@@ -4,9 +4,18 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from unpress.model.blocks import CAPTION, FIGURE, PAGE_FOOTER, PAGE_HEADER, PARAGRAPH, TABLE, Block
+from unpress.model.blocks import (
+    CAPTION,
+    FIGURE,
+    PAGE_FOOTER,
+    PAGE_HEADER,
+    PARAGRAPH,
+    TABLE,
+    Block,
+    box_of_block,
+)
 from unpress.model.budget import Budget
-from unpress.model.geometry import Box, union
+from unpress.model.geometry import union
 from unpress.tagging.boxes import distance, padded, share_within
 
 NAMES_A_TABLE: Final = re.compile(r"tab|таб|cuadro|quadro|bảng|表|표|جدول|טבלה", re.IGNORECASE)
@@ -60,7 +69,7 @@ class Captions:
     def _panels(self, caption: Block, neighbours: list[Block]) -> list[Block]:
         """The figures that lead away from the caption, with only their own labels between them."""
         page = caption.locations[0].page
-        reached = _box(caption)
+        reached = box_of_block(caption)
         figures = [each for each in neighbours if each.type == FIGURE and each.locations[0].page == page]
         panels: list[Block] = []
         for block in neighbours:
@@ -68,11 +77,11 @@ class Captions:
                 break
             if block.type != FIGURE and not _is_label(block, figures):
                 break
-            if distance(reached, _box(block)) > (2.0 * REACH if panels else REACH):
+            if distance(reached, box_of_block(block)) > (2.0 * REACH if panels else REACH):
                 if block.type == FIGURE:
                     break
                 continue
-            reached = union(reached, _box(block))
+            reached = union(reached, box_of_block(block))
             panels += [block] if block.type == FIGURE else []
         return panels
 
@@ -96,14 +105,13 @@ def _is_label(block: Block, figures: list[Block]) -> bool:
         return _is_of_panel(block)
     if len(block.text) <= LONGEST_LABEL:
         return True
-    return any(share_within(_box(block), padded(_box(figure), LABEL_REACH)) > 0.9 for figure in figures)
-
-
-def _box(block: Block) -> Box:
-    return block.locations[0].bbox or (0.0, 0.0, 0.0, 0.0)
+    return any(
+        share_within(box_of_block(block), padded(box_of_block(figure), LABEL_REACH)) > 0.9
+        for figure in figures
+    )
 
 
 def _gap(caption: Block, block: Block) -> float:
     page = caption.locations[0].page
     boxes = [place.bbox for place in block.locations if place.page == page and place.bbox]
-    return min([distance(_box(caption), box) for box in boxes], default=float("inf"))
+    return min([distance(box_of_block(caption), box) for box in boxes], default=float("inf"))

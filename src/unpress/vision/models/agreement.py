@@ -7,13 +7,22 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import Final
 
-from unpress.model.blocks import FIGURE, FORMULA, PAGE_FOOTER, PAGE_HEADER, PARAGRAPH, Block, text_block
+from unpress.model.blocks import (
+    FIGURE,
+    FORMULA,
+    PAGE_FOOTER,
+    PAGE_HEADER,
+    PARAGRAPH,
+    Block,
+    box_of_block,
+    text_block,
+)
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location, union
 from unpress.model.inlines import MATH
 from unpress.model.page import FIELD, RIGHT_TO_LEFT, Page, Run
 from unpress.vision.boxes import shared_area
-from unpress.vision.models.placing import box_of_block, insert_by_position
+from unpress.vision.models.placing import insert_by_position
 from unpress.vision.scheduling import PageFailure
 from unpress.vision.triage import box_of, has_text_layer, is_furniture, picture_cover
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from unpress.model.blocks import CODE_BLOCK, FIGURE, FORMULA, Block
+from unpress.model.blocks import CODE_BLOCK, FIGURE, FORMULA, Block, box_of_block
 from unpress.model.budget import Budget
 from unpress.model.geometry import Location
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.model.page import Page
 from unpress.vision.boxes import shared_area
-from unpress.vision.models.placing import box_of_block, insert_by_position
+from unpress.vision.models.placing import insert_by_position
 from unpress.vision.triage import FULL_PAGE, box_of
 
 

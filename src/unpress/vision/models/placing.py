@@ -1,11 +1,6 @@
 """Where a model's blocks lie on their page."""
 
-from unpress.model.blocks import Block
-from unpress.model.geometry import Box
-
-
-def box_of_block(block: Block) -> Box:
-    return block.locations[0].bbox or (0.0, 0.0, 0.0, 0.0)
+from unpress.model.blocks import Block, box_of_block
 
 
 def insert_by_position(blocks: list[Block], block: Block) -> None:
