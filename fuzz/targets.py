@@ -16,7 +16,7 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.ttLib import TTFont
 from support import office, web
 from support.exercise import exercise
-from support.pdfs import PdfBuilder, pdf, text, to_unicode
+from support.pdfs import PdfBuilder, pdf, rewritten, text, to_unicode
 from support.samples import BUILDERS, sample_pdf
 
 from unpress.readers.sheets.number_format import NumberFormat
@@ -94,10 +94,11 @@ def font_programs():
 
 
 def pdf_files():
-    packed = io.BytesIO()
-    with pikepdf.open(io.BytesIO(pdf(*CONTENT))) as source:
-        source.save(packed, object_stream_mode=pikepdf.ObjectStreamMode.generate, compress_streams=False)
-    return [pdf(*CONTENT), pdf(*CONTENT, compress=True), packed.getvalue(), sample_pdf()]
+    plain = pdf(*CONTENT)
+    packing = {"object_stream_mode": pikepdf.ObjectStreamMode.generate, "compress_streams": False}
+    revisions = ({"R": 3, "aes": False, "metadata": False}, {"R": 4})
+    locked = [rewritten(plain, encryption=pikepdf.Encryption(owner="owner", **each)) for each in revisions]
+    return [plain, pdf(*CONTENT, compress=True), rewritten(plain, **packing), sample_pdf(), *locked]
 
 
 def show_numbers(data):
