@@ -170,3 +170,8 @@ def test_actual_text_cannot_smuggle_a_sentence_in_behind_readable_words():
 
 def test_a_hyphen_that_actual_text_calls_soft_stays_for_layout_to_judge():
     assert texts(shown(f"(exam) Tj {replaced('-', chr(0xAD))}")) == ["exam-"]
+
+
+def test_the_gaps_of_a_leader_do_not_make_its_entry_look_letter_spaced():
+    (run,) = texts(f"BT /F1 10 Tf 72 700 Td [(Concatenation) -330 (of) -330 (sums){' -500 (.)' * 30}] TJ ET")
+    assert run.startswith("Concatenation of sums .")

@@ -45,6 +45,9 @@ def close_up(
     if not bare or loose < 2 or float(loose) < LEAST_LOOSE_SHARE * float(pairs):
         return text, edges
     words = text.split(" ")
+    dots = words.count(".")  # of a leader, whose gaps say nothing about the letters before it
+    if float(loose - dots) < LEAST_LOOSE_SHARE * float(pairs - dots):
+        return text, edges
     gaps = sorted([(edges[2 * index] - edges[2 * index - 1]) / em for index in bare])
     middle = (loose - 1) // 2 - narrow[0]
     usual = gaps[middle] if middle >= 0 else narrow[1] / float(narrow[0])
