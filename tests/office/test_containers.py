@@ -10,8 +10,10 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from msoffcrypto.format.ooxml import OOXMLFile
+from msoffcrypto.method.rc4 import DocumentRC4
 from support.office import (
     SAMPLES,
+    biff_record,
     codes,
     compound,
     context,
@@ -20,6 +22,7 @@ from support.office import (
     package,
     paragraph,
     unzipped,
+    xls,
     xml,
     zipped,
 )
@@ -167,6 +170,25 @@ def test_an_encrypted_file_opens_with_its_password_and_no_other(build):
         unpress.convert(data)
     with pytest.raises(PasswordError, match="wrong"):
         unpress.convert(data, password="guess")
+
+
+@pytest.mark.parametrize(("password", "given"), [("sésame", "sésame"), ("VelvetSweatshop", None)])
+def test_an_old_workbook_opens_with_its_password_or_with_that_of_write_protection(password, given):
+    def ciphered(data):
+        return DocumentRC4.decrypt(password, bytes(16), io.BytesIO(data), 1024).read()
+
+    verifier = ciphered(bytes(16) + hashlib.md5(bytes(16)).digest())
+    data = xls([["Secret"]], extra_globals=biff_record(0x2F, b"\1\0\1\0\1\0" + bytes(16) + verifier))
+    plain = data[8192:12288]
+    stream, position = bytearray(ciphered(plain)), 0
+    while position + 4 <= len(plain):  # headers stay in the clear, and so do some records
+        kind, size = struct.unpack_from("<HH", plain, position)
+        end = position + 4 + {0x809: size, 0x2F: size, 0x85: 4}.get(kind, 0)
+        stream[position:end] = plain[position:end]
+        position += 4 + size
+    data = data.replace(plain, stream)
+    assert "Secret".encode("utf-16-le") not in data
+    assert "Secret" in unpress.convert(data, password=given).markdown
 
 
 def test_a_key_that_would_take_hours_to_derive_is_refused():

@@ -60,6 +60,7 @@ class CellStyles:
         self.fonts: list[Font] = []
         self.palette: dict[int, int] = {}  # the indexed colours that the workbook sets
         self.theme_color: Callable[[str], int] | None = None
+        self.is_approximate: Callable[[int], bool] | None = None  # whether a format's colours are
         self.entries: list[tuple[int, int]] = []  # the ids of the number format and the font
         self.fills: list[int] = []
         self.formats: dict[int, NumberFormat] = {}
@@ -84,7 +85,9 @@ class CellStyles:
                 self.budget.hold_nodes(nodes_of(code))
                 self.formats[format_id] = NumberFormat(code, self.from_1904)
             format, font = self.formats[format_id], self.font(font_id)
-            fill = UNCERTAIN if format.has_color else self.fills[index]
+            is_approximate = self.is_approximate
+            in_doubt = format.has_color or (is_approximate is not None and is_approximate(index))
+            fill = UNCERTAIN if in_doubt else self.fills[index]
             style = self.styles[index] = CellStyle(format, font.bold, fill, self.is_faint(font, fill))
         return style
 

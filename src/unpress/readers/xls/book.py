@@ -8,6 +8,7 @@ from unpress.readers.office.colors import UNCERTAIN, WHITE
 from unpress.readers.sheets.binary import BOLD_WEIGHT, SOLID, TINY_SIZE
 from unpress.readers.sheets.strings import Strings
 from unpress.readers.sheets.styles import INDEXED, PALETTE_SIZE, PLAIN_FONT, CellStyles, Font, indexed
+from unpress.readers.xls.extensions import Extensions
 from unpress.readers.xls.records import Records
 
 DATE_1904: Final = 0x22
@@ -20,10 +21,6 @@ CELL_FORMATS: Final = (0x43, 0x243, 0x443, 0xE0)
 PALETTE: Final = 0x92
 FIRST_SETTABLE_COLOR: Final = 8
 FORMAT_EXTENSION: Final = 0x87D
-EXTENDED_COLORS: Final = (4, 13)  # of the fill and the text
-GRADIENT: Final = 6
-BY_VALUE: Final = 2
-BY_THEME: Final = 3
 DRAWING_GROUP: Final = 0xEB
 OURS: Final = frozenset(
     [
@@ -51,6 +48,8 @@ class Book:
         self.has_globals = False  # whether these records have a substream of their own
         self.styles = CellStyles(budget)
         self.strings = Strings(self.styles)
+        self.extensions = Extensions()
+        self.styles.is_approximate = self.extensions.changes_color
         self.drawing_group: list[bytes] = []
 
     def read(self, records: Records) -> None:
@@ -66,7 +65,7 @@ class Book:
             for index in range(min(records.integer(2), PALETTE_SIZE - FIRST_SETTABLE_COLOR)):
                 self.styles.palette[INDEXED + FIRST_SETTABLE_COLOR + index] = records.color()
         elif type == FORMAT_EXTENSION:
-            self._read_extension(records)
+            self.extensions.add(records)
         elif type in FORMATS:
             records.budget.hold_nodes(1)
             number = records.integer(2) if type == FORMATS[1] else 0
@@ -116,23 +115,6 @@ class Book:
         pattern, color = records.integer(1) >> 2, indexed(records.integer(2) & 0x7F)
         fill = color if pattern == SOLID else UNCERTAIN if pattern else WHITE
         self.styles.add(format, font, fill if records.version == 8 else UNCERTAIN)
-
-    def _read_extension(self, records: Records) -> None:
-        """2.4.355: later versions save their true colours here, and the nearest of the palette in the format."""
-        records.position += 14
-        index = records.integer(4) & 0xFFFF
-        for _ in range(min(records.integer(2), records.left() // 4) if index < len(self.styles.fills) else 0):
-            start = records.position
-            kind, size = records.integer(2), records.integer(2)
-            source, tint, color = records.integer(2), records.integer(2), records.color()
-            is_white = not tint and color == (
-                WHITE if source == BY_VALUE else 0
-            )  # the theme's first is white
-            if kind == GRADIENT or (
-                kind in EXTENDED_COLORS and source in (BY_VALUE, BY_THEME) and not is_white
-            ):
-                self.styles.fills[index] = UNCERTAIN
-            records.position = start + max(size, 4)
 
     def _read_strings(self, records: Records) -> None:
         records.skip(8)

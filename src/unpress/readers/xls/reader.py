@@ -26,7 +26,7 @@ def read(data: bytes, context: Context) -> Content:
     if _is_encrypted(Records(stream, context.budget)):
         from unpress.sources.encryption import decrypt_workbook
 
-        stream = decrypt_workbook(stream, context)
+        stream = decrypt_workbook(_whole_records(Records(stream, context.budget)), context)
     records = Records(stream, context.budget)
     book = _read_book(records)
     workbook = Workbook(Ledger(context))
@@ -70,6 +70,13 @@ def _streams(data: bytes, context: Context) -> tuple[bytes, bytes]:
     if objects:
         context.warn("unsupported_content", f"embedded objects were left out ({objects})")
     return compound.read("Workbook") or compound.read("Book"), compound.read("\x05SummaryInformation")
+
+
+def _whole_records(records: Records) -> bytes:
+    """Excel pads a short stream, and the library that decrypts it stumbles over an odd end."""
+    while records.next():
+        pass
+    return records.data[: records.end]
 
 
 def _is_encrypted(records: Records) -> bool:
