@@ -22,20 +22,6 @@ PALETTE: Final = 0x92
 FIRST_SETTABLE_COLOR: Final = 8
 FORMAT_EXTENSION: Final = 0x87D
 DRAWING_GROUP: Final = 0xEB
-OURS: Final = frozenset(
-    [
-        DATE_1904,
-        CODE_PAGE,
-        SHEET,
-        SHARED_STRINGS,
-        DRAWING_GROUP,
-        PALETTE,
-        FORMAT_EXTENSION,
-        *FONTS,
-        *FORMATS,
-        *CELL_FORMATS,
-    ]
-)
 MISSING_FONT: Final = 4  # no font has this index
 MODULE: Final = 6  # a sheet of Visual Basic
 ENCODINGS: Final = {10000: "mac-roman", 32768: "mac-roman", 32769: "cp1252", 367: "ascii", 1200: "cp1252"}
@@ -55,8 +41,6 @@ class Book:
     def read(self, records: Records) -> None:
         """Takes the record if it is one of ours. Before version 5, they lie among the cells."""
         type = records.type
-        if type not in OURS:
-            return
         if type in CELL_FORMATS:
             self._read_cell_format(records)
         elif type in FONTS:

@@ -37,7 +37,7 @@ TEXT_OBJECT: Final = 0x1B6
 HYPERLINK: Final = 0x1B8
 CONDITIONAL_FORMAT: Final = 0x1B0
 # A pivot table, a background picture, a table, and the later kinds of conditional format.
-REPAINTING: Final = frozenset([0xB0, 0xE9, 0x871, 0x872, 0x878, 0x879])
+REPAINTING: Final = (0xB0, 0xE9, 0x871, 0x872, 0x878, 0x879)
 CHART_KIND: Final = 0x20
 TEXT_BOX_OBJECT: Final = 6
 NOTE_OBJECT: Final = 25
