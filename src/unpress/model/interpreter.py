@@ -7,7 +7,7 @@ from typing import Final
 
 CALLER_FRAMES: Final = 1000
 FRAMES_PER_LEVEL: Final = 8
-OBJECTS_PER_COLLECTION: Final = 1_000_000
+OBJECTS_PER_COLLECTION: Final = 10_000_000  # the default of `max_nodes`: a document that fits is not walked
 
 
 def allow_recursion(depth: int) -> None:
