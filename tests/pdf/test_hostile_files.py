@@ -154,7 +154,7 @@ def test_a_page_with_too_many_links_keeps_its_text():
 @pytest.mark.skipif(not IS_COMPILED, reason="it takes millions of comparisons")
 def test_a_page_too_intricate_to_check_keeps_its_text_and_says_so():
     words = "".join(text(str(index), y=700 - index % 2 * 20) for index in range(3000))
-    reading = Reading(pdf("9 9 5 5 re f " * 3000 + "1 g " + words))
+    reading = Reading(pdf("0 0 612 792 re f " * 3000 + "1 g " + words))
     assert "2999" in reading.texts
     assert any("too intricate" in warning.detail for warning in reading.context.warnings)
 

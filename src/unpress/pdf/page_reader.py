@@ -49,7 +49,7 @@ class PageReader:
         matrix, width, height = node.geometry()
         page = Page(number, width, height)
         canvas = Canvas(page, self.store.budget)
-        links = Links(canvas.budget)
+        links = Links(canvas.budget, canvas.box)
         annotations = Annotations(node.dictionary, self.form, matrix, links)
         if links.is_full():
             canvas.faults["unsupported_content"] = "the page has too many links; the last ones are plain text"

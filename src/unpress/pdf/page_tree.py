@@ -20,10 +20,8 @@ class PageNode:
 
     def __init__(self, dictionary: Dictionary, parent: "PageNode | None") -> None:
         self.dictionary = dictionary
-        self.resources: Dictionary = (
-            dictionary if parent is None or dictionary.has("Resources") else parent.resources
-        )
-        self.outer_resources: Dictionary = EMPTY if parent is None else parent.resources
+        self.parent = parent
+        self.inherited: Dictionary | None = None  # the resources that its kids get, once one has asked
         self.media: Dictionary = dictionary if parent is None or dictionary.has("MediaBox") else parent.media
         self.crop: Dictionary = dictionary if parent is None or dictionary.has("CropBox") else parent.crop
         self.rotation: Dictionary = (
@@ -32,8 +30,16 @@ class PageNode:
 
     def find_resources(self) -> Dictionary:
         """An entry that is null or empty does not hide the one above it."""
-        resources = self.resources.child("Resources")
-        return self.outer_resources.child("Resources") if resources.is_empty() else resources
+        resources = self.dictionary.child("Resources")
+        node, passed = self.parent, list[PageNode]()
+        while resources.is_empty() and node is not None:
+            passed.append(node)
+            known = node.inherited
+            resources = node.dictionary.child("Resources") if known is None else known
+            node = node.parent if known is None else None
+        for each in passed:
+            each.inherited = resources
+        return resources
 
     def geometry(self) -> tuple[Matrix, float, float]:
         """The matrix from the page's space to the display's, then the displayed width and height."""

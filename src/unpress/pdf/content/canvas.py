@@ -78,10 +78,11 @@ class Canvas:
         self.order += 1
         return self.order
 
-    def may_compare(self) -> bool:
-        """Call before one painted thing is tried against another. False once the page's allowance is spent."""
+    def may_compare(self, count: i64) -> bool:
+        """Call before one painted thing is tried against `count` others. False once the allowance is spent."""
+        self.budget.ticks += count >> 4
         self.budget.tick()
-        self.comparisons_left -= 1
+        self.comparisons_left -= count
         return self.comparisons_left >= 0
 
     def count_text(self, length: i64) -> None:

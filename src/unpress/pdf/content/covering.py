@@ -2,15 +2,13 @@
 
 from typing import Final
 
-from mypy_extensions import i64
-
-from unpress.model.geometry import Box, union
+from unpress.model.geometry import Box
 from unpress.model.page import Page, Run, Shape, to_page
 from unpress.pdf.content.canvas import Canvas
-from unpress.pdf.content.plane import Boxes, contains, nowhere, touches
+from unpress.pdf.content.neighbourhood import Neighbourhood
+from unpress.pdf.content.plane import Boxes, contains
 from unpress.pdf.content.setting import COVERED
 
-BLOCK: Final = 16  # runs that are first tested by their common bounds
 MARGIN: Final = 0.1  # em
 
 
@@ -20,23 +18,25 @@ def hide_covered(canvas: Canvas, covers: list[Shape]) -> None:
     runs = page.runs
     if not runs or not covers or covers[-1].order < runs[0].order:
         return
-    boxes, blocks = Boxes(len(runs)), Boxes()
-    for start in range(0, len(runs), BLOCK):
-        bounds = nowhere()
-        for index in range(start, min(start + BLOCK, len(runs))):
-            run_box = _box(runs[index], page)
-            boxes.add(run_box)
-            bounds = union(bounds, run_box)
-        blocks.add(bounds)
-    for cover in covers:
-        box = (cover.left, cover.top, cover.right, cover.bottom)
-        block: i64 = 0
-        while block < blocks.count and runs[block * BLOCK].order < cover.order and canvas.may_compare():
-            if touches(blocks.get(block), box):
-                for at in range(block * BLOCK, min((block + 1) * BLOCK, boxes.count)):
-                    if contains(box, boxes.get(at)) and runs[at].order < cover.order and not runs[at].hidden:
-                        runs[at].hidden = COVERED
-            block += 1
+    near = Neighbourhood(boxes_of(covers), canvas.box)
+    for run in runs:
+        if run.hidden or run.order > covers[-1].order:
+            continue
+        box = _box(run, page)
+        count = near.find((box[0], box[1], box[0], box[1]))
+        if not canvas.may_compare(count):
+            return
+        for at in range(count):
+            index = near.found[at]
+            if contains(near.boxes.get(index), box) and run.order < covers[index].order:
+                run.hidden = COVERED
+
+
+def boxes_of(shapes: list[Shape]) -> Boxes:
+    boxes = Boxes(len(shapes) + 1)
+    for shape in shapes:
+        boxes.add((shape.left, shape.top, shape.right, shape.bottom))
+    return boxes
 
 
 def _box(run: Run, page: Page) -> Box:

@@ -9,17 +9,20 @@ from unpress.model.budget import Budget
 from unpress.model.geometry import Box
 from unpress.model.page import SPACE_AFTER, SPACE_BEFORE, Run
 from unpress.pdf.content.mending import is_alike
+from unpress.pdf.content.neighbourhood import Neighbourhood
 from unpress.pdf.content.plane import FAR, Boxes, bounds
 from unpress.pdf.content.spacing import WORD_GAP
 from unpress.pdf.fonts.glyph import is_unspaced
 
-MOST_LINKS: Final = 8192  # on a page, where each run is tried against each
+MOST_LINKS: Final = 8192  # on a page; all may lie in one place, and turned text is tried against each
 
 
 @final
 class Links:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, area: Box) -> None:
         self.budget = budget
+        self.area = area
+        self.near: Neighbourhood | None = None
         self.boxes = Boxes()
         self.targets: list[str] = []
 
@@ -33,10 +36,17 @@ class Links:
 
     def find(self, along: float, across: float, cos: float, sin: float) -> tuple[str, float, float]:
         """The target at a point in the axes of text with that direction, and the stretch where that holds."""
-        target, start, end = "", -FAR, FAR
-        self.budget.ticks += self.boxes.count >> 3
+        start, end = -FAR, FAR
+        near = self.near = self.near or Neighbourhood(self.boxes, self.area)
+        count = self.boxes.count
+        latest: i64 = -1
+        if cos == 1.0:
+            count = near.find((along, across, along, across))
+            start, end = near.column_around(along)
+        self.budget.ticks += count >> 3
         self.budget.tick()
-        for index in range(self.boxes.count):
+        for at in range(count):
+            index = near.found[at] if cos == 1.0 else at
             box = self.boxes.get(index)
             left, top, right, bottom = box if cos == 1.0 else bounds(box, (cos, -sin, sin, cos, 0.0, 0.0))
             if not top <= across <= bottom:
@@ -46,8 +56,8 @@ class Links:
             elif along < left:
                 end = min(end, left)
             else:
-                target, start, end = self.targets[index], max(start, left), min(end, right)
-        return target, start, end
+                latest, start, end = max(latest, index), max(start, left), min(end, right)
+        return (self.targets[latest] if latest >= 0 else ""), start, end
 
 
 def snap_to_words(runs: list[Run]) -> list[Run]:

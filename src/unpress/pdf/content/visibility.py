@@ -12,17 +12,17 @@ from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, FIELD, RECOGNIZED, Page, Run, Shape, to_page
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.colors import WHITE, look_alike
-from unpress.pdf.content.covering import hide_covered
-from unpress.pdf.content.plane import area, contains, grown, touches
+from unpress.pdf.content.covering import boxes_of, hide_covered
+from unpress.pdf.content.neighbourhood import FEW, Neighbourhood
+from unpress.pdf.content.plane import Boxes, area, contains, grown, touches
 from unpress.pdf.content.setting import BACKGROUND_COLOR, COVERED, INVISIBLE, TINY, TRANSPARENT
 
 MARGIN: Final = 0.25  # em; how much of a run's nominal box its ink may leave empty
 LEAST_SCAN_SHARE: Final = 0.25  # of the page, under pictures
 WAYS_OF_TEXT_LAYERS: Final = (INVISIBLE, TRANSPARENT, BACKGROUND_COLOR, COVERED)
-SHAPES_PER_NODE: Final = 8
 LONGEST_SYMBOL: Final = 2
 COMPARISONS_PER_THING: Final = (
-    1024  # which keeps the time linear; only thousands of runs on thousands of shapes need more
+    1024  # which keeps the time linear; only thousands of things in one place need more
 )
 
 
@@ -58,7 +58,8 @@ def _pardon(canvas: Canvas) -> None:
     is_scan = sum([area(box) for box in pictures]) >= LEAST_SCAN_SHARE * page.width * page.height
     if visible == 0:  # the text may have been turned into outlines
         pictures += [_box(shape) for shape in page.shapes if shape.kind == DRAWING]
-    layer = [run for run in unpainted if _lies_on(_ink(run, page), pictures, canvas)]
+    near = _among(pictures, canvas)
+    layer = [run for run in unpainted if _lies_on(_ink(run, page), near, canvas)]
     if _length(layer) > (visible // 2 if is_scan else 2 * visible):
         for run in layer:
             run.hidden = ""
@@ -69,11 +70,17 @@ def _length(runs: list[Run]) -> int:
     return sum([len(run.text) for run in runs])
 
 
-def _lies_on(box: Box, pictures: list[Box], canvas: Canvas) -> bool:
-    for picture in pictures:
-        if not canvas.may_compare() or touches(box, picture):
-            return True
-    return False
+def _among(boxes: list[Box], canvas: Canvas) -> Neighbourhood:
+    packed = Boxes()
+    for box in boxes:
+        packed.add(box)
+    return Neighbourhood(packed, canvas.box)
+
+
+def _lies_on(box: Box, pictures: Neighbourhood, canvas: Canvas) -> bool:
+    if canvas.comparisons_left < 0 or not canvas.may_compare(pictures.find(box)):
+        return True
+    return any(touches(box, pictures.boxes.get(pictures.found[at])) for at in range(pictures.count))
 
 
 def _box(shape: Shape) -> Box:
@@ -93,64 +100,53 @@ class _Grounds:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
         self.opaque = [shape for shape in canvas.grounds if shape.opaque and shape.bottom - shape.top > 1.0]
-        self.matching: dict[int, list[Shape]] = {}
+        self.matches: dict[int, bool] = {}
         self.last_color: i64 = -1
-        self.last_matching: list[Shape] = []
+        self.last_match = False
+        self.grounds: Neighbourhood | None = None
+        self.inks: Neighbourhood | None = None
 
     def swallow(self, run: Run) -> bool:
         """Whether all that shows behind the run has the run's colour."""
         is_white = look_alike(run.color, WHITE)
-        if not is_white and not self._matching(run.color):
+        if (not is_white and not self._may_match(run.color)) or self.canvas.comparisons_left < 0:
             return False
         box = _ink(run, self.canvas.page)
-        if not is_white and not self._is_within_match(run, box):
+        near = self.grounds = self.grounds or Neighbourhood(boxes_of(self.canvas.grounds), self.canvas.box)
+        if not self.canvas.may_compare(near.find(box)):
             return False
-        grounds = self.canvas.grounds
-        index: i64 = len(grounds)
-        while index:
-            if not self.canvas.may_compare():
-                return False
-            index -= 1
-            ground = grounds[index]
-            if ground.order < run.order and touches(_box(ground), box):
-                if not look_alike(ground.color, run.color):
-                    return False
-                if ground.opaque and contains(_box(ground), box):
-                    return not self._is_on_symbol(run, box)
-        return is_white and not self._is_on_symbol(run, box)
+        topmost: i64 = -1  # of the grounds that settle it
+        is_swallowed = is_white
+        for at in range(near.count):
+            index = near.found[at]
+            if index > topmost and touches(near.boxes.get(index), box):
+                ground = self.canvas.grounds[index]
+                is_alike = look_alike(ground.color, run.color)
+                if ground.order < run.order and (
+                    not is_alike or (ground.opaque and contains(_box(ground), box))
+                ):
+                    topmost, is_swallowed = index, is_alike
+        return is_swallowed and not self._is_on_symbol(run, box)
 
-    def _matching(self, color: i64) -> list[Shape]:
+    def _may_match(self, color: i64) -> bool:
+        """Whether any fill has this colour, which spares most pages the search."""
         if color != self.last_color:
-            matching = self.matching.get(color)
-            if matching is None:
-                self.canvas.budget.check()
-                self.canvas.comparisons_left -= len(self.opaque)
-                shapes = self.opaque if self.canvas.comparisons_left >= 0 else []
-                matching = self.matching[color] = [
-                    shape for shape in shapes if look_alike(shape.color, color)
-                ]
-                self.canvas.weigh(1 + len(matching) // SHAPES_PER_NODE)
-            self.last_color, self.last_matching = color, matching
-        return self.last_matching
-
-    def _is_within_match(self, run: Run, box: Box) -> bool:
-        for shape in self._matching(run.color):
-            if not self.canvas.may_compare():
-                return False
-            if shape.order < run.order and contains(_box(shape), box):
-                return True
-        return False
+            if color not in self.matches and len(self.matches) < FEW:
+                self.matches[color] = any(look_alike(shape.color, color) for shape in self.opaque)
+            self.last_color, self.last_match = color, self.matches.get(color, True)
+        return self.last_match
 
     def _is_on_symbol(self, run: Run, box: Box) -> bool:
         """Such as a white figure on a black disc from a font."""
         if len(run.text) > LONGEST_SYMBOL:
             return False
         page = self.canvas.page
-        for other in page.runs:
-            if not self.canvas.may_compare() or (
-                other.order < run.order
-                and not look_alike(other.color, run.color)
-                and touches(_ink(other, page), box)
-            ):
+        near = self.inks = self.inks or _among([_ink(other, page) for other in page.runs], self.canvas)
+        if not self.canvas.may_compare(near.find(box)):
+            return True
+        for at in range(near.count):
+            other = page.runs[near.found[at]]
+            is_under = other.order < run.order and touches(near.boxes.get(near.found[at]), box)
+            if is_under and not look_alike(other.color, run.color):
                 return True
         return False
