@@ -7,7 +7,7 @@ from dataclasses import fields
 from functools import cache
 
 import pytest
-from support import web
+from support import office, web
 from support.samples import BUILDERS
 
 import unpress
@@ -71,6 +71,14 @@ def test_at_a_limit_the_document_is_whole_and_past_it_the_error_names_it(limit, 
     assert main([str(path), flag(limit), str(least - 1)]) == 1
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n"), flag(limit) in printed.err) == ("", 1, True)
+
+
+def test_one_wide_character_makes_all_of_the_output_weigh_more():
+    def report(opening):
+        return office.docx(office.paragraph(opening) + office.paragraph("word " * 200) * 200)
+
+    assert least_that_suffices(report("é"), "docx", "max_nodes") < 200_000 // 12
+    assert least_that_suffices(report("😀"), "docx", "max_nodes") >= 200_000 // 12
 
 
 @pytest.mark.parametrize("kind", FLATTENED)

@@ -1,12 +1,18 @@
 """The options that writers heed, and the count of what they have written."""
 
-from typing import final
+import re
+from typing import Final, final
 
 from unpress.model.blocks import COMMENT, PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.budget import Budget
 from unpress.model.errors import LimitError
 from unpress.model.inlines import EXTRACTED, Inline
 from unpress.model.limits import Limits
+
+# One character past U+FFFF makes Python keep four bytes for each in its string. A document holds its Markdown
+# while another format is written and encoded, and the three must fit in what `max_nodes` stands for.
+WIDE_CHARACTERS_PER_NODE: Final = 12
+WIDE_CHARACTER: Final = "[\U00010000-\U0010ffff]"
 
 
 @final
@@ -56,11 +62,18 @@ class Output:
         self.pieces.append(piece)
 
     def join(self, separator: str = "") -> str:
+        nodes = self.budget.limits.max_nodes
+        if self.size > WIDE_CHARACTERS_PER_NODE * nodes and any(map(_is_wide, self.pieces)):
+            raise LimitError("max_nodes", nodes)
         text = separator.join(self.pieces)
         # The limit is in bytes of UTF-8, of which a character takes four at most.
         if len(text) * 4 > self.limit and (len(text) if text.isascii() else len(text.encode())) > self.limit:
             raise LimitError("max_output_size", self.limit)
         return text
+
+
+def _is_wide(text: str) -> bool:
+    return not text.isascii() and re.search(WIDE_CHARACTER, text) is not None
 
 
 def comment_lead(comment: Block) -> str:
