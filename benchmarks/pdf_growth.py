@@ -14,7 +14,7 @@ from support.pdfs import PAGES, PdfBuilder, Reading, pdf, rewritten, text, to_un
 import unpress
 from unpress.model.interpreter import RareCollections
 
-SMALLEST_SECONDS = 0.01
+SMALLEST_SECONDS = 0.02
 FORM = "/Subtype /Form /BBox [0 0 612 792]"
 OUTPUTS = ("json", "html", "text", "chunks")
 
@@ -118,6 +118,14 @@ def pages(count):
     return pdf(*[word(0)] * count)
 
 
+def on_fills(ground, ink, count):
+    """The page grows with them. Things that are piled in one place cost more, up to a fixed allowance each."""
+    side = int(count**0.5) + 1
+    places = [(20 * (n * 7919 % count % side), 20 * (n * 7919 % count // side)) for n in range(count)]
+    cells = [f"{ground} {x} {y} 18 9 re f {ink} {text('word', x + 2, y + 3, 4)}" for x, y in places]
+    return pdf("".join(cells), size=(20 * side, 20 * side))
+
+
 def on_one_page(piece):
     return lambda count: pdf(each(count, piece))
 
@@ -126,10 +134,8 @@ PDFS = {
     "words": on_one_page(word),
     "copies of a word": on_one_page(lambda n: word(n % 2)),
     "words on one line": on_one_page(lambda n: text(f"w{n}", spot(n)[0], 400, 4)),
-    "words between fills": on_one_page(
-        lambda n: f"1 g {box(n * 3).rsplit(' ', 2)[0]} 9 4 re f 0 g {word(n)}"
-    ),
-    "white words on fills": on_one_page(lambda n: f"0 g {box(n).rsplit(' ', 2)[0]} 9 4 re f 1 g {word(n)}"),
+    "words between fills": partial(on_fills, "1 g", "0 g"),
+    "white words on fills": partial(on_fills, "0 g", "1 g"),
     "clips": on_one_page(lambda n: f"0 0 612 792 re W n {word(n)}"),
     "accents": on_one_page(lambda n: text("´", *spot(n), 4) + text("e", *spot(n), 4)),
     "replacements": on_one_page(lambda n: f"/Span << /ActualText (x) >> BDC {word(n)} EMC "),
@@ -153,7 +159,7 @@ PDFS = {
 }
 PAGES_OF_HTML = {
     "signs to escape": lambda count: "*a_ `b [c]( &lt;d $e ~~" * count,
-    "one long word": lambda count: "a" * 20 * count,
+    "one long word": lambda count: "a" * 200 * count,
     "backticks in code": lambda count: f"<code>{'`' * 9 * count}</code><pre>{'` ``' * count}</pre>",
     "styles in a line": lambda count: "<b>a</b>.<i>b <s>c</s></i><a href=d>e</a>" * count,
     "lines of code": lambda count: "<pre>" + "a = 1\n" * count,

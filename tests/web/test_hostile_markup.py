@@ -42,6 +42,11 @@ def test_deep_markup_is_flattened_and_its_text_stays(opening):
     assert "deep" in document.markdown
 
 
+@pytest.mark.parametrize("opening", ["<div>", "<b>", "<ul><li>", "<math><mrow>"])
+def test_markup_a_hundred_thousand_deep_is_read(opening):
+    assert "deep" in unpress.convert_html(opening * (100_000 // opening.count("<")) + "deep").markdown
+
+
 def test_nesting_is_flattened_only_past_the_limit():
     def warnings(depth):
         return codes(unpress.convert_html("<div>" * depth + "a", limits=Limits(max_nesting_depth=20)))
