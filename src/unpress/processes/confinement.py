@@ -43,6 +43,11 @@ class Confined(Generic[Decoder]):
         self._workers: list[Worker] = []  # one at most
         weakref.finalize(self, _stop, self._workers)
 
+    def fork(self) -> None:
+        """Start now, if that can be done by a fork. Once there are threads, it takes a new interpreter."""
+        if not self._workers and can_fork():
+            self._workers.append(Worker(_Host(self._build, self._data, self._memory), fork=True))
+
     def close(self) -> None:
         _stop(self._workers)
 
@@ -55,8 +60,9 @@ class Confined(Generic[Decoder]):
     ) -> Result:
         """Calls `check` while it waits, and ends the worker if that raises."""
         try:
+            self.fork()
             if not self._workers:
-                self._start(check)
+                self._spawn(check)
             answer = self._ask((method, arguments, keywords), check)
         except BaseException:
             self.close()
@@ -66,10 +72,7 @@ class Confined(Generic[Decoder]):
         result: Result = answer.load()
         return result
 
-    def _start(self, check: Callable[[], None]) -> None:
-        if can_fork():
-            self._workers.append(Worker(_Host(self._build, self._data, self._memory), fork=True))
-            return
+    def _spawn(self, check: Callable[[], None]) -> None:
         self._workers.append(Worker(_Host(self._build, b"", self._memory)))
         self._hear(check)
         for start in range(0, len(self._data), PIECE_SIZE):

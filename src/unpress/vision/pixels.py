@@ -31,6 +31,7 @@ class Pixels(ABC, Generic[Decoder]):
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
+        self.decoder.fork()
         return self
 
     def __exit__(self, *raised: object) -> None:

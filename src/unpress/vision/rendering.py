@@ -11,8 +11,6 @@ from unpress.vision.scheduling import DamagedPage, Deadline
 
 
 class PdfPixels(Pixels[Renderer]):
-    """Opens the file when the first page is asked for."""
-
     def __init__(self, source: PdfDocument) -> None:
         super().__init__(Renderer, source.file.data, source.context.budget)
         self.source = source
