@@ -194,3 +194,19 @@ def test_a_picture_that_is_tagged_outside_the_document_comes_where_it_stands():
     sheet = Sheet().paragraph(prose("A"), tag=Tag("P", root, 2)).at(300).line("B", tag=Tag("P", root, 3))
     sheet.picture(50, 170, 200, 280).tag = Tag("Figure")
     assert [block.type for block in blocks_of(sheet)] == ["paragraph", "figure", "paragraph"]
+
+
+def test_a_page_number_on_a_banner_is_no_label_of_it():
+    sheets = [Sheet(number).paragraph(prose(f"P{number}")) for number in (1, 2, 3)]
+    for sheet in sheets:
+        sheet.picture(0, 750, 600, 800)
+        sheet.put(str(sheet.page.number), 560, 780)
+    assert texts_of(*sheets, type="page_footer") == ["1", "2", "3"]
+
+
+def test_divisions_that_have_no_role_are_paragraphs_of_their_own():
+    sheet, root = Sheet(), Tag("Document")
+    texts = ["The quay as it looked from the river in the spring (by the clerk)", "News"]
+    for order, text in enumerate(texts):
+        sheet.line(text, tag=Tag("NonStruct", Tag("NonStruct", root, 2 * order), 2 * order + 1))
+    assert texts_of(sheet) == texts

@@ -28,6 +28,7 @@ CLUSTER_GAP: Final = 8.0
 LABEL_REACH: Final = 20.0  # an axis has its labels outside
 
 BACKGROUND_SHARE: Final = 0.6  # of the page's area
+BANNER_DEPTH: Final = 0.15  # of its height
 FEWEST_CURVES: Final = 3
 FEWEST_BARS: Final = 5
 MOST_CLUSTERS: Final = 48
@@ -188,7 +189,8 @@ def add_figures(
             first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(tops, figure.bottom + LABEL_REACH)
         ]
         if not _is_background(figure, near, frame):
-            _take_labels(figure, near, body_size)
+            if not _is_banner(figure, frame):
+                _take_labels(figure, near, body_size)
             if figure.lines and figure.block is not None and not figure.block.inlines[0].text:
                 figure.block.inlines[0].text = _description(figure.lines[0].main.tag, described, budget)
             kept.append(figure)
@@ -245,6 +247,13 @@ def _take_labels(figure: Region, stacks: list[Region], body_size: float) -> None
         ):
             figure.lines.extend(stack.lines)
             stack.lines = []
+
+
+def _is_banner(figure: Region, frame: Frame) -> bool:
+    """A strip along the top or bottom edge, on which a header or a page number may be printed."""
+    depth = min(figure.bottom, frame.height - figure.top)
+    is_at_edge = figure.bottom - figure.top > 0.9 * depth
+    return is_at_edge and depth < BANNER_DEPTH * frame.height and figure.right - figure.left > 4.0 * depth
 
 
 def _are_ticks(stack: Region, figure: Region, body_size: float) -> bool:

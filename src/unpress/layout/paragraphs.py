@@ -36,7 +36,7 @@ from unpress.layout.markers import (
     section_number_end,
 )
 from unpress.layout.section_names import division_label_end
-from unpress.layout.tags import in_one_element, is_one_heading, list_item
+from unpress.layout.tags import are_two_divisions, in_one_element, is_one_heading, list_item
 from unpress.layout.type_changes import changes_size, changes_style, is_one_title
 from unpress.layout.typesetting import (
     SHORT_MEASURE,
@@ -98,7 +98,7 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return changes_style(column, start, index) and stops_short(
             column, start, index - 1, first_word_width(line)
         )
-    if changes_style(column, start, index):
+    if changes_style(column, start, index) or (column.tagged and are_two_divisions(above, line)):
         return True
     if is_one_title(column, start, index):
         return False

@@ -126,3 +126,21 @@ def _are_plain_siblings(before: Line, after: Line) -> bool:
 
 def in_one_element(before: Line, after: Line) -> bool:
     return block_element(before.runs[-1].tag) is block_element(after.runs[0].tag)
+
+
+def are_two_divisions(before: Line, after: Line) -> bool:
+    """Chromium gives no role to a `div`, nor to the text in it. Emphasis is tagged alike, but within the other's."""
+    first = _division(before.runs[-1].tag)
+    second = _division(after.runs[0].tag)
+    if first is None or second is None or first is second or first.parent is not second.parent:
+        return False
+    return first is _division(before.runs[0].tag) or second is _division(after.runs[-1].tag)
+
+
+def _division(tag: Tag | None) -> Tag | None:
+    parent = tag.parent if tag is not None and tag.role == "NonStruct" else None
+    return (
+        parent
+        if parent is not None and parent.role == "NonStruct" and holds_blocks(block_element(tag))
+        else None
+    )
