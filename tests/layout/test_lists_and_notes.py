@@ -131,3 +131,10 @@ def test_a_mark_after_the_full_stop_does_not_hide_the_end_of_a_paragraph():
     sheet.line("traders count their goods " * 3 + "by day.")
     sheet.put("4", sheet.page.runs[-1].right, sheet.y - 16, 7)
     assert len(texts_of(sheet.paragraph(prose("It"), width=465))) == 2
+
+
+def test_a_note_that_nothing_cites_does_not_take_the_label_of_another():
+    uncited = page_with_note(2)
+    del uncited.page.runs[-3]
+    notes = [block for block in blocks_of(page_with_note(1), uncited) if block.type == "footnote"]
+    assert [(note.label, note.text[:7]) for note in notes] == [("1", "1 Note1"), ("", "1 Note2")]

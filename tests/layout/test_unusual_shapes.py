@@ -13,7 +13,7 @@ from unpress.model.limits import Limits
 from unpress.model.page import Tag
 
 WITH_REPEATED_HEADERS = {"table_over_all_pages", "row_over_all_pages"}
-WITH_DESCRIPTIONS = {"tiles_of_one_figure"}
+WITH_ADDED_LETTERS = {"tiles_of_one_figure", "endnotes"}  # a description, and labels
 
 
 def letters(texts):
@@ -24,7 +24,7 @@ def grids_of(name, count):
     return [block.grid for block in blocks_of(*SHAPES[name](count)) if block.grid]
 
 
-@pytest.mark.parametrize("name", sorted(SHAPES.keys() - WITH_REPEATED_HEADERS - WITH_DESCRIPTIONS))
+@pytest.mark.parametrize("name", sorted(SHAPES.keys() - WITH_REPEATED_HEADERS - WITH_ADDED_LETTERS))
 def test_no_shape_loses_a_letter(name):
     sheets = SHAPES[name](400)
     drawn = letters(run.text for sheet in sheets for run in sheet.page.runs)

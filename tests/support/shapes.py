@@ -396,6 +396,26 @@ def footnotes(count):
 
 
 @shape
+def endnotes(count):
+    text, notes = Sheet(1).at(300), Sheet(2).at(300).heading("Notes")
+    for index in range(count // 3):
+        text.line(PROSE + ".").put(str(index % 99 + 1), 260, text.y - 16, 7)
+        notes.paragraph(f"{index % 99 + 1}. A note.")
+    return [text, notes]
+
+
+@shape
+def struck_quotations(count):
+    sheet = Sheet()
+    for _ in range(count // 6):
+        sheet.line(f"{PROSE} {PROSE}").line(PROSE + ":").skip(8).shape(
+            LINE, 80, sheet.y - 3, 130, sheet.y - 3
+        )
+        sheet.line(PROSE, left=80, size=9).line(PROSE + ".", left=80, size=9).skip(8)
+    return sheet
+
+
+@shape
 def paragraph_over_all_pages(count):
     sheets = [Sheet(page + 1) for page in range(count // 10)]
     for sheet in sheets:

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from unpress.layout.body_type import find_body_type
 from unpress.layout.endnotes import link_endnotes
-from unpress.layout.footnotes import gather_footnotes, mark_footnotes
+from unpress.layout.footnotes import disown_labels, gather_footnotes, mark_footnotes
 from unpress.layout.furniture import mark_furniture
 from unpress.layout.hyphens import Spelling
 from unpress.layout.joins import (
@@ -37,7 +37,7 @@ def assemble(
         passages.extend(page.passages)
     body = find_body_type(passages, pages)
     mark_furniture(pages, body, budget)
-    used_labels: set[str] = set()
+    used_labels: dict[str, Block] = {}
     for page in pages:
         budget.tick()
         mark_footnotes(page, body, used_labels, budget)
@@ -50,6 +50,8 @@ def assemble(
     if not page_breaks:
         join_continued_tables(content, budget)
     link_endnotes(content, used_labels, budget)
+    if used_labels:
+        disown_labels(content, used_labels)
     _mend_hyphens(pages, passages, budget)
     return _blocks(pages, page_breaks, budget), _title_text(title) or declared_title or None
 

@@ -34,6 +34,8 @@ class Candidates:
             passage = self.passages[index]
             if not passage.block.level and _ends_with(passage, title):
                 return passage
+        if not self.passages:
+            return None
         if self.by_wording is None:
             self.by_wording = {}
             for passage in reversed(self.passages):

@@ -8,7 +8,7 @@ from unpress.layout.characters import code_at, skip_digits, word_end
 from unpress.layout.footnotes import cite, follows_word, make_note
 from unpress.layout.markers import roman_value, section_number_end, skip_roman
 from unpress.layout.passages import ABSORBED, CITED, FINISHED, IN_FOOTNOTE, Passage
-from unpress.model.blocks import FOOTNOTE, HEADING, PARAGRAPH
+from unpress.model.blocks import FOOTNOTE, HEADING, PARAGRAPH, Block
 from unpress.model.budget import Budget
 from unpress.model.inlines import SUPERSCRIPT, Inline
 
@@ -46,7 +46,7 @@ class Series:
         return True
 
 
-def link_endnotes(passages: list[Passage], used_labels: set[str], budget: Budget) -> None:
+def link_endnotes(passages: list[Passage], used_labels: dict[str, Block], budget: Budget) -> None:
     """Headings must be known, and paragraphs joined."""
     passages = [passage for passage in passages if not passage.traits & (ABSORBED | FINISHED | CITED)]
     lists = _lists_of_notes(passages, budget)
@@ -145,7 +145,7 @@ def _cites(marks: Series, notes: Series, passages: list[Passage]) -> bool:
     return notes.is_named or "i" in marks.marks or is_far
 
 
-def _link(marks: Series, notes: Series, passages: list[Passage], used_labels: set[str]) -> None:
+def _link(marks: Series, notes: Series, passages: list[Passage], used_labels: dict[str, Block]) -> None:
     for position in range(i64(len(notes.notes))):
         index = notes.notes[position]
         note = passages[index]

@@ -28,7 +28,7 @@ APART: Final = 1.0  # em above a note that is as large as the body
 HIGHEST_NOTE: Final = 0.3  # of the page's height
 
 
-def mark_footnotes(page: PageLayout, body: BodyType, used_labels: set[str], budget: Budget) -> None:
+def mark_footnotes(page: PageLayout, body: BodyType, used_labels: dict[str, Block], budget: Budget) -> None:
     """`used_labels` are those of the cited notes so far, because numbers may start again in each chapter."""
     notes = _notes_at_foot(page, body)
     if not notes:
@@ -58,10 +58,24 @@ def make_note(note: Passage, label: str) -> bool:
     return True
 
 
-def cite(note: Passage, mark: Inline, page: i64, used_labels: set[str]) -> None:
+def cite(note: Passage, mark: Inline, page: i64, used_labels: dict[str, Block]) -> None:
     mark.text = note.block.label = _unique(note.block.label, page, used_labels)
+    used_labels[mark.text] = note.block
     mark.style = NOTE
     mark.link = ""
+
+
+def disown_labels(passages: list[Passage], used_labels: dict[str, Block]) -> None:
+    """An uncited note with the label of a cited one would pass for it, so its label goes back into its text."""
+    for passage in passages:
+        note = passage.block
+        if (
+            note.type == FOOTNOTE
+            and used_labels.get(note.label, note) is not note
+            and not passage.traits & FINISHED
+        ):
+            note.inlines.insert(0, Inline(note.label + " "))
+            note.label = ""
 
 
 def follows_word(before: str) -> bool:
@@ -114,12 +128,11 @@ def _mark_later_paragraphs(passages: list[Passage]) -> None:
                 note = None
 
 
-def _unique(label: str, page: i64, used_labels: set[str]) -> str:
+def _unique(label: str, page: i64, used_labels: dict[str, Block]) -> str:
     if label in used_labels or not label.isalnum():
         label = f"p{page}-{label if label.isalnum() else len(used_labels) + 1}"
     while label in used_labels:  # the number that a sign was given
         label += "b"
-    used_labels.add(label)
     return label
 
 

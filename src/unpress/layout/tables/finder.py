@@ -13,11 +13,12 @@ from unpress.layout.tables.blocks import aligned_regions
 from unpress.layout.tables.forms import form_tables
 from unpress.layout.tables.frames import Frame, find_frames, framed_region, is_fragment
 from unpress.layout.tables.phrases import form_lines, form_phrases
+from unpress.layout.tables.rules import Rulings, find_rulings
 from unpress.layout.tables.sheet import Region, Sheet
 from unpress.layout.tables.stacks import find_stacks, stacked_regions
 from unpress.layout.tables.structure import build_table
 from unpress.layout.tables.table import FoundTable
-from unpress.layout.tables.tagged import tagged_tables
+from unpress.layout.tables.tagged import tagged_cells, tagged_tables
 from unpress.layout.tables.verdict import doubt_about, is_running_text, objection
 from unpress.layout.tables.zones import cut_zones
 from unpress.model.budget import Budget
@@ -28,15 +29,20 @@ __all__ = ["FoundTable", "find_tables"]
 
 def find_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
     """The tables, and the runs that are in none of them, in paint order."""
-    tables, runs = tagged_tables(runs, shapes, budget)
+    tables: list[FoundTable] = []
+    drawn: Rulings | None = None
+    cells = tagged_cells(runs, budget)
+    if cells:
+        drawn = find_rulings(shapes, [], budget)
+        tables, runs = tagged_tables(cells, runs, drawn, budget)
     if len(runs) < 2:
         return tables, runs
     phrases = form_phrases(runs, budget)
-    sheet = Sheet(phrases, shapes, budget)
+    sheet = Sheet(phrases, shapes, drawn, budget)
     if any(run.flags & FIELD for run in runs):
         tables.extend(form_tables(sheet))
     fragments: list[Frame] = []
-    for frame in find_frames(sheet):
+    for frame in find_frames(sheet.rulings):
         if is_fragment(frame, sheet):
             fragments.append(frame)
         else:

@@ -9,7 +9,7 @@ from unpress.layout.sorting import first_at_least, sort_by
 from unpress.layout.tables.columns import WALL_COVER
 from unpress.layout.tables.growth import with_outskirts
 from unpress.layout.tables.phrases import Line, form_lines
-from unpress.layout.tables.rules import Rule
+from unpress.layout.tables.rules import Rule, RuleSet, Rulings
 from unpress.layout.tables.sheet import FAR, FRAMED, Region, Sheet
 from unpress.layout.tables.wording import opens_caption, opens_note
 
@@ -76,10 +76,10 @@ class Frame:
         return rows >= FEWEST_ROWS and self.wall_cover() >= 2 * WALL_COVER
 
 
-def find_frames(sheet: Sheet) -> list[Frame]:
+def find_frames(rulings: Rulings) -> list[Frame]:
     """The largest first, so that a table takes in what is drawn inside its cells."""
-    levels = sheet.rulings.level
-    plumbs = sheet.rulings.plumb.rules
+    levels = rulings.level
+    plumbs = rulings.plumb.rules
     frames: list[Frame] = []
     if len(levels.rules) < 2 or not plumbs:
         return frames
@@ -88,7 +88,7 @@ def find_frames(sheet: Sheet) -> list[Frame]:
     for index in range(len(parents)):
         parents[index] = index
         united[index] = index + 1
-    anchors = vec[i64]([_connect(plumb, sheet, parents, united) for plumb in plumbs])
+    anchors = vec[i64]([_connect(plumb, levels, parents, united) for plumb in plumbs])
     by_root: dict[int, Frame] = {}
     for index in range(len(parents)):
         root = _root(parents, index)
@@ -103,17 +103,16 @@ def find_frames(sheet: Sheet) -> list[Frame]:
     return sort_by(frames, vec[float]([frame.left - frame.right for frame in frames]))
 
 
-def _connect(plumb: Rule, sheet: Sheet, parents: vec[i64], united: vec[i64]) -> i64:
+def _connect(plumb: Rule, levels: RuleSet, parents: vec[i64], united: vec[i64]) -> i64:
     """Unite the level rules that `plumb` meets, and return one of them, or -1.
 
     The rules from an index up to its entry in `united` are known to be one, so a mesh is not walked for each plumb.
     """
-    levels = sheet.rulings.level
     anchor: i64 = -1
     index = first_at_least(levels.places, plumb.start - REACH)
     end = first_at_least(levels.places, plumb.end + REACH)
     while index < end:
-        sheet.budget.tick()
+        levels.budget.tick()
         level = levels.rules[index]
         if not level.start - REACH <= plumb.at <= level.end + REACH:
             index += 1

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from unpress.layout.sorting import first_at_least
 from unpress.layout.tables.phrases import Line, Phrase, by_baseline, by_left
-from unpress.layout.tables.rules import MOST_RULES, Rule, find_rulings, is_shading
+from unpress.layout.tables.rules import MOST_RULES, Rule, Rulings, find_rulings, is_shading
 from unpress.layout.tables.wording import is_typed_rule
 from unpress.model.budget import Budget
 from unpress.model.geometry import Box
@@ -47,7 +47,10 @@ class Region:
 class Sheet:
     """`phrases` is sorted by baseline. Lines of dashes are in `typed_rules` instead, and among the rulings."""
 
-    def __init__(self, phrases: list[Phrase], shapes: list[Shape], budget: Budget) -> None:
+    def __init__(
+        self, phrases: list[Phrase], shapes: list[Shape], drawn: Rulings | None, budget: Budget
+    ) -> None:
+        """`drawn` holds the rulings of the shapes, if they have been found already."""
         self.shapes = shapes
         self.known_marks: list[Shape] | None = None
         self.mark_spans = vec[float]()  # the top and bottom of each
@@ -70,7 +73,7 @@ class Sheet:
         self.baselines = vec[float]([phrase.baseline for phrase in self.phrases])
         self.typed_baselines = vec[float]([phrase.baseline for phrase in self.typed_rules])
         typed = [Rule(phrase.middle(), phrase.left, phrase.right, True) for phrase in self.typed_rules]
-        self.rulings = find_rulings(shapes, typed, budget)
+        self.rulings = find_rulings(shapes, typed, budget) if typed or drawn is None else drawn
 
     def is_typewritten(self) -> bool:
         """Whether monospace is the page's own type, and so no sign of code."""

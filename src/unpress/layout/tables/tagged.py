@@ -12,12 +12,12 @@ from mypy_extensions import i64
 from unpress.layout.sorting import first_at_least, sort_by
 from unpress.layout.tables.frames import Frame, find_frames
 from unpress.layout.tables.phrases import Phrase
-from unpress.layout.tables.sheet import Sheet
+from unpress.layout.tables.rules import Rulings
 from unpress.layout.tables.structure import settle_header
 from unpress.layout.tables.table import SPARSEST, FoundCell, FoundTable
 from unpress.layout.tables.wording import TEXT, opens_note
 from unpress.model.budget import Budget
-from unpress.model.page import ARTIFACT, FIELD, Run, Shape, Tag
+from unpress.model.page import ARTIFACT, FIELD, Run, Tag
 
 MOST_UNTAGGED: Final = 500  # artifacts or values that are looked at
 DEEPEST_CONTENT: Final = 12  # tags between a run and its cell
@@ -31,9 +31,7 @@ class TaggedCell:
         self.piece = Phrase(run)
 
 
-def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple[list[FoundTable], list[Run]]:
-    """The tables, and the runs that are in none of them."""
-    tables: list[FoundTable] = []
+def tagged_cells(runs: list[Run], budget: Budget) -> dict[Tag, TaggedCell]:
     cells: dict[Tag, TaggedCell] = {}
     for run in runs:
         tag = None if run.tag is None else _cell_tag(run.tag)
@@ -43,9 +41,15 @@ def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple
                 cells[tag].piece.add(run)
             else:
                 cells[tag] = TaggedCell(tag, run)
-    if not cells:
-        return tables, runs
-    frames = [frame for frame in find_frames(Sheet([], shapes, budget)) if frame.is_closed()]
+    return cells
+
+
+def tagged_tables(
+    cells: dict[Tag, TaggedCell], runs: list[Run], rulings: Rulings, budget: Budget
+) -> tuple[list[FoundTable], list[Run]]:
+    """The tables, and the runs that are in none of them."""
+    tables: list[FoundTable] = []
+    frames = [frame for frame in find_frames(rulings) if frame.is_closed()]
     artifacts = [run for run in runs if run.flags & ARTIFACT][:MOST_UNTAGGED]
     fields = [run for run in runs if run.flags & FIELD][:MOST_UNTAGGED]
     for all_rows in _gather_tables(list(cells.values())):
@@ -61,6 +65,8 @@ def tagged_tables(runs: list[Run], shapes: list[Shape], budget: Budget) -> tuple
             for row in rows:
                 for cell in row:
                     cell.piece.taken = True
+    if not tables:
+        return tables, runs
     rest: list[Run] = []
     for run in runs:
         tag = _cell_tag(run.tag)
