@@ -1,4 +1,7 @@
-"""How the time and memory of layout grow with tenfold input, on documents of unusual shapes. Run it compiled."""
+"""How the time and memory of layout grow with tenfold input, on documents of unusual shapes. Run it compiled.
+
+The larger document outgrows the processor's caches, so even one pass over it (`one_line`) takes over ten times as long.
+"""
 
 import argparse
 import gc
@@ -14,7 +17,7 @@ from support.shapes import SHAPES, bookmarks_of
 
 
 def seconds(name: str, count: int, copies: int) -> float:
-    """Copies are laid out in turn, so that a small document has no more of the processor's cache than a large one."""
+    """Copies are laid out in turn and kept, so that both sizes take as much fresh memory."""
     documents = [SHAPES[name](count) for _ in range(copies)]
     bookmarks = bookmarks_of(documents[0])
     gc.collect()

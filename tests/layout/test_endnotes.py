@@ -53,3 +53,12 @@ def test_a_numbered_list_under_another_heading_is_no_notes():
 
 def test_notes_that_the_marks_do_not_match_stay_a_list():
     assert links(cited(1, "1"), listed(Sheet(2).heading("Notes"), "1.", "2.", "3.")) == []
+
+
+def test_series_that_start_again_on_one_page_get_labels_of_their_own():
+    notes = listed(Sheet(2).heading("Notes"), "1.", "1.", "1.")
+    assert links(cited(1, "1", "1", "1"), notes) == [
+        ("1", "Book 1."),
+        ("p1-1", "Book 2."),
+        ("p1-1-2", "Book 3."),
+    ]

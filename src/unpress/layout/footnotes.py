@@ -131,9 +131,7 @@ def _mark_later_paragraphs(passages: list[Passage]) -> None:
 def _unique(label: str, page: i64, used_labels: dict[str, Block]) -> str:
     if label in used_labels or not label.isalnum():
         label = f"p{page}-{label if label.isalnum() else len(used_labels) + 1}"
-    while label in used_labels:  # the number that a sign was given
-        label += "b"
-    return label
+    return f"{label}-{len(used_labels)}" if label in used_labels else label
 
 
 def _notes_at_foot(page: PageLayout, body: BodyType) -> list[Passage]:
