@@ -1,6 +1,7 @@
 """PDFium, Pillow and qpdf get hostile input only in a process that is watched."""
 
 import ctypes
+import faulthandler
 import io
 import os
 import struct
@@ -39,6 +40,7 @@ def take(data, size):
 
 
 def crash(data):
+    faulthandler.disable()  # a fork inherits pytest's
     ctypes.string_at(0)
 
 
