@@ -2,6 +2,7 @@
 
 import base64
 import io
+import random
 import zlib
 
 import pytest
@@ -116,3 +117,54 @@ def test_a_broken_image_gives_a_warning_only_if_images_are_asked_for():
     assert read(b"junk", "/Filter /DCTDecode").warnings == [("unreadable_image", 1)]
     untouched = read(b"junk", "/Filter /DCTDecode", image_dir=None)
     assert (untouched.warnings, untouched.page.pictures[0].name) == ([], "")
+
+
+def test_colour_under_an_unknown_filter_is_not_taken_for_a_mask():
+    reading = read(saved(Image.new("RGB", (2, 1)), "JPEG"), "/ColorSpace /DeviceRGB /Filter /DCTDe")
+    assert reading.warnings == [("unreadable_image", 1)]
+
+
+PLAIN_SPACES = [
+    "/DeviceGray",
+    "/DeviceRGB",
+    "/DeviceCMYK",
+    "[/Lab <<>>]",
+    "[/DeviceN [/A /B] /G <<>>]",
+    "/None",
+    "[]",
+]
+PAYLOADS = [b"", b"\xff", bytes(range(200))] + [
+    saved(Image.new(mode, (2, 1)), kind)
+    for mode, kind in [("L", "JPEG"), ("CMYK", "JPEG"), ("RGBA", "JPEG2000"), ("I;16", "JPEG2000")]
+]
+
+
+def random_space(generator, depth=0):
+    inner = generator.choice(PLAIN_SPACES) if depth > 1 else random_space(generator, depth + 1)
+    tints = f"<< /C0 [{'0 ' * generator.randrange(5)}] /C1 [9 -9 1 0] >>"
+    return generator.choice(
+        [inner, inner, f"[/Indexed {inner} 1 <0102>]", f"[/Separation /A {inner} {tints}]"]
+    )
+
+
+def random_entries(generator):
+    return " ".join(
+        [
+            f"/ColorSpace {random_space(generator)} /BitsPerComponent {generator.choice([1, 2, 3, 4, 8, 16])}",
+            generator.choice(["", "", "", "/Filter /DCTDecode", "/Filter /JPXDecode", "/Filter /Other"]),
+            generator.choice(["", "", "", "/ImageMask true", "/Mask [0 9]", "/Mask [0 9 -1 300 0 0]"]),
+            generator.choice(["", "/Decode [1 0]", f"/Decode [{'99999999999 -7 ' * 4}]"]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_mix_of_spaces_filters_and_masks_gives_an_image_or_a_warning(seed):
+    generator = random.Random(seed)
+    for _ in range(100):
+        builder = PdfBuilder()
+        size = f"/Width {generator.choice([1, 2, 9])} /Height 1"
+        mask = builder.stream(generator.choice(PAYLOADS), f"{size} {random_entries(generator)}")
+        masking = generator.choice(["", f"/SMask {mask}", f"/Mask {mask}"])
+        reading = read(generator.choice(PAYLOADS), f"{random_entries(generator)} {masking}", builder)
+        assert bool(reading.context.images) != (reading.warnings == [("unreadable_image", 1)])

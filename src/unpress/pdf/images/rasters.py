@@ -63,7 +63,7 @@ def _read_bands(
     if codec in BILEVEL_CODECS:
         data = decode_bilevel(data, codec, parameters, width, height, image.source.store)
     elif codec:
-        return _read_compressed_mask(data, (width, height))
+        return _read_compressed_mask(data, (width, height)) if components == 1 else []
     size = (width * components * depth + 7) // 8 * height
     if not data:
         return []
@@ -76,7 +76,7 @@ def _read_bands(
 
 
 def _read_compressed_mask(data: bytes, size: tuple[int, int]) -> list[Image.Image]:
-    """Only a mask gets here under a JPEG filter. It must have the size that was charged for it."""
+    """Only a mask, or grey under an unknown filter, gets here. It must have the size that was charged for it."""
     try:
         with Image.open(io.BytesIO(data), formats=("JPEG", "JPEG2000")) as mask:
             return [mask.convert("L")] if mask.size == size else []
