@@ -33,9 +33,10 @@ def run_cases(name, data, cases, current, outcomes, findings):
     for case in cases:
         current.value = case
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+        damaged = mutant(name, mutator, case)
         start = time.process_time()
         try:
-            counts[exercise(name, mutant(name, mutator, case), thorough=case % 3 == 0)] += 1
+            counts[exercise(name, damaged, thorough=case % 3 == 0)] += 1
         except Exception as error:
             counts["finding"] += 1
             cause = error.__cause__ or error
