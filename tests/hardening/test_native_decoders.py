@@ -139,11 +139,10 @@ def test_a_page_that_would_exhaust_the_renderer_meets_the_limit(add_page):
 def test_a_page_that_is_never_drawn_costs_only_itself():
     builder = PdfBuilder()
     builder.page(text("First"))
-    forms_that_only_a_renderer_runs(builder)
+    veils = "/G gs " + "0 0 612 792 re f " * 20_000  # minutes of blending
+    builder.page(text("Words") + veils, resources="/ExtGState << /G << /ca 0.5 /BM /Hue >> >>")
     builder.page(text("Last"))
-    document = unpress.convert(
-        builder.build(), limits=Limits(page_timeout=1.5, max_decoder_memory=1 << 32), **BY_MODEL
-    )
+    document = unpress.convert(builder.build(), limits=Limits(page_timeout=5), **BY_MODEL)
     assert [page.method for page in document.pages] == ["vision", "text", "vision"]
     assert "timed out" in document.warnings[0].detail
 
