@@ -1,6 +1,5 @@
 """`unpress inspect in.pdf -o view.html`: shows how each page was read."""
 
-
 from unpress.cli.console import emit, refuse_to_overwrite, standard_input
 from unpress.cli.flags import Parser, add_option_flags, options_from
 from unpress.conversion import naming_errors
