@@ -23,6 +23,8 @@ from support.samples import all_samples
 MEMORY = 2 << 30
 HANG_SECONDS = 30  # several times the timeout that the conversion is given
 SLOW_SECONDS = 3
+IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGE_SHARE = 50  # an image gets this many times fewer cases, since each starts a process
 
 
 def run_cases(name, data, cases, current, outcomes, findings):
@@ -78,12 +80,12 @@ def main():
     parser.add_argument("--findings", type=Path, default=Path("build/findings"))
     arguments = parser.parse_args()
     seeds = {path.name: path.read_bytes() for path in arguments.files} or all_samples()
-    cases = range(arguments.start, arguments.start + arguments.each)
     by_format, outcomes = Counter(), Counter()
     for name, data in seeds.items():
         if Path(name).suffix not in by_format:
             exercise(name, data, thorough=True)  # so that each child starts with the reader imported
-        counts = run_seed(name, data, cases, arguments.findings)
+        count = arguments.each // (IMAGE_SHARE if name.lower().endswith(IMAGES) else 1)
+        counts = run_seed(name, data, range(arguments.start, arguments.start + count), arguments.findings)
         by_format[Path(name).suffix] += counts.total()
         outcomes += counts
     print(f"{outcomes.total()} files: {dict(by_format)}\n{dict(outcomes)}")
