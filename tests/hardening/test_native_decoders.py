@@ -1,17 +1,15 @@
 """PDFium, Pillow and qpdf get hostile input only in a process that is watched."""
 
-import ctypes
-import faulthandler
 import io
 import os
 import struct
 import sys
-import time
 import zlib
 
 import pikepdf
 import pytest
 from PIL import Image
+from support.decoders import crash, process_id, sleep, take
 from support.pdfs import PdfBuilder, text
 
 import unpress
@@ -31,25 +29,6 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="memory is not w
 
 def idle():
     pass
-
-
-def take(data, size):
-    held = b"x" * size
-    time.sleep(0.2)
-    return len(held), data
-
-
-def crash(data):
-    faulthandler.disable()  # a fork inherits pytest's
-    ctypes.string_at(0)
-
-
-def process_id(data):
-    return os.getpid()
-
-
-def sleep(data):
-    time.sleep(600)
 
 
 @pytest.fixture(params=["spawned", "forked"])
