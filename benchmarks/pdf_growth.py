@@ -173,7 +173,7 @@ PAGES_OF_HTML = {
 
 
 def read_pdf(data):
-    Reading(data).document.bookmarks()
+    Reading(data, limits=unpress.Limits(max_nodes=10**9)).document.bookmarks()
 
 
 def write_all(html):
