@@ -59,11 +59,6 @@ class Locations:
                 self.dense = extend(self.dense, vec[i64]([UNKNOWN] * (size - len(self.dense))))
             self.dense[number] = location
 
-    def numbers(self) -> list[int]:
-        """Of the objects in use."""
-        locations = [*enumerate(self.dense), *self.sparse.items()]
-        return [number for number, location in locations if location not in (UNKNOWN, FREE)]
-
     def put_older(self, number: i64, location: i64) -> None:
         """Sections are read from the newest to the oldest, so the first word on an object stands."""
         self.budget.tick()
