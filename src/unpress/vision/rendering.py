@@ -41,4 +41,5 @@ class PdfPixels(Pixels[Renderer]):
 
     def _relist(self) -> None:
         self.is_refused = bool(self.opening.ending)
-        self.opening = self.opening._replace(ending=new_ending(self.source))
+        if not self.is_refused:
+            self.opening = self.opening._replace(ending=new_ending(self.source))
