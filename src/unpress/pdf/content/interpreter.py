@@ -1,4 +1,7 @@
-"""Runs content streams (8.2): sends each operator to the state, the path, the text or the marks."""
+"""Runs content streams (8.2): sends each operator to the state, the path, the text or the marks.
+
+Tagging follows streams with the same pieces: `apply_special`, `state_in_form`, `Path` and `TextMatrices`.
+"""
 
 from typing import Final, final
 
@@ -58,13 +61,7 @@ class Stage:
         canvas = self.canvas
         self.open_forms.append(form.stream.identity)
         canvas.budget.check_depth(len(self.open_forms))
-        state = outer.copy()
-        state.matrix = multiply(form.matrix, outer.matrix)
-        state.clip = intersection(outer.clip, bounds(form.box, state.matrix))
-        state.clip_is_exact = outer.clip_is_exact and is_axis_aligned(state.matrix)
-        if form.is_group:
-            state.group_alpha *= state.fill_alpha * (NEARLY_OPAQUE if state.blending else 1.0)
-            state.fill_alpha = state.stroke_alpha = 1.0
+        state = state_in_form(form, outer)
         self.builder.finish()
         form_path, mark = canvas.form_path, canvas.mark
         if not canvas.in_annotation:
@@ -105,12 +102,12 @@ class Interpreter:
         self.scanner: Final = Scanner(Source(content, stage.store, 0))
         self.resources: Final = resources
         self.state = state
-        self.saved: list[GraphicsState] = []
+        self.saved: Final[list[GraphicsState]] = []
         self.tags_key = tags_key
         self.mark_depth: i64 = len(stage.marks.outer)
 
     def run(self) -> None:
-        scanner, canvas = self.scanner, self.stage.canvas
+        scanner, canvas, path = self.scanner, self.stage.canvas, self.stage.path
         while True:
             operator = scanner.next()
             if operator == op.END_OF_STREAM:
@@ -120,7 +117,7 @@ class Interpreter:
                 canvas.operator = scanner.ordinal
             if operator >> 8 == op.SHOW >> 8:
                 self._do_text(operator)
-            elif not self._do_path(operator) and not self._do_state(operator):
+            elif not path.apply(operator, scanner, self.state) and not self._do_state(operator):
                 self._do_other(operator)
         self.stage.marks.end_down_to(self.mark_depth)
         self.stage.builder.finish()
@@ -135,59 +132,12 @@ class Interpreter:
             state.font = self.stage.library.font(self.resources, self.stage.resources, scanner.name)
             state.font_size = scanner.last(1)
 
-    def _do_path(self, operator: i64) -> bool:
-        scanner, state, path = self.scanner, self.state, self.stage.path
-        if operator == op.LINE_TO:
-            if scanner.count >= 2:
-                path.line(scanner.last(2), scanner.last(1), state.matrix)
-        elif operator == op.MOVE:
-            if scanner.count >= 2:
-                path.move(scanner.last(2), scanner.last(1), state.matrix)
-        elif operator == op.CURVE or operator == op.CURVE_FROM_START or operator == op.CURVE_TO_END:
-            back = min(scanner.count & ~1, 6)
-            while back:
-                path.curve_point(scanner.last(back), scanner.last(back - 1), state.matrix)
-                back -= 2
-        elif operator == op.RECTANGLE:
-            if scanner.count >= 4:
-                path.rectangle(
-                    scanner.last(4), scanner.last(3), scanner.last(2), scanner.last(1), state.matrix
-                )
-        elif operator == op.CLOSE:
-            path.close()
-        elif operator == op.CLIP or operator == op.CLIP_ODD:
-            path.is_clip = True
-        elif operator == op.FILL or operator == op.FILL_ODD or operator == op.OLD_FILL:
-            path.paint(state, True, False)
-        elif operator == op.STROKE or operator == op.END_PATH:
-            path.paint(state, False, operator == op.STROKE)
-        elif operator == op.FILL_STROKE or operator == op.FILL_ODD_STROKE:
-            path.paint(state, True, True)
-        elif (
-            operator == op.CLOSE_STROKE
-            or operator == op.CLOSE_FILL_STROKE
-            or operator == op.CLOSE_FILL_ODD_STROKE
-        ):
-            path.close()
-            path.paint(state, operator != op.CLOSE_STROKE, True)
-        else:
-            return False
-        return True
-
     def _do_state(self, operator: i64) -> bool:
         scanner, state = self.scanner, self.state
         if operator == op.BEGIN_TEXT:
             self.stage.text_operators.matrices.apply(operator, scanner, state)
-        elif operator == op.SAVE:
-            if len(self.saved) == MOST_SAVED_STATES:  # some producers never restore
-                self.saved = self.saved[MOST_SAVED_STATES // 2 :]
-            self.saved.append(state.copy())
-        elif operator == op.RESTORE:
-            if self.saved:
-                self.state = self.saved.pop()
-        elif operator == op.TRANSFORM:
-            if scanner.count >= 6:
-                state.matrix = multiply(scanner.matrix(), state.matrix)
+        elif operator == op.SAVE or operator == op.RESTORE or operator == op.TRANSFORM:
+            self.state = apply_special(operator, scanner, state, self.saved)
         elif operator == op.FILL_GRAY or operator == op.FILL_RGB or operator == op.FILL_CMYK:
             state.fill_space, state.fill_color = DIRECT, read_color(scanner, DIRECT)
         elif operator == op.STROKE_GRAY or operator == op.STROKE_RGB or operator == op.STROKE_CMYK:
@@ -253,3 +203,30 @@ class Interpreter:
             stage.pictures.draw(xobject, self.resources, self.state)
         elif xobject.stream.is_empty():
             stage.canvas.faults["unreadable_page"] = "an image or form that the page draws is missing"
+
+
+def apply_special(
+    operator: i64, scanner: Scanner, state: GraphicsState, saved: list[GraphicsState]
+) -> GraphicsState:
+    """The current state after one of the special graphics state operators (8.4.4): q, Q or cm."""
+    if operator == op.SAVE:
+        if len(saved) == MOST_SAVED_STATES:  # some producers never restore
+            del saved[: MOST_SAVED_STATES // 2]
+        saved.append(state.copy())
+    elif operator == op.RESTORE:
+        return saved.pop() if saved else state
+    elif scanner.count >= 6:
+        state.matrix = multiply(scanner.matrix(), state.matrix)
+    return state
+
+
+def state_in_form(form: XObject, outer: GraphicsState) -> GraphicsState:
+    """The state in which a form's content starts (8.10.1)."""
+    state = outer.copy()
+    state.matrix = multiply(form.matrix, outer.matrix)
+    state.clip = intersection(outer.clip, bounds(form.box, state.matrix))
+    state.clip_is_exact = outer.clip_is_exact and is_axis_aligned(state.matrix)
+    if form.is_group:
+        state.group_alpha *= state.fill_alpha * (NEARLY_OPAQUE if state.blending else 1.0)
+        state.fill_alpha = state.stroke_alpha = 1.0
+    return state

@@ -35,9 +35,8 @@ def cut(show: Show, starts: list[int]) -> list[bytes]:
     for start, end in bounds[1:]:
         origin += _align(steps[start:end], [place - origin for place in places[start + 1 : end + 1]], size)
     pieces = [_operands(steps[start:end]) for start, end in bounds]
-    operator = show.instruction.operator
-    if operator in (b"'", b'"'):  # these also move to the next line, and the second sets the spacings
-        first = b" ".join([*map(_written, show.instruction.numbers), pieces[0], operator])
+    if show.operator in (b"'", b'"'):  # these also move to the next line, and the second sets the spacings
+        first = b" ".join([*map(_written, show.numbers), pieces[0], show.operator])
     else:
         first = b"[%b%b]TJ" % (_written(lead) if lead else b"", pieces[0])
     return [first, *[b"[%b]TJ" % piece for piece in pieces[1:]]]

@@ -9,22 +9,17 @@ from pikepdf import Object
 from unpress.pdf.content.graphics.inline_images import read_inline_image
 from unpress.pdf.content.operators import END_OF_STREAM, INLINE_IMAGE
 from unpress.pdf.content.resources import Resources
-from unpress.pdf.content.scanner import KEPT_NUMBERS, Scanner
-from unpress.pdf.syntax.objects import Source
 from unpress.tagging.content.view import EngineView
 
 FIRST_NAME: Final = re.compile(rb"(?:[^/%]++|%[^\r\n]*+)*+(/[^\s\0()<>\[\]{}/%]*+)")
 
 
 class Instruction(NamedTuple):
-    """An operator with its operands. `shifts` are a TJ's numbers, each after its offset in `codes`."""
+    """An operator, and where it lies in the stream together with its operands."""
 
     operator: bytes
     start: int
     end: int
-    numbers: tuple[float, ...] = ()
-    codes: bytes = b""
-    shifts: tuple[tuple[int, float], ...] = ()
 
 
 class InstructionList(NamedTuple):
@@ -42,7 +37,7 @@ class InstructionList(NamedTuple):
 
 def read_content(streams: Sequence[Object], resources: Object, view: EngineView) -> InstructionList:
     data = b"\n".join([view.content(stream) for stream in streams])
-    scanner = Scanner(Source(data, view.file, 0))
+    scanner = view.scanner(data)
     instructions: list[Instruction] = []
     named: Resources | None = None
     start = 0
@@ -55,11 +50,6 @@ def read_content(streams: Sequence[Object], resources: Object, view: EngineView)
         # A malformed number counts as an operator.
         instructions += [Instruction(b"", start, start)] * (scanner.ordinal - len(instructions))
         operator = int(packed).to_bytes(6, "big").lstrip(b"\0")
-        numbers = tuple(map(scanner.last, range(min(scanner.count, KEPT_NUMBERS), 0, -1)))
-        count = scanner.shift_count
-        shifts = tuple(zip(scanner.shift_places[:count], scanner.shifts[:count])) if count else ()
-        instructions.append(
-            Instruction(operator, start, scanner.position, numbers, scanner.codes.getvalue(), shifts)
-        )
+        instructions.append(Instruction(operator, start, scanner.position))
         start = scanner.position
     return InstructionList(data, instructions)

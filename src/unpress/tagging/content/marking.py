@@ -35,14 +35,10 @@ class Edits:
     def applied(self, traced: TracedStream) -> bytes:
         data, pieces, position = traced.content.data, [], 0
         for ordinal in sorted({*self.before, *self.instead, *self.after}):
-            start, end = traced.content.instructions[ordinal][1:3]
+            _, start, end = traced.content.instructions[ordinal]
             middle = b"\n%b\n" % self.instead[ordinal] if ordinal in self.instead else data[start:end]
-            pieces += [
-                data[position:start],
-                self.before.get(ordinal, b""),
-                middle,
-                self.after.get(ordinal, b""),
-            ]
+            before, after = self.before.get(ordinal, b""), self.after.get(ordinal, b"")
+            pieces += [data[position:start], before, middle, after]
             position = end
         return b"".join([*pieces, data[position:]])
 

@@ -6,8 +6,9 @@ from typing import cast
 
 from pikepdf import Dictionary, Name, Object, Pdf, PdfError, Stream
 
+from unpress.pdf.content.resources import ResourceCache
 from unpress.pdf.fonts.font import Font
-from unpress.pdf.fonts.library import FontLibrary
+from unpress.pdf.syntax.objects import EMPTY
 from unpress.tagging.content.instructions import InstructionList, read_content
 from unpress.tagging.content.view import EngineView
 
@@ -42,17 +43,18 @@ class DocumentResources:
         self.pdf = pdf
         self.view = view
         self.budget = view.budget
-        self.library = FontLibrary()
+        self.library = ResourceCache(EMPTY)
         self.fonts: dict[object, FontUse] = {}
+        self.uses: dict[Font, FontUse] = {}
         self.forms: dict[tuple[int, int], InstructionList] = {}
 
     def font(self, dictionary: Object, page: int) -> FontUse:
         """Copies of a direct dictionary are one font, whose own `dictionary` is indirect and can replace them."""
         key = dictionary.objgen if dictionary.is_indirect else dictionary.unparse()
         if key not in self.fonts:
-            font = self.library.font(self.view.view(dictionary))
+            font = self.library.fonts.font(self.view.view(dictionary))
             shared = dictionary if dictionary.is_indirect else self.pdf.make_indirect(copy(dictionary))
-            self.fonts[key] = self.fonts[shared.objgen] = FontUse(shared, font, page)
+            self.fonts[key] = self.fonts[shared.objgen] = self.uses[font] = FontUse(shared, font, page)
         return self.fonts[key]
 
     def named_font(self, category: Object, written: bytes, page: int) -> FontUse:
@@ -61,6 +63,10 @@ class DocumentResources:
         if not dictionary.is_indirect and not use.font.is_missing:
             category[cast(Name, Object.parse(written))] = use.dictionary
         return use
+
+    def use_of(self, font: Font, page: int) -> FontUse:
+        """Text that is shown before any font is set counts for a font with an empty dictionary."""
+        return self.uses.get(font) or self.font(Dictionary(), page)
 
     def used_fonts(self) -> list[FontUse]:
         return [use for key, use in self.fonts.items() if isinstance(key, tuple) and use.codes]

@@ -8,37 +8,39 @@ from librt.strings import BytesWriter
 from unpress.model.boxes import about
 from unpress.model.geometry import Box
 from unpress.pdf.content.plane import Matrix
+from unpress.pdf.content.scanner import KEPT_NUMBERS, Scanner
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.fonts.font import Font
 from unpress.runtime.budget import Budget
-from unpress.tagging.content.instructions import Instruction
 
 MIDDLE_HEIGHT: Final = 0.3  # em above the baseline
 
 
 class Show:
-    """`matrix` leads from text space to the displayed page, and `advance` is in text space."""
+    """Made from the operands that `scanner` holds. `matrix` leads from text space to the displayed page.
 
-    def __init__(
-        self, instruction: Instruction, font: Font, state: GraphicsState, matrix: Matrix, budget: Budget
-    ) -> None:
-        self.instruction = instruction
-        self.font = font
+    `advance` is how far the instruction moves along its line, in text space.
+    """
+
+    def __init__(self, operator: bytes, scanner: Scanner, state: GraphicsState, matrix: Matrix) -> None:
+        self.operator = operator
+        self.numbers = [scanner.last(back) for back in range(min(scanner.count, KEPT_NUMBERS), 0, -1)]
+        self.written = scanner.codes.getvalue()
+        self.shifts = [(scanner.shift_places[at], scanner.shifts[at]) for at in range(scanner.shift_count)]
+        self.font = font = state.font
         self.state = state.copy()
         self.matrix = matrix
         self.height = state.rise + (0.0 if font.vertical else MIDDLE_HEIGHT * state.font_size * font.em)
         self.codes: list[int] = []
         self.texts: list[str] = []
         self.middles: list[float] = []  # along the line
-        self.advance = self._place(budget)
+        self.advance = self._place(scanner.budget)
 
     def _place(self, budget: Budget) -> float:
-        font, state, size = self.font, self.state, self.state.font_size
-        scale = 1.0 if font.vertical else state.scaling
-        if font.vertical:
-            size = -size
+        font, state = self.font, self.state
+        size, scale = (-state.font_size, 1.0) if font.vertical else (state.font_size, state.scaling)
         position = 0.0
-        budget.hold_nodes(len(self.instruction.codes))
+        budget.hold_nodes(len(self.written))
         for codes, shift in self.strings():
             budget.tick()
             for code, written in codes:
@@ -57,9 +59,8 @@ class Show:
 
     def box(self) -> Box:
         """The box that bounds the centres of its glyphs."""
-        return about(
-            [*self._point(min(self.middles, default=0.0)), *self._point(max(self.middles, default=0.0))]
-        )
+        first, last = min(self.middles, default=0.0), max(self.middles, default=0.0)
+        return about([*self._point(first), *self._point(last)])
 
     def _point(self, along: float) -> tuple[float, float]:
         a, b, c, d, e, f = self.matrix
@@ -68,9 +69,9 @@ class Show:
 
     def strings(self) -> Iterator[tuple[list[tuple[int, bytes]], float]]:
         """The codes of each string, each with its bytes, and the adjustment after that string."""
-        codes, start = self.instruction.codes, 0
-        for end, shift in (*self.instruction.shifts, (len(codes), 0.0)):
-            yield _split_codes(codes[start:end], self.font), shift
+        start = 0
+        for end, shift in (*self.shifts, (len(self.written), 0.0)):
+            yield _split_codes(self.written[start:end], self.font), shift
             start = end
 
 

@@ -7,6 +7,7 @@ from typing import Final
 from pikepdf import Array, Object, Pdf, Stream
 
 from unpress.model.errors import DamagedFileError
+from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.syntax.file import PdfFile
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, Source, as_dictionary, parse
@@ -35,6 +36,9 @@ class EngineView:
 
     def data(self, stream: Object) -> bytes:
         return decode(self.view(stream))
+
+    def scanner(self, content: bytes) -> Scanner:
+        return Scanner(Source(content, self.file, 0))
 
     def content(self, stream: Object) -> bytes:
         view = self.view(stream)

@@ -5,12 +5,12 @@ from typing import Final
 
 from pikepdf import Dictionary, Name, Object, Stream
 
+from unpress.pdf.content.operators import END_OF_STREAM
 from unpress.pdf.fonts.programs.binary import read_short
 from unpress.pdf.fonts.programs.reading import read_program
 from unpress.pdf.fonts.tables import font_tables
 from unpress.pdf.syntax.objects import as_number
 from unpress.tagging import objects
-from unpress.tagging.content.instructions import read_content
 from unpress.tagging.content.resources import FontUse
 from unpress.tagging.content.view import EngineView
 from unpress.tagging.fonts.programs import EM, Glyphs, UnreadableProgramError, read_glyphs
@@ -176,8 +176,9 @@ def _type3_glyphs(use: FontUse, view: EngineView) -> tuple[Glyphs, dict[int, str
     glyphs = Glyphs()
     for key, procedure in objects.child(use.dictionary, "/CharProcs").items():
         if key[1:] in used and isinstance(procedure, Stream):
-            for instruction in read_content([procedure], Dictionary(), view).instructions[:1]:
-                glyphs.widths[key[1:]] = scale * sum(instruction.numbers[:1])
+            scanner = view.scanner(view.content(procedure))
+            if scanner.next() != END_OF_STREAM:  # d0 or d1, whose first operand is the width
+                glyphs.widths[key[1:]] = scale * scanner.numbers[0]
     return glyphs, keys
 
 

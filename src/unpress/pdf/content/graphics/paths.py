@@ -8,8 +8,10 @@ from mypy_extensions import i64
 from unpress.model.boxes import area, contains, grown, intersection, is_void, nowhere, union
 from unpress.model.geometry import Box
 from unpress.model.page import DRAWING, FILL, LINE
+from unpress.pdf.content import operators as op
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.plane import Boxes, Matrix, bounds, is_axis_aligned
+from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.state import GraphicsState
 
 # In points
@@ -47,36 +49,44 @@ class Path:
         self.is_straight = True
         self.double_area = 0.0
 
-    def move(self, x: float, y: float, matrix: Matrix) -> None:
-        self._end_subpath()
-        self.start_x = self.x = x * matrix[0] + y * matrix[2] + matrix[4]
-        self.start_y = self.y = x * matrix[1] + y * matrix[3] + matrix[5]
-
-    def line(self, x: float, y: float, matrix: Matrix) -> None:
-        self._line_to(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
-
-    def curve_point(self, x: float, y: float, matrix: Matrix) -> None:
-        """A curve lies within the bounds of its control points."""
-        self._note_sides()
-        self.is_straight = False
-        self._reach(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
-
-    def close(self) -> None:
-        if self.segments:
-            if self.x != self.start_x or self.y != self.start_y:
-                self._line_to(self.start_x, self.start_y)
-            self._end_subpath()
-
-    def rectangle(self, x: float, y: float, width: float, height: float, matrix: Matrix) -> None:
-        self.move(x, y, matrix)
-        if is_axis_aligned(matrix):
-            self._add(self.rectangles, bounds((x, y, x + width, y + height), matrix))
-            self.bare_rectangles += 1
+    def apply(self, operator: i64, scanner: Scanner, state: GraphicsState) -> bool:
+        """Do an operator that builds, paints or clips to a path. False if it is of another kind."""
+        if operator == op.LINE_TO:
+            if scanner.count >= 2:
+                self._line(scanner.last(2), scanner.last(1), state.matrix)
+        elif operator == op.MOVE:
+            if scanner.count >= 2:
+                self._move(scanner.last(2), scanner.last(1), state.matrix)
+        elif operator == op.CURVE or operator == op.CURVE_FROM_START or operator == op.CURVE_TO_END:
+            back = min(scanner.count & ~1, 6)
+            while back:
+                self._curve_point(scanner.last(back), scanner.last(back - 1), state.matrix)
+                back -= 2
+        elif operator == op.RECTANGLE:
+            if scanner.count >= 4:
+                self._rectangle(
+                    scanner.last(4), scanner.last(3), scanner.last(2), scanner.last(1), state.matrix
+                )
+        elif operator == op.CLOSE:
+            self._close()
+        elif operator == op.CLIP or operator == op.CLIP_ODD:
+            self.is_clip = True
+        elif operator == op.FILL or operator == op.FILL_ODD or operator == op.OLD_FILL:
+            self.paint(state, True, False)
+        elif operator == op.STROKE or operator == op.END_PATH:
+            self.paint(state, False, operator == op.STROKE)
+        elif operator == op.FILL_STROKE or operator == op.FILL_ODD_STROKE:
+            self.paint(state, True, True)
+        elif (
+            operator == op.CLOSE_STROKE
+            or operator == op.CLOSE_FILL_STROKE
+            or operator == op.CLOSE_FILL_ODD_STROKE
+        ):
+            self._close()
+            self.paint(state, operator != op.CLOSE_STROKE, True)
         else:
-            self.line(x + width, y, matrix)
-            self.line(x + width, y + height, matrix)
-            self.line(x, y + height, matrix)
-            self.close()
+            return False
+        return True
 
     def paint(self, state: GraphicsState, fill: bool, stroke: bool) -> None:
         """Paint the path, clip to it if that was asked for, and begin a new one."""
@@ -87,12 +97,51 @@ class Path:
             self._stroke(state)
         if self.is_clip:
             self._clip(state)
-        self.sides.count = self.rectangles.count = self.slivers.count = self.first_side = (
-            self.bare_rectangles
-        ) = 0
+        self.sides.count = self.rectangles.count = self.slivers.count = 0
+        self.first_side = self.bare_rectangles = self.drawing_subpaths = 0
         self.drawing = self.curves = nowhere()
-        self.drawing_subpaths = 0
         self.is_clip = False
+
+    def extent(self) -> Box:
+        """End the open subpath, and return the box around the whole path. It is void if the path is empty."""
+        self._end_subpath()
+        box = self.drawing
+        for index in range(self.rectangles.count):
+            box = union(box, self.rectangles.get(index))
+        for index in range(self.slivers.count):
+            box = union(box, self.slivers.get(index))
+        return box
+
+    def _move(self, x: float, y: float, matrix: Matrix) -> None:
+        self._end_subpath()
+        self.start_x = self.x = x * matrix[0] + y * matrix[2] + matrix[4]
+        self.start_y = self.y = x * matrix[1] + y * matrix[3] + matrix[5]
+
+    def _line(self, x: float, y: float, matrix: Matrix) -> None:
+        self._line_to(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
+
+    def _curve_point(self, x: float, y: float, matrix: Matrix) -> None:
+        """A curve lies within the bounds of its control points."""
+        self._note_sides()
+        self.is_straight = False
+        self._reach(x * matrix[0] + y * matrix[2] + matrix[4], x * matrix[1] + y * matrix[3] + matrix[5])
+
+    def _close(self) -> None:
+        if self.segments:
+            if self.x != self.start_x or self.y != self.start_y:
+                self._line_to(self.start_x, self.start_y)
+            self._end_subpath()
+
+    def _rectangle(self, x: float, y: float, width: float, height: float, matrix: Matrix) -> None:
+        self._move(x, y, matrix)
+        if is_axis_aligned(matrix):
+            self._add(self.rectangles, bounds((x, y, x + width, y + height), matrix))
+            self.bare_rectangles += 1
+        else:
+            self._line(x + width, y, matrix)
+            self._line(x + width, y + height, matrix)
+            self._line(x, y + height, matrix)
+            self._close()
 
     def _line_to(self, x: float, y: float) -> None:
         self._note_sides()
@@ -213,13 +262,9 @@ class Path:
             )
 
     def _clip(self, state: GraphicsState) -> None:
-        box = self.drawing
-        if self.rectangles.count != 1 or self.slivers.count or not is_void(box):
+        if self.rectangles.count != 1 or self.slivers.count or not is_void(self.drawing):
             state.clip_is_exact = False
-        for index in range(self.rectangles.count):
-            box = union(box, self.rectangles.get(index))
-        for index in range(self.slivers.count):
-            box = union(box, self.slivers.get(index))
+        box = self.extent()
         if not is_void(box):  # viewers disagree on what an empty path clips
             state.clip = intersection(state.clip, box)
 
