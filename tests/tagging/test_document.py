@@ -72,6 +72,14 @@ def test_other_metadata_stays_and_an_earlier_claim_of_pdfua_does_not():
     assert "{http://www.aiim.org/pdfua/ns/id/}part" not in tagged.pdf.open_metadata()
 
 
+def test_metadata_that_opens_with_a_comment_gets_its_title():
+    rdf = b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><!-- by hand --></rdf:RDF>'
+    builder = plain()
+    builder.pdf.Root.Metadata = builder.pdf.make_stream(rdf)
+    tagged = Tagged(builder.data(fix_metadata_version=False))
+    assert b">A survey<" in tagged.pdf.Root.Metadata.read_bytes()
+
+
 def test_a_pdfa_1_file_gets_the_schema_of_the_identifier_and_no_object_streams():
     builder = plain()
     with builder.pdf.open_metadata(update_docinfo=False) as metadata:

@@ -29,7 +29,7 @@ PDFUA_SCHEMA: Final = f"""<rdf:li xmlns:rdf="{RDF}" xmlns:pdfaSchema="{PDFA}sche
 
 
 class Packet:
-    """One that is not well-formed is started afresh. `pdfa` is the part of PDF/A that it claims, if any."""
+    """A packet that is not well-formed is replaced by an empty one. `pdfa` is the PDF/A part that it claims."""
 
     def __init__(self, pdf: Pdf, view: EngineView) -> None:
         data = view.data(objects.child(pdf.Root, "/Metadata"))
@@ -42,7 +42,7 @@ class Packet:
             root = etree.fromstring(EMPTY_PACKET)
         self.root = root
         self.rdf = next(root.iter(f"{{{RDF}}}RDF"))
-        self.about = next((each.get(f"{{{RDF}}}about", "") for each in self.rdf), "")
+        self.about = next((each.get(f"{{{RDF}}}about", "") for each in self.rdf.iterfind("*")), "")
         part = f"{{{PDFA}id/}}part"
         claims = [each.get(part) or each.findtext(part) for each in self.rdf.iterfind("*")]
         self.pdfa = next((claim.strip() for claim in claims if claim), "")
@@ -76,8 +76,7 @@ class Packet:
     def _declare_identifier(self) -> None:
         schemas = self.rdf.find(f"*/{{{PDFA}extension/}}schemas/{{{RDF}}}Bag")
         if schemas is None:
-            schemas = etree.SubElement(
-                self._add("pdfaExtension", f"{PDFA}extension/", "schemas"), f"{{{RDF}}}Bag"
-            )
+            extension = self._add("pdfaExtension", f"{PDFA}extension/", "schemas")
+            schemas = etree.SubElement(extension, f"{{{RDF}}}Bag")
         if PDFUA not in etree.tostring(schemas, encoding="unicode", method="text"):
             schemas.append(etree.fromstring(PDFUA_SCHEMA))
