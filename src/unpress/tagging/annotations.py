@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Final
 
-from pikepdf import Dictionary, Object, Stream
+from pikepdf import Dictionary, Object
 
 from unpress.layout.text.bidi import logical_text
 from unpress.model.boxes import about, distance, share_within
@@ -14,7 +14,7 @@ from unpress.tagging import objects
 from unpress.tagging.content.tracing import Tracer
 from unpress.tagging.descriptions import Descriptions, offer
 from unpress.tagging.elements import AnnotationReference, Element, PagePlan, Slot, Word, add_slot
-from unpress.tagging.labels import field_label, nearest_slot
+from unpress.tagging.labels import MOSTLY, field_label, nearest_slot
 from unpress.tagging.report import Described, TagReport
 
 HIDDEN: Final = 2  # of an annotation's flags
@@ -51,23 +51,20 @@ class PageAnnotations:
     def gather(self, page: Object, annotations: list[Object], matrix: Matrix, visible: Box) -> None:
         """Place all but the links, which wait for the page's text."""
         boxes = [_box(annotation, matrix) for annotation in annotations]
-        self.fields = [
-            box for each, box in zip(annotations, boxes) if objects.name(each, "/Subtype") == "Widget"
-        ]
-        for annotation, box in zip(annotations, boxes):
+        subtypes = [objects.name(annotation, "/Subtype") for annotation in annotations]
+        self.fields = [box for subtype, box in zip(subtypes, boxes) if subtype == "Widget"]
+        for annotation, subtype, box in zip(annotations, subtypes, boxes):
             self.budget.tick()
             objects.remove(annotation, "/StructParent")
             self._survey_appearances(annotation)
             is_shown = distance(box, visible) == 0.0 and not objects.integer(annotation, "/F") & HIDDEN
-            subtype = objects.name(annotation, "/Subtype")
             if subtype == "PrinterMark":  # an artifact (ISO 14289-1, 7.18.8)
                 continue
             slot = add_slot(Element(ROLES.get(subtype, "Annot")))
             slot.items.append(AnnotationReference(page, annotation))
             if subtype == "Link":
-                self.links.append(
-                    Link(annotation, box, _quadrilaterals(annotation, matrix) or [box], slot, is_shown)
-                )
+                covered = _quadrilaterals(annotation, matrix) or [box]
+                self.links.append(Link(annotation, box, covered, slot, is_shown))
             elif subtype == "Widget":
                 self._place_field(annotation, box, slot.element, is_shown)
             else:
@@ -76,8 +73,7 @@ class PageAnnotations:
     def _survey_appearances(self, annotation: Object) -> None:
         for appearance in objects.values(objects.child(annotation, "/AP")):
             for stream in objects.values(appearance) if isinstance(appearance, Dictionary) else [appearance]:
-                if isinstance(stream, Stream):
-                    self.tracer.survey(stream, Dictionary())
+                self.tracer.survey(stream, Dictionary())
 
     def _new(self, kind: str, box: Box, is_shown: bool) -> Described:
         described = self.descriptions.new(kind, self.tracer.page, box)
@@ -123,8 +119,7 @@ class PageAnnotations:
 
     def _text_within(self, box: Box) -> str:
         self.budget.check()
-        words = [word for source in self.plan.sources for word in source.words]
-        return " ".join([word.text for word in words if share_within(word.box, box) > 0.5])
+        return " ".join([word.text for word in self.plan.words() if share_within(word.box, box) > MOSTLY])
 
     def finish_links(self) -> None:
         """Place those that cover no text, and describe each by its text or else its target."""
@@ -138,8 +133,7 @@ class PageAnnotations:
             text = LEADER.sub(" ", text if text.isascii() else logical_text(text)).strip()
             text = text or self._text_within(link.box) or _target(link.annotation)
             if not text:
-                described = self._new("link", link.box, link.is_shown)
-                text = described.description or ""
+                text = self._new("link", link.box, link.is_shown).description or ""
             if text:
                 link.annotation.Contents = text
 

@@ -4,16 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from unpress.model.blocks import (
-    CAPTION,
-    FIGURE,
-    PAGE_FOOTER,
-    PAGE_HEADER,
-    PARAGRAPH,
-    TABLE,
-    Block,
-    box_of_block,
-)
+from unpress.model.blocks import CAPTION, FIGURE, PARAGRAPH, TABLE, Block, box_of_block, is_header_or_footer
 from unpress.model.boxes import distance, padded, share_within, union
 from unpress.runtime.budget import Budget
 
@@ -25,7 +16,8 @@ NAME_AND_NUMBER: Final = re.compile(
 WORD: Final = re.compile(r"[^\W\d_]{2}|[\u3400-\ud7a3]")  # one ideograph or syllable is a word
 PANEL_LETTER: Final = re.compile(r"\(?\w\)")
 REACH: Final = 48.0  # points between a caption and its figure, or between two panels
-LABEL_REACH: Final = 30.0
+LABEL_REACH: Final = 30.0  # points around a figure
+LABEL_INSIDE: Final = 0.9  # of a longer label's area, which lies within that reach
 LONGEST_LABEL: Final = 60  # characters, as of "(a) Before training"
 MOST_NEIGHBOURS: Final = 64
 
@@ -37,11 +29,8 @@ class Captions:
         self.of_figures: dict[Block, Block] = {}
         self.of_tables: dict[Block, tuple[Block, bool]] = {}
         self.in_tables: set[Block] = set()
-        content = [
-            block
-            for block in blocks
-            if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.locations and not is_running(block)
-        ]
+        placed = [block for block in blocks if block.locations and not is_header_or_footer(block)]
+        content = [block for block in placed if not is_running(block)]
         for index, block in enumerate(content):
             budget.tick()
             if block.type == CAPTION and not NAMES_A_LISTING.match(block.text) and not _is_of_panel(block):
@@ -66,7 +55,7 @@ class Captions:
             self.of_figures[panel] = caption
 
     def _panels(self, caption: Block, neighbours: list[Block]) -> list[Block]:
-        """The figures that lead away from the caption, with only their own labels between them."""
+        """The unbroken series of figures next to the caption, nearest first. Only labels may stand between them."""
         page = caption.locations[0].page
         reached = box_of_block(caption)
         figures = [each for each in neighbours if each.type == FIGURE and each.locations[0].page == page]
@@ -104,10 +93,8 @@ def _is_label(block: Block, figures: list[Block]) -> bool:
         return _is_of_panel(block)
     if len(block.text) <= LONGEST_LABEL:
         return True
-    return any(
-        share_within(box_of_block(block), padded(box_of_block(figure), LABEL_REACH)) > 0.9
-        for figure in figures
-    )
+    reaches = (padded(box_of_block(figure), LABEL_REACH) for figure in figures)
+    return any(share_within(box_of_block(block), reach) > LABEL_INSIDE for reach in reaches)
 
 
 def _gap(caption: Block, block: Block) -> float:

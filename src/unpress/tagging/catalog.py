@@ -7,7 +7,7 @@ from typing import Final
 from pikepdf import Dictionary, Name, Object, Pdf, Stream
 
 from unpress.document import Document
-from unpress.model.blocks import HEADING, PAGE_FOOTER, PAGE_HEADER
+from unpress.model.blocks import HEADING, is_header_or_footer
 from unpress.model.characters import visible
 from unpress.runtime.budget import Budget
 from unpress.tagging import objects
@@ -23,6 +23,7 @@ NO_TITLE: Final = re.compile(
     re.IGNORECASE,
 )
 OPENING_LENGTH: Final = 80  # characters
+MAY_READ_ALOUD: Final = 1 << 9  # of the permissions (7.6.3.2): extraction for accessibility
 
 
 def language_tag(text: str) -> str:
@@ -50,9 +51,8 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
     title = next((each for each in titles if each.strip()), "")
     if not title:
         title = _opening_words(document)
-        report.add(
-            "missing_title", "the document has no title" + (f', so "{title}" stands in' if title else "")
-        )
+        stand_in = f', so "{title}" stands in' if title else ""
+        report.add("missing_title", f"the document has no title{stand_in}")
     report.title = " ".join(visible(title).split()) or None
     if report.title is not None:
         if not isinstance(pdf.trailer.get("/Info"), Dictionary):
@@ -62,15 +62,10 @@ def set_title(pdf: Pdf, given: str, document: Document, report: TagReport) -> No
 
 def _opening_words(document: Document) -> str:
     """The first heading of the first page, or else the first words, whichever blocks they are in."""
-    texts = [
-        block
-        for block in document.blocks
-        if block.type not in (PAGE_HEADER, PAGE_FOOTER) and block.text.strip()
-    ]
+    texts = [block for block in document.blocks if not is_header_or_footer(block) and block.text.strip()]
     headings = [block for block in texts if block.type == HEADING and block.locations[0].page == 1]
-    words = " ".join(
-        [word for block in headings[:1] or texts[:OPENING_LENGTH] for word in block.text.split()]
-    )
+    opening = headings[:1] or texts[:OPENING_LENGTH]
+    words = " ".join([word for block in opening for word in block.text.split()])
     return words[:OPENING_LENGTH].rsplit(" ", 1)[0] + "…" if words[OPENING_LENGTH:] else words
 
 
@@ -90,7 +85,7 @@ def settle_catalog(pdf: Pdf, view: EngineView, report: TagReport) -> None:
     xfa = b"".join([view.data(packet) for packet in packets if isinstance(packet, Stream)])
     if re.search(rb"dynamicRender\s*>\s*required", xfa):
         report.add("forbidden_feature", "the form is a dynamic XFA form")
-    if pdf.is_encrypted and not objects.integer(pdf.trailer.Encrypt, "/P") & 1 << 9:
+    if pdf.is_encrypted and not objects.integer(pdf.trailer.Encrypt, "/P") & MAY_READ_ALOUD:
         report.add("forbidden_feature", "the file's permissions forbid assistive technology to read it")
 
 
@@ -109,15 +104,14 @@ def _settle_layers(properties: Object, budget: Budget, report: TagReport) -> Non
 
 
 def _switches_layers(configuration: Object, budget: Budget) -> bool:
-    """Acrobat's headers and backgrounds are set to switch, but to the state that they have anyway (8.11.4.4)."""
+    """Whether /AS changes any layer's state (8.11.4.4). For Acrobat's headers and backgrounds it changes none."""
     starts_on = objects.name(configuration, "/BaseState") != "OFF"
     others = objects.items(configuration, "/OFF" if starts_on else "/ON")
     exceptions = {layer.objgen for layer in others if isinstance(layer, Dictionary)}
     for rule in objects.items(configuration, "/AS"):
         layers = [layer for layer in objects.items(rule, "/OCGs") if isinstance(layer, Dictionary)]
-        categories = [
-            objects.spelling(each) for each in objects.items(rule, "/Category") if isinstance(each, Name)
-        ]
+        names = objects.items(rule, "/Category")
+        categories = [objects.spelling(each) for each in names if isinstance(each, Name)]
         for layer, category in product(layers, categories):
             budget.tick()
             usage = objects.entry(layer.get("/Usage"), f"/{category}")
@@ -130,8 +124,9 @@ def _switches_layers(configuration: Object, budget: Budget) -> bool:
 def _name_attachment(specification: Object, report: TagReport) -> None:
     """Give an embedded file both of its names (ISO 14289-1, 7.11)."""
     names = {key: objects.text(specification, key) for key in ("/UF", "/F")}
-    if not any(names.values()):
+    known = max(names.values())
+    if not known:
         report.add("forbidden_feature", "an attachment has no name")
     for key, name in names.items():
-        if not name and any(names.values()):
-            specification[key] = max(names.values())
+        if known and not name:
+            specification[key] = known

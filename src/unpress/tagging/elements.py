@@ -124,7 +124,8 @@ class PagePlan:
     sources: list[DrawnWords] = field(default_factory=list)
     lines: list[Slot] = field(default_factory=list)
     anchors: list[Slot] = field(default_factory=list)  # empty slots that end cells and follow figures
-    drawings: list[Slot] = field(
-        default_factory=list
-    )  # figures and formulas, which take what is in their box
+    drawings: list[Slot] = field(default_factory=list)  # figures and formulas, which own their box
     continued_tables: list[Box] = field(default_factory=list)
+
+    def words(self) -> list[Word]:
+        return [word for source in self.sources for word in source.words]

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Final
 
+import pikepdf
+
 from unpress.model.blocks import FIGURE, Block
 from unpress.model.boxes import union
 from unpress.model.content import PageInfo
@@ -16,7 +18,7 @@ from unpress.tagging.elements import Element, Slot, artifact
 from unpress.tagging.report import Described, TagReport
 
 MARGIN: Final = 0.15  # of the page's height
-FEWEST_REPEATS: Final = 3
+FEWEST_REPEATS: Final = 3  # pages
 
 
 @dataclass
@@ -71,17 +73,8 @@ class Figures:
         return self.by_page[page][-1]
 
     def locate(self, page: int, matrix: Matrix) -> None:
-        """Give the page's figures their boxes in its own space (14.8.5.4.3), from which `matrix` leads away."""
-        a, b, c, d, e, f = matrix
-        scale = a * d - b * c
-        back = (
-            d / scale,
-            -b / scale,
-            -c / scale,
-            a / scale,
-            (c * f - d * e) / scale,
-            (b * e - a * f) / scale,
-        )
+        """Give the page's figures their /BBox (14.8.5.4.3). `matrix` leads from user space to the displayed page."""
+        back = pikepdf.Matrix(*matrix).inverse().shorthand
         for figure in self.by_page[page]:
             box = [round(edge, 2) for edge in bounds(figure.described.bbox, back)]
             figure.element.attributes["Layout"] = {"Placement": "Block", "BBox": box}

@@ -1,4 +1,4 @@
-"""Where on a page's reading order something belongs that has only a box: a field, an annotation, a picture."""
+"""Finds a place in the reading order, and a label, for what has only a box: a field, an annotation, a picture."""
 
 import re
 from math import inf
@@ -16,6 +16,7 @@ RIGHT_REACH: Final = 24.0
 HEIGHT_ABOVE: Final = 14.0
 SLACK: Final = 3.0
 
+MOSTLY: Final = 0.5  # of a box's area, for it to lie in another
 BLANK: Final = re.compile(r"(?:\s*[._…]){3,}")
 
 
@@ -23,7 +24,7 @@ def nearest_slot(box: Box, plan: PagePlan, budget: Budget) -> Slot:
     """The end of the cell or figure that it lies in, or else the nearest line."""
     budget.check()
     for anchor in plan.anchors:
-        if share_within(box, anchor.box) > 0.5:
+        if share_within(box, anchor.box) > MOSTLY:
             return anchor
     lines = [slot for slot in plan.lines if slot.takes_followers]
     return min(lines + plan.anchors, key=lambda slot: distance(slot.box, box), default=plan.end)
@@ -37,18 +38,20 @@ def field_label(
     Words that lie beyond another of the page's `fields` name that one.
     """
     budget.check()
-    efforts = {slot: _label_distance(slot.box, box, is_button) for slot in plan.lines if slot.takes_followers}
-    for slot in sorted([slot for slot, effort in efforts.items() if effort < inf], key=efforts.__getitem__):
+    distances = {
+        slot: _label_distance(slot.box, box, is_button) for slot in plan.lines if slot.takes_followers
+    }
+    for slot in sorted([slot for slot, away in distances.items() if away < inf], key=distances.__getitem__):
         budget.check()
-        is_about = slot.box[0] < box[0] < slot.box[2] and _is_level(slot.box, box)
-        text = _words_before(slot, box, plan) if is_about else BLANK.sub(" ", slot.text)
-        if has_word(text) and (is_about or not _is_parted(slot.box, box, fields)):
+        spans_field = slot.box[0] < box[0] < slot.box[2] and _is_beside(slot.box, box)
+        text = _words_before(slot, box, plan) if spans_field else BLANK.sub(" ", slot.text)
+        if has_word(text) and (spans_field or not _has_field_between(slot.box, box, fields)):
             return slot, text.strip(" :")
     return None, ""
 
 
-def _is_parted(label: Box, field: Box, fields: list[Box]) -> bool:
-    if _is_level(label, field):
+def _has_field_between(label: Box, field: Box, fields: list[Box]) -> bool:
+    if _is_beside(label, field):
         between = (min(label[2], field[2]), label[1], max(label[0], field[0]), label[3])
     else:
         between = (max(label[0], field[0]), label[3], min(label[2], field[2]), field[1])
@@ -57,13 +60,13 @@ def _is_parted(label: Box, field: Box, fields: list[Box]) -> bool:
     )
 
 
-def _is_level(label: Box, field: Box) -> bool:
+def _is_beside(label: Box, field: Box) -> bool:
     return field[1] - SLACK <= (label[1] + label[3]) / 2.0 <= field[3] + SLACK
 
 
 def _label_distance(label: Box, field: Box, is_button: bool) -> float:
     """The distance from a field to a possible label; infinite if it cannot be one."""
-    if _is_level(label, field):
+    if _is_beside(label, field):
         if label[0] < field[0]:
             gap = max(0.0, field[0] - label[2])
             reach = 2.0 * RIGHT_REACH if is_button else LEFT_REACH
@@ -78,6 +81,6 @@ def _label_distance(label: Box, field: Box, is_button: bool) -> float:
 
 def _words_before(slot: Slot, field: Box, plan: PagePlan) -> str:
     """In a line such as "Name ____ Date ____", the words between the field and the blank before its own."""
-    words = [word for source in plan.sources for word in source.words if word.slot is slot]
+    words = [word for word in plan.words() if word.slot is slot]
     phrases = BLANK.split(" ".join([word.text for word in words if word.box[0] < field[0] - SLACK]))
     return next((phrase for phrase in reversed(phrases) if phrase.strip()), "")

@@ -1,4 +1,4 @@
-"""The printed lines of one element to slots, and to the words by which a page's glyphs find them."""
+"""Makes slots for the printed lines of one element, and notes which instructions drew the words of each."""
 
 import re
 from typing import Final
@@ -10,23 +10,24 @@ from unpress.runtime.budget import Budget
 from unpress.tagging.elements import SOFT_HYPHEN, DrawnWords, Element, PagePlan, Slot, Word, add_slot
 
 WORD_GAP: Final = 0.15  # em between two spans
+FIELD_GAP: Final = 1.0  # em, in which a field could stand
 LETTERS: Final = re.compile(r"[^\W\d_]+")
 
 
 class LinePlacer:
-    def __init__(self, element: Element, text: str, budget: Budget) -> None:
+    """The first `label_length` characters, not counting spaces, go to `label`."""
+
+    def __init__(
+        self, element: Element, text: str, label: Slot | None, label_length: int, budget: Budget
+    ) -> None:
         self.element = element
         self.owner = element  # or the formula within it that the latest span belongs to
         self.text = text
+        self.label = label
+        self.label_length = label_length
         self.budget = budget
         self.whole_words: set[str] | None = None
-        self.label: Slot | None = None
-        self.label_length = 0
         self.slot: Slot | None = None  # the latest
-
-    def expect_label(self, label: Slot, length: int) -> None:
-        """Give the first `length` characters, not counting spaces, to the label."""
-        self.label, self.label_length = label, length
 
     def place(self, line: SourceLine, page: PagePlan) -> None:
         previous: Span | None = None
@@ -55,9 +56,8 @@ class LinePlacer:
         return True
 
     def _source(self, span: Span, slot: Slot) -> DrawnWords:
-        source = DrawnWords(
-            span.form_path, span.operator, span.last_operator, [], slot, self.label_length > 0
-        )
+        has_label = self.label_length > 0
+        source = DrawnWords(span.form_path, span.operator, span.last_operator, [], slot, has_label)
         for text, box in span.words:
             taken = min(self.label_length, len(text))
             self.label_length -= taken
@@ -86,4 +86,4 @@ def _gap(previous: Span, span: Span) -> float:
 def _follows(previous: Span, span: Span) -> bool:
     """Whether it is drawn after its neighbour, with no room for a field between them."""
     in_order = previous.form_path == span.form_path and previous.last_operator <= span.operator
-    return in_order and _gap(previous, span) < 1.0
+    return in_order and _gap(previous, span) < FIELD_GAP

@@ -83,17 +83,15 @@ class Structure:
                     self.pages[place.page - 1].drawings.append(add_slot(element, place.bbox))
 
     def _labelled(self, block: Block, label: Element, body: Element) -> None:
-        """The lines of the first paragraph begin with the label, and may be kept on the block about it."""
+        """Add a list item or a note. Its label is printed at the start of its first paragraph's lines."""
         if not block.children:
             return
         first = block.children[0]
         lines = first.lines or block.lines or []
-        if first.type != kinds.PARAGRAPH or not lines:
-            rest = block.children
-        else:
-            rest = block.children[1:]
+        opens_with_text = first.type == kinds.PARAGRAPH and bool(lines)
+        if opens_with_text:
             self._lines(lines, body.add("P"), first.text, label)
-        for inner in rest:
+        for inner in block.children[1:] if opens_with_text else block.children:
             self._block(inner, body)
 
     def _figure(self, block: Block, parent: Element) -> None:
@@ -144,9 +142,8 @@ class Structure:
     ) -> None:
         """`text` is what the lines say, with broken words mended and without their `label`."""
         if lines:
-            placer = LinePlacer(element, text, self.budget)
-            if label is not None:
-                placer.expect_label(add_slot(label), _label_length(lines[0], text))
+            slot, length = (add_slot(label), _label_length(lines[0], text)) if label else (None, 0)
+            placer = LinePlacer(element, text, slot, length, self.budget)
             for line in lines:
                 placer.place(line, self.pages[line.page - 1])
 

@@ -121,9 +121,8 @@ def _tag_bytes(data: bytes, requested: TagOptions, context: Context) -> tuple[by
             document.blocks[:] = [block for block in document.blocks if block.type != COMMENT]
             return _tag_pdf(pdf, data, document, requested, context, report), report
     except OcrError:
-        raise TaggingError(
-            "no page has usable text; give the file a text layer with an OCR tool first"
-        ) from None
+        remedy = "give the file a text layer with an OCR tool first"
+        raise TaggingError(f"no page has usable text; {remedy}") from None
     except objects.QPDF_ERROR as error:
         cause = str(error).rpartition("): ")[2].rpartition(">: ")[2]
         raise DamagedFileError(f"the PDF is too damaged to tag ({cause:.100})") from error

@@ -102,10 +102,8 @@ class _TreeWriter:
 
 
 def _attributes(owner: str, values: dict[str, object]) -> Object:
-    entries = {"O": owner, **values}
-    return Dictionary(
-        {f"/{key}": Name(f"/{each}") if isinstance(each, str) else each for key, each in entries.items()}
-    )
+    entries = {f"/{key}": Name(f"/{each}") if isinstance(each, str) else each for key, each in values.items()}
+    return Dictionary({"/O": Name(f"/{owner}"), **entries})
 
 
 def _search_tree(pdf: Pdf, key: str, entries: list[tuple[object, Object]]) -> Object:

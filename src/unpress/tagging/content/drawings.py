@@ -6,7 +6,7 @@ from unpress.model.boxes import area, distance, padded, share_within, union
 from unpress.model.geometry import Box
 from unpress.runtime.budget import Budget
 from unpress.tagging.content.tracing import Paint
-from unpress.tagging.elements import DECORATION, PagePlan, add_slot
+from unpress.tagging.elements import DECORATION, PagePlan, Slot, add_slot
 from unpress.tagging.figures import Figures
 from unpress.tagging.labels import nearest_slot
 from unpress.tagging.report import TagReport
@@ -22,31 +22,13 @@ INSIDE: Final = 0.6  # of a paint's area
 def assign_drawings(
     paints: list[Paint], page: int, plan: PagePlan, figures: Figures, report: TagReport, budget: Budget
 ) -> None:
-    frames = [
-        (padded(slot.box, FIGURE_MARGIN), slot)
-        for slot in sorted(plan.drawings, key=lambda each: area(each.box))
-    ]
-    loose: list[tuple[Box, list[Paint]]] = []
+    smallest_first = sorted(plan.drawings, key=lambda slot: area(slot.box))
+    frames = [(padded(slot.box, FIGURE_MARGIN), slot) for slot in smallest_first]
     for paint in paints:
-        owner = None
-        for frame, slot in frames:
-            budget.tick()
-            if share_within(paint.box, frame) > INSIDE:
-                owner = slot
-                break
-        paint.owners = [(0, owner or DECORATION)]
-        if owner is None and paint.is_picture and area(paint.box) > 0.0:
-            if (
-                loose
-                and distance(loose[-1][0], paint.box) <= SEAM
-                and _line_up(loose[-1][1][-1].box, paint.box)
-            ):
-                loose[-1][1].append(paint)
-                loose[-1] = (union(loose[-1][0], paint.box), loose[-1][1])
-            else:
-                loose.append((paint.box, [paint]))
+        paint.owners = [(0, _owner_of(paint, frames, budget))]
+    loose = [paint for paint in paints if paint.is_picture and paint.owners[0][1] is DECORATION]
     backgrounds = 0
-    for box, pieces in loose:
+    for box, pieces in _whole_pictures([paint for paint in loose if area(paint.box) > 0.0]):
         if min(box[2] - box[0], box[3] - box[1]) < SMALLEST_PICTURE:
             continue
         budget.check()
@@ -58,9 +40,29 @@ def assign_drawings(
         for piece in pieces:
             piece.owners = [(0, slot)]
     if backgrounds:
-        report.add(
-            "pictures_behind_text", f"pictures behind text were taken for decoration ({backgrounds})", page
-        )
+        detail = f"pictures behind text were taken for decoration ({backgrounds})"
+        report.add("pictures_behind_text", detail, page)
+
+
+def _owner_of(paint: Paint, frames: list[tuple[Box, Slot]], budget: Budget) -> Slot:
+    for frame, slot in frames:
+        budget.tick()
+        if share_within(paint.box, frame) > INSIDE:
+            return slot
+    return DECORATION
+
+
+def _whole_pictures(pieces: list[Paint]) -> list[tuple[Box, list[Paint]]]:
+    """The box and the pieces of each picture. Its strips or tiles are drawn one after another."""
+    pictures: list[tuple[Box, list[Paint]]] = []
+    for piece in pieces:
+        box, earlier = pictures[-1] if pictures else (piece.box, [])
+        if earlier and distance(box, piece.box) <= SEAM and _line_up(earlier[-1].box, piece.box):
+            earlier.append(piece)
+            pictures[-1] = (union(box, piece.box), earlier)
+        else:
+            pictures.append((piece.box, [piece]))
+    return pictures
 
 
 def _line_up(a: Box, b: Box) -> bool:

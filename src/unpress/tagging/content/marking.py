@@ -184,22 +184,20 @@ def _drop_old_marks(traced: TracedStream, edits: Edits) -> None:
 
 
 def _without_structure(tag: bytes, written: bytes, traced: TracedStream) -> bytes | None:
-    """What stands in place of the start of an earlier mark, or None if it may stay."""
+    """The replacement for a BMC or BDC that the file already had: empty to drop it, and None to keep it."""
     if tag == b"/OC":
         return None
     if tag == b"/Artifact":
         return b""
     try:
-        properties = (
-            Object.parse(written) if b"<<" in written else named(traced.category("/Properties"), written)
-        )
+        listed = traced.category("/Properties")
+        properties = Object.parse(written) if b"<<" in written else named(listed, written)
     except PdfError:
         return b""
     if not isinstance(properties, Dictionary) or ("/MCID" not in properties and "/Lang" not in properties):
         return None
-    kept = Dictionary(
-        {key: text for key in KEPT_PROPERTIES if isinstance(text := properties.get(key), pikepdf.String)}
-    )
+    texts = {key: properties.get(key) for key in KEPT_PROPERTIES}
+    kept = Dictionary({key: text for key, text in texts.items() if isinstance(text, pikepdf.String)})
     if language := language_tag(objects.text(properties, "/Lang")):
         kept.Lang = language
     return b"/Span%bBDC" % kept.unparse() if len(kept) else b""

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import Final, Generic, TypeVar
 
-from unpress.model.boxes import distance, holds, padded
+from unpress.model.boxes import distance, holds, padded, touches
 from unpress.model.geometry import Box
+from unpress.pdf.content.visibility.box_index import index_of
 from unpress.pdf.fonts.glyph import ACCENT, BLANK, MARK, SILENT
 from unpress.runtime.budget import Budget
 from unpress.tagging.annotations import Link
@@ -13,32 +14,24 @@ from unpress.tagging.content.tracing import Paint
 from unpress.tagging.elements import DECORATION, DrawnWords, Element, PagePlan, Slot, Word, add_slot
 from unpress.tagging.labels import nearest_slot
 
-BAND_HEIGHT: Final = 16.0  # points
-MOST_BANDS: Final = 1024
 LINE_REACH: Final = 8.0  # points from a line to a space or an unknown glyph that is part of it
-
-WORD_REACH: Final = 1.0
+WORD_REACH: Final = 1.0  # points from a word to a dot or a dash that is part of it
 FILLERS: Final = frozenset(".·…-–—_=")  # of leaders and typed rules, where layout has left them out
 
 Item = TypeVar("Item")
 
 
-class Bands(Generic[Item]):
-    """Things with boxes, to be found by height."""
+class Located(Generic[Item]):
+    """Things on a page, each with its box."""
 
-    def __init__(self, entries: list[tuple[Box, Item]]) -> None:
-        self.bands: defaultdict[int, list[tuple[Box, Item]]] = defaultdict(list)
-        for box, item in entries:
-            for band in range(_band(box[1]), _band(box[3]) + 1):
-                self.bands[band].append((box, item))
+    def __init__(self, entries: list[tuple[Box, Item]], page: Box) -> None:
+        self.entries = entries
+        self.index = index_of([box for box, _ in entries], page)
 
     def near(self, box: Box) -> list[tuple[Box, Item]]:
-        bands = range(_band(box[1]), _band(box[3]) + 1)
-        return [each for band in bands for each in self.bands.get(band, ()) if distance(each[0], box) == 0.0]
-
-
-def _band(y: float) -> int:
-    return int(min(y / BAND_HEIGHT, MOST_BANDS)) if y > 0.0 else 0
+        """Those that touch the box, in their first order."""
+        numbers = sorted({self.index.found[at] for at in range(self.index.find(box))})
+        return [self.entries[number] for number in numbers if touches(self.entries[number][0], box)]
 
 
 class TextOwners:
@@ -56,9 +49,9 @@ class TextOwners:
             for ordinal in range(source.first, source.last + 1):
                 budget.tick()
                 self.sources[source.path, ordinal].append(source)
-        self.links = Bands([(box, link) for link in links for box in link.boxes])
-        self.lines = Bands([(padded(slot.box, LINE_REACH), slot) for slot in plan.lines])
-        self.hidden = Bands([(box, None) for box in hidden])
+        self.links = Located([(box, link) for link in links for box in link.boxes], visible)
+        self.lines = Located([(padded(slot.box, LINE_REACH), slot) for slot in plan.lines], visible)
+        self.hidden = Located([(box, None) for box in hidden], visible)
         self.stray: Slot | None = None
 
     def assign(self, path: tuple[int, ...], paint: Paint, show: Show) -> None:
@@ -68,11 +61,8 @@ class TextOwners:
             return
         links = self.links.near(paint.box)
         slot = sources[0].slot
-        if (
-            links
-            or self.hidden.near(paint.box)
-            or any(source.slot is not slot or source.has_label for source in sources)
-        ):
+        is_mixed = any(source.slot is not slot or source.has_label for source in sources)
+        if is_mixed or links or self.hidden.near(paint.box):
             words = (
                 sources[0].words if len(sources) == 1 else [word for each in sources for word in each.words]
             )
@@ -114,19 +104,17 @@ class TextOwners:
 
     def _owner_without_words(self, paint: Paint, show: Show) -> Slot:
         """Spaces, accents and unknown glyphs join the line that they are in. A second print of it is decoration."""
-        glyphs = [show.font.glyph(code) for code in show.codes]
-        painted = [index for index, glyph in enumerate(glyphs) if glyph.kind not in (BLANK, SILENT)]
-        if not glyphs:
+        if not show.codes:
             return DECORATION
+        kinds = [show.font.glyph(code).kind for code in show.codes]
+        painted = [index for index, kind in enumerate(kinds) if kind not in (BLANK, SILENT)]
         x, y = show.centre(painted[0] if painted else 0)
         point = (x, y, x, y)
         if not holds(self.visible, x, y) or self.hidden.near(point):
             return DECORATION
         lines = [slot for _, slot in self.lines.near(point)]
         line = min(lines, key=lambda slot: distance(slot.box, point), default=None)
-        letters = "".join(
-            [glyphs[index].text for index in painted if glyphs[index].kind not in (ACCENT, MARK)]
-        )
+        letters = "".join([show.texts[index] for index in painted if kinds[index] not in (ACCENT, MARK)])
         if line is not None and not letters:
             return line
         if line is not None and holds(line.box, x, y):
@@ -150,7 +138,7 @@ class TextOwners:
 
 
 def _through_link(link: Link, slot: Slot, word: Word, text: str) -> Slot:
-    """A link holds the text of the first element that it covers, and is described by all that it covers."""
+    """The owner of a glyph under a link. The link takes only one element's glyphs, but notes the text of all."""
     link.texts.append(text if link.word in (None, word) else " " + text)
     link.word = word
     slot.has_link = True

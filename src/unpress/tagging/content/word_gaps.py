@@ -3,6 +3,7 @@
 The words go into the structure as replacement text, so that the page's own text selects and copies as before.
 """
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from unpress.tagging.elements import SOFT_HYPHEN, ContentItem, Element, Slot, add_slot
@@ -31,18 +32,19 @@ def _pieces(line: Slot) -> list[tuple[Slot, list[ContentItem]]]:
     pieces: list[tuple[Slot, list[ContentItem]]] = []
     for is_text, items in groupby(line.items, key=lambda item: isinstance(item, ContentItem)):
         if is_text:
-            pieces.append((line, [item for item in items if isinstance(item, ContentItem)]))
+            pieces.append((line, _content_of(items)))
         else:
             links = [slot for item in items if isinstance(item, Element) for slot in item.kids]
-            slots = [slot for slot in links if isinstance(slot, Slot)]
-            pieces += [
-                (slot, [item for item in slot.items if isinstance(item, ContentItem)]) for slot in slots
-            ]
+            pieces += [(slot, _content_of(slot.items)) for slot in links if isinstance(slot, Slot)]
     return pieces
 
 
+def _content_of(items: Iterable[object]) -> list[ContentItem]:
+    return [item for item in items if isinstance(item, ContentItem)]
+
+
 def _divided(text: str, drawn: list[str], are_links: list[bool]) -> list[str]:
-    """The share of each piece, or none if they do not spell the text. A space stays outside a link if it can."""
+    """The text cut into what each piece draws, with spaces outside links. Empty if the pieces do not spell it."""
     places = [index for index, character in enumerate(text) if character != " "]
     lengths = [len(each.replace(" ", "")) for each in drawn]
     if sum(lengths) != len(places) or not all(lengths):

@@ -6,10 +6,10 @@ from typing import Final
 from pikepdf import Dictionary, Name, Object, Stream
 
 from unpress.pdf.content.operators import END_OF_STREAM
+from unpress.pdf.fonts.composite import Metrics
 from unpress.pdf.fonts.programs.binary import read_short
 from unpress.pdf.fonts.programs.reading import read_program
 from unpress.pdf.fonts.tables import font_tables
-from unpress.pdf.syntax.objects import as_number
 from unpress.tagging import objects
 from unpress.tagging.content.resources import FontUse
 from unpress.tagging.content.view import EngineView
@@ -48,8 +48,12 @@ def descendant_of(font: Object) -> Object:
     return descendants[0] if descendants and isinstance(descendants[0], Dictionary) else font
 
 
+def descriptor_of(font: Object) -> Object:
+    return objects.child(descendant_of(font), "/FontDescriptor")
+
+
 def program_of(font: Object) -> Object | None:
-    descriptor = objects.child(descendant_of(font), "/FontDescriptor")
+    descriptor = descriptor_of(font)
     return next((stream for key in PROGRAM_KEYS if isinstance(stream := descriptor.get(key), Stream)), None)
 
 
@@ -84,55 +88,48 @@ def _glyph_defects(use: FontUse, glyphs: Glyphs, keys: dict[int, str | int], vie
         defects.append("draws its .notdef glyph")
     if any(keys[code] not in glyphs.widths and keys[code] != NOTDEF for code in use.painted):
         defects.append("lacks some of the glyphs that it draws")
-    # For vertical writing, the engine's widths are heights.
-    stated = (
-        _cid_widths(use, view)
-        if use.font.vertical
-        else {code: use.font.glyph(code).width * EM for code in use.painted}
-    )
-    widths = [(stated[code], glyphs.widths.get(keys[code])) for code in use.painted]
+    widths = [(width, glyphs.widths.get(keys[code])) for code, width in _stated_widths(use, view).items()]
     if any(own is not None and abs(width - own) > WIDTH_TOLERANCE for width, own in widths):
         defects.append("states other widths than its glyphs have")
     return defects
 
 
-def _cid_widths(use: FontUse, view: EngineView) -> dict[int, float]:
-    """The width that /W or /DW states for each painted code (9.7.4.3)."""
-    assert use.font.cmap is not None
-    font = view.view(descendant_of(use.dictionary))
-    cids = {code: max(use.font.cmap.cid(code, view.budget), 0) for code in use.painted}
-    widths = dict.fromkeys(cids.values(), font.number("DW", EM))
-    items = iter(font.array("W"))
-    for item in items:
-        view.budget.check()
-        first, following = int(as_number(item, 0.0)), next(items, None)
-        if isinstance(following, list):
-            for cid, each in enumerate(following, first):
-                widths[cid] = as_number(font.source.store.resolve(each), 0.0)
-        else:
-            last, width = int(as_number(following, -1.0)), as_number(next(items, None), 0.0)
-            widths.update({cid: width for cid in cids.values() if first <= cid <= last})
-    return {code: widths[cid] for code, cid in cids.items()}
+def _stated_widths(use: FontUse, view: EngineView) -> dict[int, float]:
+    """The width that the font's dictionary states for each painted code."""
+    if not use.font.vertical:
+        return {code: use.font.glyph(code).width * EM for code in use.painted}
+    # For vertical writing, the engine has read the heights in /W2 instead.
+    metrics, cids = Metrics(view.view(descendant_of(use.dictionary)), False), _cids(use, view)
+    return {code: metrics.stated(cids[code], metrics.default) for code in use.painted}
+
+
+def _cids(use: FontUse, view: EngineView) -> dict[int, int]:
+    cmap = use.font.cmap
+    assert cmap is not None
+    return {code: max(cmap.cid(code, view.budget), 0) for code in use.codes}
+
+
+def _glyph_table(font: Object, glyphs: Glyphs, view: EngineView) -> bytes:
+    """The /CIDToGIDMap of a TrueType program. Empty if each CID is its own glyph index."""
+    return view.data(objects.child(descendant_of(font), "/CIDToGIDMap")) if glyphs.is_truetype else b""
 
 
 def _lists_all_glyphs(font: Object, glyphs: Glyphs, view: EngineView) -> bool:
     """Whether a subset's /CharSet or /CIDSet, if it has one, names every glyph (ISO 14289-1, 7.21.4.2)."""
-    descendant = descendant_of(font)
-    descriptor = objects.child(descendant, "/FontDescriptor")
+    descriptor = descriptor_of(font)
     if "/CharSet" in descriptor:
         listed = set(objects.text(descriptor, "/CharSet").replace("/", " ").split()) | {NOTDEF}
         return listed == {name for name in glyphs.widths if isinstance(name, str)} | {NOTDEF}
     if "/CIDSet" not in descriptor:
         return True
     bits = view.data(objects.child(descriptor, "/CIDSet"))
-    table = view.data(objects.child(descendant, "/CIDToGIDMap")) if glyphs.is_truetype else b""
+    table = _glyph_table(font, glyphs, view)
     cids = {cid for cid in glyphs.widths if isinstance(cid, int)}
     if table:
         drawn = cids - {0}
         cids = {cid for cid in range(min(len(table) // 2, MOST_CIDS)) if read_short(table, 2 * cid) in drawn}
-    return cids - {0} == {
-        cid for cid in range(1, min(8 * len(bits), MOST_CIDS)) if bits[cid >> 3] & 0x80 >> (cid & 7)
-    }
+    stated = {cid for cid in range(1, min(8 * len(bits), MOST_CIDS)) if bits[cid >> 3] & 0x80 >> (cid & 7)}
+    return cids - {0} == stated
 
 
 def _differences(font: Object) -> dict[int, str]:
@@ -195,9 +192,8 @@ def _truetype_keys(use: FontUse, glyphs: Glyphs, view: EngineView) -> dict[int, 
     keys: dict[int, str | int] = {}
     if _is_symbolic(use.dictionary) or "/Encoding" not in use.dictionary:
         for code in use.codes:
-            keys[code] = (
-                max(symbols.get(page + code, 0) for page in SYMBOL_PAGES) or macintosh.get(code) or -1
-            )
+            symbol = max(symbols.get(page + code, 0) for page in SYMBOL_PAGES)
+            keys[code] = symbol or macintosh.get(code) or -1
         return keys
     for code, name in _glyph_names(use, view).items():
         character = toUnicode(str(name))[:1] or "\0"
@@ -225,16 +221,8 @@ def _truetype_defects(font: Object, glyphs: Glyphs) -> list[str]:
 
 
 def _cid_keys(use: FontUse, glyphs: Glyphs, view: EngineView) -> dict[int, str | int]:
-    cmap = use.font.cmap
-    assert cmap is not None
-    cids = {code: max(cmap.cid(code, view.budget), 0) for code in use.codes}
-    table = (
-        view.data(objects.child(descendant_of(use.dictionary), "/CIDToGIDMap")) if glyphs.is_truetype else b""
-    )
-    return {
-        code: (read_short(table, 2 * cid) or (-1 if cid else 0)) if table else cid
-        for code, cid in cids.items()
-    }
+    table, cids = _glyph_table(use.dictionary, glyphs, view), _cids(use, view).items()
+    return {code: (read_short(table, 2 * cid) or (-1 if cid else 0)) if table else cid for code, cid in cids}
 
 
 def _cmap_defects(use: FontUse, view: EngineView) -> list[str]:
@@ -251,9 +239,8 @@ def _cmap_defects(use: FontUse, view: EngineView) -> list[str]:
     mode = re.search(rb"/WMode\s+(\d)", source)
     used = re.findall(r"/(\S{1,64})\s+usecmap", source.decode("latin-1"))
     if "/UseCMap" in stream:
-        used.append(
-            objects.name(stream, "/UseCMap") or objects.name(stream.UseCMap, "/CMapName") or "unnamed"
-        )
+        base = objects.name(stream, "/UseCMap") or objects.name(stream.UseCMap, "/CMapName")
+        used.append(base or "unnamed")
     is_sound = (
         own[:2] == stated[:2]
         and own[2] <= stated[2]
@@ -265,8 +252,5 @@ def _cmap_defects(use: FontUse, view: EngineView) -> list[str]:
 
 def _collection(holder: Object) -> tuple[str, str, int]:
     info = objects.child(holder, "/CIDSystemInfo")
-    return (
-        objects.text(info, "/Registry"),
-        objects.text(info, "/Ordering"),
-        objects.integer(info, "/Supplement"),
-    )
+    registry, ordering = objects.text(info, "/Registry"), objects.text(info, "/Ordering")
+    return registry, ordering, objects.integer(info, "/Supplement")

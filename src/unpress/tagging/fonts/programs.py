@@ -7,17 +7,17 @@ from typing import Any, Final
 
 from unpress.model.errors import FATAL
 from unpress.pdf.fonts.programs.binary import read_long, read_short
+from unpress.pdf.fonts.programs.outlines import CHARSTRING_KEY, EEXEC_KEY, RANDOM_BYTES
 from unpress.pdf.fonts.programs.reading import SFNT_SIGNATURES
 from unpress.pdf.fonts.programs.sfnt import MOST_SUBTABLES, read_subtable, table_offsets
 from unpress.runtime.budget import Budget
 
 EM: Final = 1000.0
 # Adobe Type 1 Font Format, chapters 6 and 7
-EEXEC_KEY: Final = 55665
-CHARSTRING_KEY: Final = 4330
 CHARSTRING: Final = re.compile(rb"/([^\s/]{1,127})\s+(\d{1,5})\s+(?:RD|-\|) ")
 FONT_MATRIX: Final = re.compile(rb"/FontMatrix\s*\[\s*(\d*\.\d+)")
-WIDTH_BYTES: Final = 32
+WIDTH_BYTES: Final = 32  # at the start of a charstring, which hold its width
+BYTES_PER_CHECK: Final = 1 << 16
 HSBW: Final = 13
 ESCAPE: Final = 12
 DIVIDE: Final = 12
@@ -33,21 +33,18 @@ class Glyphs:
 
     widths: dict[str | int, float] = field(default_factory=dict)
     is_truetype: bool = False
-    character_maps: dict[tuple[int, int], dict[int, int]] = field(
-        default_factory=dict
-    )  # by platform and encoding
+    # By platform and encoding
+    character_maps: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
 
 
 def read_glyphs(data: bytes, budget: Budget) -> Glyphs:
-    if data[:4] in SFNT_SIGNATURES:
-        tables = table_offsets(data)
-        glyphs = (
-            _read_compact(data[tables[b"CFF "] :], budget)
-            if b"CFF " in tables
-            else _read_truetype(data, tables, budget)
-        )
-    else:
+    tables = table_offsets(data) if data[:4] in SFNT_SIGNATURES else None
+    if tables is None:
         glyphs = _read_compact(data, budget) if data.startswith(b"\1") else _read_type1(data, budget)
+    elif b"CFF " in tables:
+        glyphs = _read_compact(data[tables[b"CFF "] :], budget)
+    else:
+        glyphs = _read_truetype(data, tables, budget)
     if not glyphs.widths:
         raise UnreadableProgramError
     return glyphs
@@ -97,7 +94,7 @@ def _read_compact(data: bytes, budget: Budget) -> Glyphs:
 
 
 def _compact_width(charstring: Any, budget: Budget) -> float:
-    """It is the odd operand of the first operator that clears the stack (Adobe Technical Note 5177, 4.1).
+    """A Type 2 glyph's width: the extra operand of its first operator (Adobe Technical Note 5177, 4.1).
 
     The font's default and nominal widths lose their fractions, as they do in veraPDF.
     """
@@ -133,12 +130,12 @@ def _read_type1(data: bytes, budget: Budget) -> Glyphs:
         digits = b"".join(hexadecimal[0].split())
         secret = bytes.fromhex(digits[: len(digits) & ~1].decode())
     pieces, key = [], EEXEC_KEY
-    for start in range(0, len(secret), 1 << 16):
+    for start in range(0, len(secret), BYTES_PER_CHECK):
         budget.check()
-        piece, key = decrypt(secret[start : start + (1 << 16)], key)
+        piece, key = decrypt(secret[start : start + BYTES_PER_CHECK], key)
         pieces.append(piece)
     private = b"".join(pieces)
-    padding = int(stated[1]) if (stated := re.search(rb"/lenIV\s+(\d)", private)) else 4
+    padding = int(stated[1]) if (stated := re.search(rb"/lenIV\s+(\d)", private)) else RANDOM_BYTES
     scale = EM * float(matrix[1]) if (matrix := FONT_MATRIX.search(clear)) else 1.0
     glyphs = Glyphs()
     position = private.find(b"/CharStrings")

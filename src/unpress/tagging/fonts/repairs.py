@@ -1,4 +1,4 @@
-"""Mends what a font's dictionary can tell without changing a pixel, and reports the rest (ISO 14289-1, 7.21)."""
+"""Repairs a font's dictionary where that changes no pixel, and reports its other faults (ISO 14289-1, 7.21)."""
 
 import re
 from typing import Final
@@ -10,7 +10,7 @@ from unpress.pdf.fonts.glyph import is_usable
 from unpress.tagging import objects
 from unpress.tagging.content.resources import FontUse
 from unpress.tagging.content.view import EngineView
-from unpress.tagging.fonts.checks import descendant_of, font_defects, program_of
+from unpress.tagging.fonts.checks import descendant_of, descriptor_of, font_defects, program_of
 from unpress.tagging.report import TagReport
 
 SUBSET_PREFIX: Final = re.compile(r"^[A-Z]{6}\+")
@@ -43,7 +43,7 @@ def settle_fonts(
         name = SUBSET_PREFIX.sub("", objects.name(font, "/BaseFont"))
         subject = f"the font {name}" if name else "a font with no name"
         if not keep_lists:
-            objects.remove(objects.child(descendant_of(font), "/FontDescriptor"), "/CharSet", "/CIDSet")
+            objects.remove(descriptor_of(font), "/CharSet", "/CIDSet")
         is_embedded = program_of(font) is not None
         if is_embedded or objects.name(font, "/Subtype") == "Type3":
             for defect in font_defects(use, view):
@@ -51,9 +51,8 @@ def settle_fonts(
         elif use.painted:
             faults.setdefault(("font_not_embedded", f"{subject} is not embedded"), use.page)
         if not _map_to_unicode(pdf, use, font.objgen in for_fields, view):
-            faults.setdefault(
-                ("unmapped_glyphs", f"{subject} draws glyphs whose meaning is unknown"), use.page
-            )
+            detail = f"{subject} draws glyphs whose meaning is unknown"
+            faults.setdefault(("unmapped_glyphs", detail), use.page)
         descendant = descendant_of(font)
         if is_embedded and objects.name(descendant, "/Subtype") == "CIDFontType2":
             descendant.CIDToGIDMap = descendant.get("/CIDToGIDMap") or Name.Identity
@@ -86,14 +85,12 @@ def _unicode_map(use: FontUse, texts: dict[int, str]) -> str:
     for code, text in texts.items():
         length = min([length for length, low, high in spaces if low <= code <= high], default=spaces[0][0])
         if text:
-            characters.append(
-                f"<{code:0{2 * length}X}> <{text.encode('utf-16-be', 'replace').hex().upper()}>"
-            )
+            units = text.encode("utf-16-be", "replace").hex().upper()
+            characters.append(f"<{code:0{2 * length}X}> <{units}>")
     return UNICODE_MAP.format(sections=_sections("codespacerange", ranges) + _sections("bfchar", characters))
 
 
 def _sections(kind: str, entries: list[str]) -> str:
-    parts = [
-        entries[start : start + ENTRIES_PER_SECTION] for start in range(0, len(entries), ENTRIES_PER_SECTION)
-    ]
+    starts = range(0, len(entries), ENTRIES_PER_SECTION)
+    parts = [entries[start : start + ENTRIES_PER_SECTION] for start in starts]
     return "".join(["\n".join([f"{len(part)} begin{kind}", *part, f"end{kind}\n"]) for part in parts])
