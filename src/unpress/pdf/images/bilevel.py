@@ -30,16 +30,8 @@ def decode_bilevel(
     settings = [f"/{key} {parameters.integer(key)}" for key in FAX_NUMBERS if parameters.has(key)]
     settings += [f"/{key} true" for key in FAX_FLAGS if parameters.flag(key)]
     settings += ["/JBIG2Globals 6 0 R"] if shared else []
-    file = WRAPPER % (
-        width,
-        height,
-        codec.encode(),
-        "".join(settings).encode(),
-        len(data),
-        data,
-        len(shared),
-        shared,
-    )
+    entries = "".join(settings).encode()
+    file = WRAPPER % (width, height, codec.encode(), entries, len(data), data, len(shared), shared)
     if store.image_decoder is None:
         store.image_decoder = Confined(bytes, b"", store.budget.limits)
     try:

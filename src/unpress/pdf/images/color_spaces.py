@@ -1,5 +1,6 @@
 """The colour space of an image (8.6), and its samples as gray or RGB. Profiles and calibration are not applied."""
 
+from functools import reduce
 from typing import Final, NamedTuple
 
 from PIL import Image, ImageChops
@@ -32,10 +33,7 @@ class ColorSpace(NamedTuple):
             picture.putpalette(self.palette)
             return picture
         if self.family == "inks":  # shown as gray, as dark as the heaviest ink
-            darkest = bands[0]
-            for band in bands[1:]:
-                darkest = ImageChops.lighter(darkest, band)
-            return ImageChops.invert(darkest)
+            return ImageChops.invert(reduce(ImageChops.lighter, bands))
         if self.family == "lab":
             return Image.merge("LAB", bands).convert("RGB")
         picture = Image.merge(MODES[self.components], bands)
@@ -43,6 +41,7 @@ class ColorSpace(NamedTuple):
 
 
 GRAY: Final = ColorSpace("device", 1)
+RGB: Final = ColorSpace("device", 3)
 
 
 def read_color_space(
@@ -76,11 +75,9 @@ def read_color_space(
 
 
 def _palette(base: ColorSpace, table: bytes) -> bytes:
-    size = PALETTE_SIZE * base.components
-    table = table[:size].ljust(size, b"\0")
-    bands = [
-        Image.frombytes("L", (PALETTE_SIZE, 1), table[at :: base.components]) for at in range(base.components)
-    ]
+    count = base.components
+    table = table[: PALETTE_SIZE * count].ljust(PALETTE_SIZE * count, b"\0")
+    bands = [Image.frombytes("L", (PALETTE_SIZE, 1), table[at::count]) for at in range(count)]
     return base.to_picture(bands).convert("RGB").tobytes()
 
 

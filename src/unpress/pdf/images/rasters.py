@@ -1,12 +1,13 @@
 """An image's samples (8.9.3) and masks (8.9.6) as a Pillow picture."""
 
 import io
+import math
 from typing import Final
 
 from PIL import Image, ImageChops
 
 from unpress.model.errors import LimitError
-from unpress.pdf.content.graphics.inline_images import entry, whole_number
+from unpress.pdf.content.graphics.inline_images import entry, is_stencil, size_of, whole_number
 from unpress.pdf.images.bilevel import BILEVEL_CODECS, decode_bilevel
 from unpress.pdf.images.color_spaces import GRAY, ColorSpace, read_color_space
 from unpress.pdf.syntax.filters import decode_until_image
@@ -15,16 +16,15 @@ from unpress.pdf.syntax.objects import Dictionary
 DEPTHS: Final = (1, 2, 4, 8, 16)
 OPAQUE: Final = 255
 CODEC_BYTES_PER_PIXEL: Final = 4  # OpenJPEG keeps each sample in 32 bits
+COMPRESSION_LEVEL: Final = 3
 
 
 def read_raster(
     image: Dictionary, data: bytes, codec: str, parameters: Dictionary, spaces: Dictionary
 ) -> Image.Image | None:
     """`codec` is the filter that `data` is still under, if any. A stencil comes out black on white."""
-    is_bilevel = entry(image, "ImageMask", "IM") is True or codec in BILEVEL_CODECS
-    space = read_color_space(entry(image, "ColorSpace", "CS"), spaces, image) or (
-        GRAY if is_bilevel else None
-    )
+    default = GRAY if _is_bilevel(image, codec) else None
+    space = read_color_space(entry(image, "ColorSpace", "CS"), spaces, image) or default
     bands = _read_bands(image, data, codec, parameters, space.components) if space else []
     if space is None or not bands:
         return None
@@ -39,21 +39,25 @@ def read_raster(
     return picture
 
 
+def as_png(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "PNG", compress_level=COMPRESSION_LEVEL)
+    return file.getvalue()
+
+
+def _is_bilevel(image: Dictionary, codec: str) -> bool:
+    return is_stencil(image) or codec in BILEVEL_CODECS
+
+
 def _depth(image: Dictionary, codec: str) -> int:
-    if entry(image, "ImageMask", "IM") is True or codec in BILEVEL_CODECS:
-        return 1
-    return whole_number(image, "BitsPerComponent", "BPC") or 8
+    return 1 if _is_bilevel(image, codec) else whole_number(image, "BitsPerComponent", "BPC") or 8
 
 
 def _read_bands(
     image: Dictionary, data: bytes, codec: str, parameters: Dictionary, components: int
 ) -> list[Image.Image]:
     """Each component's samples, a byte apiece, as they are stored. None of them if they cannot be read."""
-    width, height, depth = (
-        whole_number(image, "Width", "W"),
-        whole_number(image, "Height", "H"),
-        _depth(image, codec),
-    )
+    (width, height), depth = size_of(image), _depth(image, codec)
     if not (width and height and data and depth in DEPTHS):
         return []
     budget = image.source.store.budget
@@ -104,7 +108,7 @@ def _read_alpha(image: Dictionary, bands: list[Image.Image]) -> Image.Image | No
     mask = image.child("Mask") if soft_mask.is_empty() else soft_mask
     if mask.is_empty():
         return _keyed_alpha(list(image.numbers("Mask")), bands)
-    pixels = whole_number(mask, "Width", "W") * whole_number(mask, "Height", "H")
+    pixels = math.prod(size_of(mask))
     limits = mask.source.store.budget.limits
     if pixels > min(limits.max_pdf_stream_size, limits.max_image_pixels):
         return None  # it would only be scaled down to the image's size
@@ -124,7 +128,6 @@ def _keyed_alpha(ranges: list[float], bands: list[Image.Image]) -> Image.Image |
         return None
     alpha = Image.new("L", bands[0].size)
     for band, low, high in zip(bands, ranges[::2], ranges[1::2]):
-        alpha = ImageChops.lighter(
-            alpha, band.point([0 if low <= level <= high else OPAQUE for level in range(256)])
-        )
+        outside = band.point([0 if low <= level <= high else OPAQUE for level in range(256)])
+        alpha = ImageChops.lighter(alpha, outside)
     return alpha

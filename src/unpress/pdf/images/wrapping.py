@@ -4,8 +4,8 @@ import struct
 import zlib
 from typing import Final
 
-from unpress.pdf.content.graphics.inline_images import whole_number
-from unpress.pdf.images.color_spaces import read_color_space
+from unpress.pdf.content.graphics.inline_images import size_of
+from unpress.pdf.images.color_spaces import GRAY, RGB, read_color_space
 from unpress.pdf.syntax.filters import apply_filters, raw_data
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
 from unpress.pdf.syntax.predictors import FIRST_PNG
@@ -23,12 +23,7 @@ def wrap_image(image: Dictionary) -> bytes:
     space = read_color_space(image.get("ColorSpace"), EMPTY, image)
     if not filters or filters[-1] not in ("DCTDecode", "FlateDecode") or image.stream_start < 0:
         return b""
-    if (
-        space is None
-        or space.family != "device"
-        or space.components not in PNG_COLOR_TYPES
-        or image.has("Decode")
-    ):
+    if space is None or space not in (GRAY, RGB) or image.has("Decode"):
         return b""
     data = raw_data(image)
     if len(filters) > 1:
@@ -39,7 +34,7 @@ def wrap_image(image: Dictionary) -> bytes:
             return b""
     if filters[-1] == "DCTDecode":
         return data.lstrip()
-    width, height = whole_number(image, "Width", "W"), whole_number(image, "Height", "H")
+    width, height = size_of(image)
     parameters = as_dictionary(settings[len(filters) - 1]) if len(settings) >= len(filters) else EMPTY
     predictor = parameters.integer("Predictor", 1)
     if image.integer("BitsPerComponent") != 8 or 1 < predictor < FIRST_PNG:
@@ -50,9 +45,7 @@ def wrap_image(image: Dictionary) -> bytes:
 def _png(data: bytes, width: int, height: int, components: int) -> bytes:
     header = struct.pack(">IIBB3x", width, height, 8, PNG_COLOR_TYPES[components])
     chunks = [b"IHDR" + header, b"IDAT" + data, b"IEND"]
-    framed = [
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
-    ]
+    framed = [struct.pack(f">I{len(each)}sI", len(each) - 4, each, zlib.crc32(each)) for each in chunks]
     return b"".join([b"\x89PNG\r\n\x1a\n", *framed])
 
 

@@ -25,11 +25,20 @@ LARGEST_SIDE: Final = 1 << 24
 
 
 def entry(image: Dictionary, name: str, short_name: str) -> object:
+    """An inline image may abbreviate its keys."""
     return image.get(short_name if image.has(short_name) else name)
 
 
 def whole_number(image: Dictionary, name: str, short_name: str) -> i64:
     return min(max(image.integer(short_name if image.has(short_name) else name), 0), LARGEST_SIDE)
+
+
+def size_of(image: Dictionary) -> tuple[i64, i64]:
+    return whole_number(image, "Width", "W"), whole_number(image, "Height", "H")
+
+
+def is_stencil(image: Dictionary) -> bool:
+    return entry(image, "ImageMask", "IM") is True
 
 
 def read_inline_image(scanner: Scanner, resources: Resources) -> tuple[Dictionary, i64, i64]:
@@ -64,9 +73,8 @@ def _known_size(image: Dictionary, resources: Resources) -> i64:
     family = space[0] if isinstance(space, list) and space else space
     components: i64 = COMPONENTS.get(family, 0) if isinstance(family, str) else 1
     bits = min(max(whole_number(image, "BitsPerComponent", "BPC"), 1), 16)
-    return (
-        (whole_number(image, "Width", "W") * components * bits + 7) // 8 * whole_number(image, "Height", "H")
-    )
+    width, height = size_of(image)
+    return (width * components * bits + 7) // 8 * height
 
 
 def _find_end(scanner: Scanner, position: i64, filters: object) -> i64:

@@ -35,9 +35,9 @@ class Path:
         self.slivers: Final = Boxes()  # other subpaths that are as thin as a rule, such as a mitred border
         self.drawing: Box = nowhere()  # bounds the remaining subpaths
         self.curves: Box = nowhere()  # bounds the subpaths that have curves or slants
-        self.bare_rectangles: i64 = 0  # the last ones, whose sides are noted only if they are needed
+        self.bare_rectangles: i64 = 0  # how many of the last rectangles are not yet in `sides`
         self.drawing_subpaths: i64 = 0
-        self.is_rounded_box = False  # of the last of those
+        self.is_rounded_box = False  # whether the last subpath in `drawing` is one
         self.is_clip = False
         self.start_x = 0.0
         self.start_y = 0.0
@@ -170,9 +170,8 @@ class Path:
         if self.segments == 0:
             self.box = (self.x, self.y, self.x, self.y)
         self.box = union(self.box, (x, y, x, y))
-        self.double_area += (self.x - self.start_x) * (y - self.start_y) - (x - self.start_x) * (
-            self.y - self.start_y
-        )
+        start_x, start_y = self.start_x, self.start_y
+        self.double_area += (self.x - start_x) * (y - start_y) - (x - start_x) * (self.y - start_y)
         self.segments += 1
         self.x = x
         self.y = y
@@ -257,9 +256,8 @@ class Path:
                 kind = LINE if half <= THICKEST_RULE or _is_thin(box) else FILL
                 self.canvas.add_shape(kind, box, state.clip, state.stroke_color, kind == FILL and opaque)
         if not is_void(self.curves):
-            self.canvas.add_shape(
-                DRAWING, grown(self.curves, half, half), state.clip, state.stroke_color, False, True
-            )
+            outline = grown(self.curves, half, half)
+            self.canvas.add_shape(DRAWING, outline, state.clip, state.stroke_color, False, True)
 
     def _clip(self, state: GraphicsState) -> None:
         if self.rectangles.count != 1 or self.slivers.count or not is_void(self.drawing):

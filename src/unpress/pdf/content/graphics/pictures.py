@@ -1,10 +1,10 @@
 """Places images (8.9) on the page. Their data is touched only when images are being extracted."""
 
-from typing import final
+from typing import Final, final
 
 from unpress.model.page import LINE, Picture
 from unpress.pdf.content.canvas import Canvas
-from unpress.pdf.content.graphics.inline_images import entry, read_inline_image, whole_number
+from unpress.pdf.content.graphics.inline_images import is_stencil, read_inline_image, size_of
 from unpress.pdf.content.graphics.paths import THICKEST_RULE
 from unpress.pdf.content.plane import bounds, is_axis_aligned
 from unpress.pdf.content.resources import Resources, XObject
@@ -13,6 +13,9 @@ from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.syntax.objects import Dictionary
 from unpress.pdf.syntax.store import BYTES_PER_NODE
 from unpress.runtime.context import Context
+
+MOST_RULE_PIXELS: Final = 4  # Distiller and dvips draw rules as stretched pixels
+UNDECODABLE: Final = "an image is damaged, or of a kind that cannot be decoded"
 
 
 @final
@@ -40,20 +43,16 @@ class Pictures:
         if not state.fill_shows():
             return None
         box = bounds((0.0, 0.0, 1.0, 1.0), state.matrix)
-        if min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE:
-            # Distiller and dvips draw rules as stretched pixels.
-            is_pixel = whole_number(image, "Width", "W") * whole_number(image, "Height", "H") <= 4
-            if is_pixel or entry(image, "ImageMask", "IM") is True:
-                self.canvas.add_shape(LINE, box, state.clip, state.fill_color, False)
-                return None
+        width, height = size_of(image)
+        is_thin = min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE
+        if is_thin and (width * height <= MOST_RULE_PIXELS or is_stencil(image)):
+            self.canvas.add_shape(LINE, box, state.clip, state.fill_color, False)
+            return None
         is_upright = is_axis_aligned(state.matrix)
         opaque = is_upright and state.paints_opaque(state.fill_alpha) and not _has_mask(image)
         picture = self.canvas.add_picture(box, state.clip, opaque)
         if picture is not None:
-            picture.unclipped = box
-            picture.pixels = float(whole_number(image, "Width", "W")) * float(
-                whole_number(image, "Height", "H")
-            )
+            picture.unclipped, picture.pixels = box, float(width * height)
         return picture
 
     def _extract(self, image: Dictionary, inline_data: bytes | None, resources: Resources) -> str:
@@ -72,12 +71,9 @@ class Pictures:
     def _name(self, picture: Picture, name: str) -> None:
         picture.name = name
         if not name:
-            self.canvas.faults["unreadable_image"] = (
-                "an image is damaged, or of a kind that cannot be decoded"
-            )
+            self.canvas.faults["unreadable_image"] = UNDECODABLE
 
 
 def _has_mask(image: Dictionary) -> bool:
     """Whether any of it may let the page show through (8.9.6)."""
-    is_stencil = entry(image, "ImageMask", "IM") is True
-    return is_stencil or image.has("SMask") or image.has("Mask") or image.integer("SMaskInData") != 0
+    return is_stencil(image) or image.has("SMask") or image.has("Mask") or image.integer("SMaskInData") != 0
