@@ -10,7 +10,7 @@ from support.vision import PARAGRAPH, SENTENCES, codes, file_of, image_of, needs
 
 import unpress
 from unpress.runtime.budget import Budget
-from unpress.vision.frames import FrameReader
+from unpress.vision.frames import decode_frame, survey_frames
 from unpress.vision.image_files import ImagePixels
 from unpress.vision.scheduling import Deadline, PageFailure
 
@@ -121,10 +121,9 @@ def test_a_mutated_image_is_decoded_or_refused(variant):
         data = bytearray(original)
         for _ in range(3):
             data[chance.randrange(200)] = chance.randrange(256)
-        reader = FrameReader(bytes(data))
         try:
-            frames, is_cut = reader.survey(unpress.Limits(max_image_pixels=1_000_000))
-            refused += is_cut or len(reader.decode(frames[0].place, (40, 30), "L")) != 40 * 30
+            frames, is_cut = survey_frames(bytes(data), unpress.Limits(max_image_pixels=1_000_000))
+            refused += is_cut or len(decode_frame(bytes(data), frames[0].place, (40, 30), "L")) != 40 * 30
         except (unpress.LimitError, PageFailure):
             refused += 1
     assert refused

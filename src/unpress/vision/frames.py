@@ -1,20 +1,23 @@
-"""Decodes the frames of an image file, and embedded pictures, with Pillow. It runs in a confined process."""
+"""Decodes the frames of an image file, and embedded pictures, with Pillow. It runs in a confined process.
+
+`Confined` gives each function its file first. For pictures that is empty, since one process decodes them all.
+"""
 
 import io
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Final, NamedTuple, cast
 
 from PIL import ExifTags, Image
 
-from unpress.model.errors import LimitError
 from unpress.model.geometry import Box
 from unpress.model.limits import Limits
 from unpress.runtime.budget import Budget
 from unpress.sources import signatures
-from unpress.vision.pixels import Mode, Sizing, bounded_size
+from unpress.vision.pixels import Mode, Sizing, bounded_size, check_pixels
 from unpress.vision.scheduling import DamagedPage
 
 Decoder = Callable[[io.BytesIO], Image.Image]
@@ -64,75 +67,63 @@ class ImageFrame(NamedTuple):
     scale: float  # pixels a point
 
 
-class FrameReader:
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-
-    def survey(self, limits: Limits) -> tuple[list[ImageFrame], bool]:
-        """The frames that are pages, and whether damage hides later ones. None is decoded."""
-        budget = Budget(limits)
-        frames: list[ImageFrame] = []
-        place = 0
-        try:
-            image = _open(self.data)
-            while True:
-                budget.hold_nodes(FRAME_WEIGHT)
-                if image.width * image.height > limits.max_image_pixels:
-                    raise LimitError("max_image_pixels", limits.max_image_pixels)
-                if not (place and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL):
-                    width, height = _size_in_points(image)
-                    frames.append(ImageFrame(place, width, height, max(image.size) / max(width, height)))
-                place += 1
-                if not _seek_tiff(image, place):
-                    return frames, False
-        except DAMAGE:
-            return frames, True
-
-    def decode(self, place: int, size: tuple[int, int], mode: Mode) -> bytes:
-        try:
-            image = _open(self.data)
-            image.seek(place)
-            image.draft(None, (max(size) * image.width // max(image.size) + 1, 1))
-            turn = TURNS.get(_orientation(image))
-            flat = _flatten(image, mode)
-        except DAMAGE as error:
-            raise DamagedPage(f"the image cannot be decoded ({error})") from None
-        del image
-        upright = flat if turn is None else flat.transpose(turn)
-        return upright.resize(size, Image.Resampling.BICUBIC).tobytes()
+def survey_frames(data: bytes, limits: Limits) -> tuple[list[ImageFrame], bool]:
+    """The frames that are pages, and whether damage hides later ones. None is decoded."""
+    budget = Budget(limits)
+    frames: list[ImageFrame] = []
+    place = 0
+    try:
+        image = _open(data)
+        while True:
+            budget.hold_nodes(FRAME_WEIGHT)
+            check_pixels(image.width * image.height, limits)
+            if not (place and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL):
+                width, height = _size_in_points(image)
+                frames.append(ImageFrame(place, width, height, max(image.size) / max(width, height)))
+            place += 1
+            if not _seek_tiff(image, place):
+                return frames, False
+    except DAMAGE:
+        return frames, True
 
 
-class PictureDecoder:
-    """Decodes one embedded picture after another."""
+def decode_frame(data: bytes, place: int, size: tuple[int, int], mode: Mode) -> bytes:
+    try:
+        image = _open(data)
+        image.seek(place)
+        image.draft(None, (max(size) * image.width // max(image.size) + 1, 1))
+        turn = TURNS.get(_orientation(image))
+        flat = _flatten(image, mode)
+    except DAMAGE as error:
+        raise DamagedPage(f"the image cannot be decoded ({error})") from None
+    del image
+    upright = flat if turn is None else flat.transpose(turn)
+    return upright.resize(size, Image.Resampling.BICUBIC).tobytes()
 
-    def __init__(self, _: bytes) -> None:
-        pass
 
-    def decode(
-        self, data: bytes, crop: Box, is_in_points: bool, sizing: Sizing, mode: Mode, limits: Limits
-    ) -> tuple[tuple[int, int], bytes]:
-        """The size and the pixels of what shows of the first frame. `sizing` is given pixels for points."""
-        try:
-            image = _open(data)
-            if image.width * image.height > limits.max_image_pixels:
-                raise LimitError("max_image_pixels", limits.max_image_pixels)
-            whole = _printed_size(image) if is_in_points else (1.0, 1.0)
-            left, top, right, bottom = (min(max(cut / side, 0.0), 1.0) for cut, side in zip(crop, whole * 2))
-            width, height = image.width * (1 - left - right), image.height * (1 - top - bottom)
-            if min(width, height) < 1:
-                return (1, 1), Image.new(mode, (1, 1)).tobytes()
-            size = bounded_size(width, height, sizing(width, height, 1.0))
-            image.draft(
-                mode, (int(image.width * size[0] / width) or 1, int(image.height * size[1] / height) or 1)
-            )
-            turn = TURNS.get(_orientation(image))
-            flat = _flatten(image, mode)
-        except DAMAGE as error:
-            raise DamagedPage(f"the picture cannot be decoded ({error})") from None
-        box = (left * flat.width, top * flat.height, (1 - right) * flat.width, (1 - bottom) * flat.height)
-        shown = flat.resize(size, Image.Resampling.LANCZOS if size[0] > width else Image.Resampling.BOX, box)
-        shown = shown if turn is None else shown.transpose(turn)
-        return shown.size, shown.tobytes()
+def decode_picture(
+    _: bytes, data: bytes, crop: Box, is_in_points: bool, sizing: Sizing, mode: Mode, limits: Limits
+) -> tuple[tuple[int, int], bytes]:
+    """The size and the pixels of what shows of the first frame. `sizing` is given pixels for points."""
+    try:
+        image = _open(data)
+        check_pixels(image.width * image.height, limits)
+        whole = _printed_size(image) if is_in_points else (1.0, 1.0)
+        left, top, right, bottom = (min(max(cut / side, 0.0), 1.0) for cut, side in zip(crop, whole * 2))
+        width, height = image.width * (1 - left - right), image.height * (1 - top - bottom)
+        if min(width, height) < 1:
+            return (1, 1), Image.new(mode, (1, 1)).tobytes()
+        size = bounded_size(width, height, sizing(width, height, 1.0))
+        across, down = int(image.width * size[0] / width), int(image.height * size[1] / height)
+        image.draft(mode, (across or 1, down or 1))
+        turn = TURNS.get(_orientation(image))
+        flat = _flatten(image, mode)
+    except DAMAGE as error:
+        raise DamagedPage(f"the picture cannot be decoded ({error})") from None
+    box = (left * flat.width, top * flat.height, (1 - right) * flat.width, (1 - bottom) * flat.height)
+    shown = flat.resize(size, Image.Resampling.LANCZOS if size[0] > width else Image.Resampling.BOX, box)
+    shown = shown if turn is None else shown.transpose(turn)
+    return shown.size, shown.tobytes()
 
 
 def _printed_size(image: Image.Image) -> tuple[float, float]:
@@ -146,7 +137,13 @@ def heic_package() -> str:
     return next(filter(find_spec, HEIC_PACKAGES), "")
 
 
-def decoder_for(data: bytes) -> Decoder:
+def import_decoder(data: bytes) -> None:
+    """Call before the fork, so that Pillow's plugin is imported once for all documents."""
+    with suppress(ValueError, DamagedPage):
+        _decoder_for(data)
+
+
+def _decoder_for(data: bytes) -> Decoder:
     """Only these of Pillow's formats are tried. Some others run programs, or have seen little fuzzing."""
     if signatures.is_heif(data):
         if not heic_package():
@@ -159,7 +156,7 @@ def decoder_for(data: bytes) -> Decoder:
 
 
 def _open(data: bytes) -> Image.Image:
-    return decoder_for(data)(io.BytesIO(data))
+    return _decoder_for(data)(io.BytesIO(data))
 
 
 def _seek_tiff(image: Image.Image, place: int) -> bool:
@@ -183,10 +180,8 @@ def _orientation(image: Image.Image) -> int:
 def _size_in_points(image: Image.Image) -> tuple[float, float]:
     """The displayed width and height. Each axis has its own resolution, since those of a fax differ."""
     across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
-    if (
-        not all(SCANNER_DPI[0] <= dpi <= SCANNER_DPI[1] for dpi in (across, down))
-        or round(across) == SCREEN_DPI
-    ):
+    is_scanned = all(SCANNER_DPI[0] <= dpi <= SCANNER_DPI[1] for dpi in (across, down))
+    if not is_scanned or round(across) == SCREEN_DPI:
         across = down = max(SCREEN_DPI, 72 * max(image.size) / SHEET_SIDE)
     width, height = 72 * image.width / across, 72 * image.height / down
     return (height, width) if _orientation(image) >= FIRST_SIDEWAYS else (width, height)

@@ -10,12 +10,13 @@ from typing import Final, Generic, Literal, Self
 from PIL.Image import Image, Resampling
 
 from unpress.model.errors import LimitError
+from unpress.model.limits import Limits
 from unpress.runtime.budget import Budget
 from unpress.runtime.processes.confinement import Confined, Decoder, DecoderCrash
 from unpress.vision.scheduling import DamagedPage, Deadline, PageFailure
 
 MOST_PIXELS: Final = 25_000_000  # A3 at 350 dpi
-LONGEST_SIDE: Final = 16_000
+LONGEST_SIDE: Final = 16_000  # pixels
 SAMPLED_PIXELS: Final = 100_000
 DECODER_LIMITS: Final = ("max_image_pixels", "max_decoder_memory")
 
@@ -28,7 +29,7 @@ Mode = Literal["L", "RGB"]
 class Pixels(ABC, Generic[Decoder]):
     """A file's pages, from a decoder in a confined process. Leaving the `with` block ends that process."""
 
-    are_pictures = False  # of a document, which goes on without one that is past a limit
+    are_pictures = False  # then one that is past a limit is a PageFailure, and its document goes on
 
     def __init__(self, build: Callable[[bytes], Decoder], data: bytes, budget: Budget) -> None:
         self.budget = budget
@@ -62,6 +63,11 @@ class Pixels(ABC, Generic[Decoder]):
     def _render(self, number: int, sizing: Sizing, mode: Mode, deadline: Deadline) -> Image: ...
 
 
+def check_pixels(count: int, limits: Limits) -> None:
+    if count > limits.max_image_pixels:
+        raise LimitError("max_image_pixels", limits.max_image_pixels)
+
+
 def bounded_size(width: float, height: float, scale: float) -> tuple[int, int]:
     scale = min(scale, math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / max(width, height))
     return max(1, round(width * scale)), max(1, round(height * scale))
@@ -71,3 +77,8 @@ def sample_of(image: Image) -> Image:
     """Evenly spread pixels, enough to tell which tones are common. Pillow takes 2 ms to count a million."""
     scale = min(1.0, math.sqrt(SAMPLED_PIXELS / (image.width * image.height)))
     return image.resize(bounded_size(image.width, image.height, scale), Resampling.NEAREST)
+
+
+def commonest_tone(image: Image) -> int:
+    counts = image.histogram()
+    return counts.index(max(counts))

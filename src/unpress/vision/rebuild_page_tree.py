@@ -3,16 +3,11 @@
 from typing import Final
 
 from unpress.pdf.document import PdfDocument
-from unpress.pdf.page_tree import are_whole, read_page_tree
 from unpress.pdf.syntax.objects import as_dictionary
 
 CATALOG: Final = 4_000_000  # an object number above those in use; PDFium takes none past 4,194,304
 TREE: Final = CATALOG + 1
 NO_PAGE: Final = CATALOG + 2
-
-
-def has_whole_tree(document: PdfDocument) -> bool:
-    return are_whole(read_page_tree(document.catalog))
 
 
 def new_ending(document: PdfDocument) -> bytes:

@@ -1,17 +1,18 @@
 """A PDF's pages, or regions of them, as pixels."""
 
 import math
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from PIL import Image
 
 from unpress.model.boxes import area, intersection, padded
-from unpress.model.errors import LimitError
 from unpress.model.geometry import Box
 from unpress.pdf.document import PdfDocument
+from unpress.pdf.page_tree import are_whole, read_page_tree
 from unpress.vision.pdfium import OpenArguments, PageMeasures, Renderer
-from unpress.vision.pixels import Mode, Pixels, Sizing, bounded_size
-from unpress.vision.rebuild_page_tree import has_whole_tree, new_ending
+from unpress.vision.pixels import Mode, Pixels, Sizing, bounded_size, check_pixels, commonest_tone
+from unpress.vision.rebuild_page_tree import new_ending
 from unpress.vision.scheduling import DamagedPage, Deadline
 
 MASK_MARGIN: Final = 1.0  # points
@@ -19,12 +20,12 @@ LARGEST_PAGE_SIDE: Final = 1 << 24  # pixels, of the page that a region is cut f
 
 
 class Region(NamedTuple):
-    """`scale` is the pixels a point that it has, or infinite. `masks` are painted over with their background."""
+    """`scale` is the pixels a point that it has, or infinite. `masks` get their background's tone, in a grey image."""
 
     page: int
     box: Box
-    scale: float
-    masks: list[Box]
+    scale: float = math.inf
+    masks: Sequence[Box] = ()
 
 
 class PdfPixels(Pixels[Renderer]):
@@ -67,13 +68,12 @@ class PdfPixels(Pixels[Renderer]):
         """Load a page and return its measures. A damaged file gets a new page tree, so that PDFium numbers
         the pages as the engine does.
         """
-        if not self.is_checked and not has_whole_tree(self.source):
+        if not self.is_checked and not are_whole(read_page_tree(self.source.catalog)):
             self._rebuild_page_tree()
         self.is_checked = True
         while not self.is_refused:
             if measures := self.decoder.call(deadline.check, Renderer.measure, self.opening, number):
-                if measures.largest_image > self.budget.limits.max_image_pixels:
-                    raise LimitError("max_image_pixels", self.budget.limits.max_image_pixels)
+                check_pixels(measures.largest_image, self.budget.limits)
                 return measures
             self._rebuild_page_tree()
         raise DamagedPage("the file is too damaged for its pages to be rendered")
@@ -107,30 +107,14 @@ class PdfRegions(PdfPixels):
         scale = min(sizing(width, height, region.scale), LARGEST_PAGE_SIDE / max(page.width, page.height))
         size = bounded_size(width, height, scale)
         across, down = size[0] / width, size[1] / height
-        page_box = (
-            -round(left * across),
-            -round(top * down),
-            round(page.width * across),
-            round(page.height * down),
-        )
+        origin = (-round(left * across), -round(top * down))
+        page_box = (*origin, round(page.width * across), round(page.height * down))
         image = self._draw(region.page, page, size, page_box, mode, deadline)
         for mask in region.masks:
             deadline.check()
             x, y, far, low = intersection(padded(mask, MASK_MARGIN), box)
             if far > x and low > y:
-                _paint_over(
-                    image,
-                    (
-                        int((x - left) * across),
-                        int((y - top) * down),
-                        round((far - left) * across),
-                        round((low - top) * down),
-                    ),
-                )
+                corner = (int((x - left) * across), int((y - top) * down))
+                patch = (*corner, round((far - left) * across), round((low - top) * down))
+                image.paste(commonest_tone(image.crop(patch)), patch)
         return image
-
-
-def _paint_over(image: Image.Image, box: tuple[int, int, int, int]) -> None:
-    """Fill a box of a grey image with its commonest tone."""
-    counts = image.crop(box).histogram()
-    image.paste(counts.index(max(counts)), box)

@@ -11,15 +11,9 @@ from unpress.model.content import PageInfo
 from unpress.model.errors import DamagedFileError, LimitError, OcrError
 from unpress.pdf.document import PdfDocument
 from unpress.runtime.context import Context
+from unpress.vision import triage
 from unpress.vision.job import PixelJob
 from unpress.vision.pictures.unread import OCR_IS_OFF
-from unpress.vision.triage import (
-    SCAN,
-    SMALLEST_STAMPED_SCAN,
-    STAMPED_SCAN,
-    is_header_or_overlay,
-    picture_cover,
-)
 
 if TYPE_CHECKING:
     from unpress.vision.pixels import Pixels
@@ -29,10 +23,7 @@ FEWEST_WITH_COVER: Final = 8  # pages
 
 
 def reread_pdf(
-    document: PdfDocument,
-    layouts: list[PageLayout],
-    infos: list[PageInfo],
-    context: Context,
+    document: PdfDocument, layouts: list[PageLayout], infos: list[PageInfo], context: Context
 ) -> None:
     """Replace layouts, and set each info's method and reason. `info.reason` comes from `judge_page`."""
     job = PixelJob(document.read_page, layouts, infos, context)
@@ -41,9 +32,9 @@ def reread_pdf(
         _refuse_empty_result(job)
         return
     if context.options.hybrid == "off" and _lone_scans(job):
-        from unpress.vision.pictures.previews import open_previews
+        from unpress.vision.pictures.previews import Previews
 
-        with open_previews(document) as previews:
+        with Previews(document) as previews:
             _set_illustrations_aside(job, previews.shows_no_paper)
         if not any(info.reason for info in infos):
             return
@@ -71,17 +62,18 @@ def _set_illustrations_aside(job: PixelJob, is_no_sheet: Callable[[int], bool]) 
         is_cover = info.number == 1 and len(job.infos) >= FEWEST_WITH_COVER
         if (
             is_cover
-            or picture_cover(job.read_page(info.number)) < SMALLEST_STAMPED_SCAN
+            or triage.picture_cover(job.read_page(info.number)) < triage.SMALLEST_STAMPED_SCAN
             or is_no_sheet(info.number)
         ):
             info.reason = ""
 
 
 def _lone_scans(job: PixelJob) -> list[PageInfo]:
+    """The pages that are only an image, if at least half of the document has text of its own."""
     unread = [info for info in job.infos if info.reason and info.method != "vision"]
     if job.context.options.ocr != "auto" or 2 * len(unread) > len(job.infos):
         return []
-    return [info for info in unread if info.reason in (SCAN, STAMPED_SCAN)]
+    return [info for info in unread if info.reason in (triage.SCAN, triage.STAMPED_SCAN)]
 
 
 def reread(job: PixelJob, pixels: "Pixels[Any]") -> None:
@@ -123,11 +115,10 @@ def _leave_unread(job: PixelJob, indexes: list[int]) -> None:
 def _withdraw_warnings(job: PixelJob) -> None:
     """Remove `undecodable_text` for the pages that were read from their pixels, since nothing is lost there."""
     context = job.context
-    places = {
-        (info.number, context.attachment or None) for info in job.infos if info.method in ("ocr", "vision")
-    }
+    read = {info.number for info in job.infos if info.method in ("ocr", "vision")}
+    part = context.attachment or None
     for warning in list(context.warnings):
-        if warning.code == "undecodable_text" and (warning.page, warning.part) in places:
+        if warning.code == "undecodable_text" and warning.page in read and warning.part == part:
             del context.warnings[warning]
 
 
@@ -139,12 +130,10 @@ def _refuse_empty_result(job: PixelJob) -> None:
         if info.method in ("ocr", "vision"):
             return
         page = job.read_page(info.number)
-        runs = [run for run in page.runs if index not in job.losses or not is_header_or_overlay(run, page)]
-        if any(run.text.strip("\ufffd ") for run in runs):
+        runs = [run for run in page.runs if run.text.strip("\ufffd ")]
+        if any(index not in job.losses or not triage.is_header_or_overlay(run, page) for run in runs):
             return
     code, cause = next(iter(job.losses.values()))
-    raise (
-        DamagedFileError(cause)
-        if code == "unreadable_page"
-        else OcrError(f"no page has usable text, and {cause}")
-    )
+    if code == "unreadable_page":
+        raise DamagedFileError(cause)
+    raise OcrError(f"no page has usable text, and {cause}")

@@ -69,6 +69,7 @@ class Deadline:
 
 @contextmanager
 def off_the_clock(budget: Budget) -> Iterator[None]:
+    """The time within the block does not count towards `timeout`."""
     started = time.monotonic()
     try:
         yield
@@ -78,9 +79,13 @@ def off_the_clock(budget: Budget) -> Iterator[None]:
 
 @contextmanager
 def in_parallel(
-    task: Callable[[Item, Deadline], Result], items: Sequence[Item], threads: int, budget: Budget
-) -> Iterator[Iterator[Result | PageFailure]]:
-    """The outcomes, in the order of `items`. Leaving the block stops whatever is still running."""
+    task: Callable[[Item, Deadline], Result],
+    items: Sequence[Item],
+    threads: int,
+    budget: Budget,
+    progress: Callable[[int, int], object] | None = None,
+) -> Iterator[Iterator[tuple[Item, Result | PageFailure]]]:
+    """Each item with its outcome, in order. Leaving the block stops whatever is still running."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     abandoned = threading.Event()
@@ -93,12 +98,15 @@ def in_parallel(
         except PageFailure as failure:
             return type(failure)(str(failure))  # without the traceback, which holds the page's pixels
 
-    def outcomes(futures: list[Future[Result | PageFailure]]) -> Iterator[Result | PageFailure]:
-        for future in futures:
+    def outcomes(futures: list[Future[Result | PageFailure]]) -> Iterator[tuple[Item, Result | PageFailure]]:
+        for done, (item, future) in enumerate(zip(items, futures), 1):
             with off_the_clock(budget):
                 outcome = future.result()
-            yield outcome
+            yield item, outcome
+            report(done, len(items))
 
+    report = progress or (lambda done, total: None)
+    report(0, len(items))
     wake_collector()
     pool = ThreadPoolExecutor(threads, "unpress")
     try:

@@ -6,12 +6,13 @@ between rows with none. A photograph has edges everywhere or nowhere, and its ba
 
 import re
 from bisect import bisect
+from itertools import chain
 from typing import Final, NamedTuple, cast
 
 from PIL import ImageChops
 from PIL.Image import Image, Resampling, Transpose
 
-from unpress.vision.pixels import sample_of
+from unpress.vision.pixels import commonest_tone, sample_of
 
 STRIP_WIDTH: Final = 32  # pixels
 EDGE_WIDTH: Final = 2  # pixels over which a stroke's edge rises
@@ -93,15 +94,14 @@ def is_on_paper(image: Image) -> bool:
 
 def has_emblem(image: Image, line_height: float) -> bool:
     """Whether a part of a grey image is a solid mark that is much taller than its lines of text."""
-    counts = image.histogram()
-    paper = counts.index(max(counts))
+    paper = commonest_tone(image)
     strips = _strips_of(image.point([255 * (abs(tone - paper) > EDGE_CONTRAST) for tone in range(256)]))
     tallest = [max(map(len, SOLID_ROWS.findall(strip)), default=0) for strip in strips]
     return 0 < sum(rows >= LOWEST_EMBLEM * line_height for rows in tallest) <= WIDEST_EMBLEM * len(strips)
 
 
 def _estimate(image: Image) -> TextEstimate:
-    """By the size of type that has the most characters."""
+    """Tries ever larger type, and returns the estimate with the most characters."""
     contrast = _edge_contrast(sample_of(image))
     if contrast < EDGE_CONTRAST:  # the sample may have missed the print
         contrast = _edge_contrast(image)
@@ -164,14 +164,10 @@ def _heights_in_lines(strips: list[list[Band]]) -> list[int]:
     """The height of each band that lines up with another to its right."""
     heights = []
     for index, bands in enumerate(strips):
-        following = sorted(
-            band for strip in strips[index + 1 : index + 1 + NEIGHBOUR_STRIPS] for band in strip
-        )
+        following = sorted(chain.from_iterable(strips[index + 1 : index + 1 + NEIGHBOUR_STRIPS]))
         for top, bottom in bands:
             tolerance = round(BASELINE_TOLERANCE * (bottom - top))
-            level = following[
-                bisect(following, (top - tolerance,)) : bisect(following, (top + tolerance + 1,))
-            ]
-            if any(abs(bottom - other) <= tolerance for _, other in level):
+            first, last = bisect(following, (top - tolerance,)), bisect(following, (top + tolerance + 1,))
+            if any(abs(bottom - other) <= tolerance for _, other in following[first:last]):
                 heights.append(bottom - top)
     return heights

@@ -4,8 +4,20 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from unpress.model.boxes import shared_area
 from unpress.model.geometry import Box
-from unpress.model.page import ARTIFACT, DRAWING, FIELD, OBLIQUE, RECOGNIZED, Page, Run, Shape, to_page
+from unpress.model.page import (
+    ARTIFACT,
+    DRAWING,
+    FIELD,
+    OBLIQUE,
+    RECOGNIZED,
+    Page,
+    Picture,
+    Run,
+    Shape,
+    to_page,
+)
 
 SCAN: Final = "an image with no text"
 STAMPED_SCAN: Final = "an image with hardly any text"
@@ -13,7 +25,7 @@ OUTLINES: Final = "text drawn as outlines"
 UNDECODABLE: Final = "undecodable text"
 
 AMPLE_TEXT: Final = 400  # characters, past which a page is no scan with a stamp on it
-STAMP_TEXT: Final = 120
+STAMP_TEXT: Final = 120  # characters
 UNDECODABLE_SHARE: Final = 0.3
 
 # Shares of the page's area that pictures cover.
@@ -22,8 +34,8 @@ SMALLEST_STAMPED_SCAN: Final = 0.35
 FULL_PAGE: Final = 0.8
 
 # Headers, page numbers and download notices are small, and stand in the margins.
-MARGIN: Final = 0.12
-LARGEST_HEADER: Final = 15.0
+MARGIN: Final = 0.12  # of the page's height
+LARGEST_HEADER: Final = 15.0  # points
 
 FEWEST_LETTERS: Final = 6
 SMALLEST_LETTER: Final = 2.0  # points
@@ -70,13 +82,10 @@ def has_text_layer(page: Page) -> bool:
 
 def picture_cover(page: Page) -> float:
     """The share of the page under pictures. Scanners may cut a page into strips, so their areas add up."""
-    area = 0.0
+    covered = 0.0
     for picture in page.pictures:
-        width = min(picture.right, page.width) - max(picture.left, 0.0)
-        height = min(picture.bottom, page.height) - max(picture.top, 0.0)
-        if width > 0.0 and height > 0.0:
-            area += width * height
-    return min(1.0, area / (page.width * page.height)) if area > 0.0 else 0.0
+        covered += shared_area(box_of_picture(picture), (0.0, 0.0, page.width, page.height))
+    return min(1.0, covered / (page.width * page.height)) if covered > 0.0 else 0.0
 
 
 def is_header_or_overlay(run: Run, page: Page) -> bool:
@@ -89,6 +98,10 @@ def is_header_or_overlay(run: Run, page: Page) -> bool:
 
 def box_of(run: Run, page: Page) -> Box:
     return to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height)
+
+
+def box_of_picture(picture: Picture) -> Box:
+    return (picture.left, picture.top, picture.right, picture.bottom)
 
 
 def _is_undecodable(page: Page) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from statistics import median
 from typing import Final, NamedTuple
@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 from librt.vecs import vec
 
 from unpress.model.boxes import about, area, holds, intersection, is_void
+from unpress.model.colors import WHITE
 from unpress.model.geometry import Box
 from unpress.model.page import (
     ASCENT,
@@ -28,11 +29,11 @@ from unpress.model.page import (
     to_frame,
 )
 from unpress.model.symbol_fonts import from_symbol_font, is_symbol_font
+from unpress.pdf.content.plane import Matrix, identity
 from unpress.runtime.budget import Budget
 from unpress.sources.code_pages import WESTERN, codec_of_charset
 
 Point = tuple[float, float]
-Matrix = tuple[float, ...]  # a, b, c, d, e and f, as in PDF
 
 # [MS-WMF] 2.1.2.3
 UPDATE_POSITION: Final = 0x01
@@ -41,7 +42,7 @@ CENTER: Final = 0x06
 BOTTOM: Final = 0x08
 BASELINE: Final = 0x18
 BOLD_WEIGHT: Final = 600
-WHITE: Final = 0xFFFFFF
+HOLLOW: Final = 1  # a brush's style
 
 CELL_HEIGHT: Final = 1.15  # em; a positive font height includes the leading
 USUAL_ADVANCE: Final = 0.5  # em, where a record gives none
@@ -60,9 +61,8 @@ class Font(NamedTuple):
     charset: int = 0
 
     def decode(self, text: bytes) -> str:
-        return text.decode(
-            "latin-1" if is_symbol_font(self.name) else codec_of_charset(self.charset, WESTERN), "replace"
-        )
+        codec = "latin-1" if is_symbol_font(self.name) else codec_of_charset(self.charset, WESTERN)
+        return text.decode(codec, "replace")
 
 
 class Brush(NamedTuple):
@@ -71,7 +71,7 @@ class Brush(NamedTuple):
 
 @dataclass
 class State:
-    world: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+    world: Matrix = field(default_factory=identity)
     window_origin: Point = (0.0, 0.0)
     window_extent: Point = (1.0, 1.0)
     viewport_origin: Point = (0.0, 0.0)
@@ -173,10 +173,8 @@ class Device:
         """`advances` has one for each character, or else is ignored."""
         state, font = self.state, self.state.font
         size = -font.height if font.height < 0 else font.height / CELL_HEIGHT
-        offsets = [
-            0.0,
-            *accumulate(advances if len(advances) == len(text) else [USUAL_ADVANCE * size] * len(text)),
-        ]
+        steps = advances if len(advances) == len(text) else [USUAL_ADVANCE * size] * len(text)
+        offsets = list(accumulate(steps, initial=0.0))
         if state.alignment & UPDATE_POSITION:
             x, y = state.position
             state.position = (x + offsets[-1], y)
@@ -191,9 +189,8 @@ class Device:
         start = (origin[0] - back * cosine - drop * sine, origin[1] - back * sine + drop * cosine)
         self.budget.hold_nodes(len(text))
         shown = from_symbol_font(text, font.name) if is_symbol_font(font.name) else text
-        self.texts.append(
-            DrawnText(shown, start, [across * each for each in offsets], size, round(angle / 90) % 4, font)
-        )
+        offsets = [across * each for each in offsets]
+        self.texts.append(DrawnText(shown, start, offsets, size, round(angle / 90) % 4, font))
 
     def _add(self, kind: int, box: Box, color: int) -> None:
         self.budget.hold_nodes(1)
@@ -202,24 +199,21 @@ class Device:
     def page(self, crop: Box) -> Page:
         """What is drawn inside the cropped frame, at a scale where the commonest text has an ordinary size."""
         left, top, right, bottom = self.frame
-        cuts = [
-            side * min(max(share, 0.0), 1.0) for side, share in zip((right - left, bottom - top) * 2, crop)
-        ]
+        sides = (right - left, bottom - top) * 2
+        cuts = [side * min(max(share, 0.0), 1.0) for side, share in zip(sides, crop)]
         left, top, right, bottom = shown = (left + cuts[0], top + cuts[1], right - cuts[2], bottom - cuts[3])
         texts = [text for text in self.texts if holds(shown, *text.start)]
         if not texts or not area(shown):
             return Page(1, 1.0, 1.0)
-        scale = min(
-            BODY_SIZE / median(text.size for text in texts), LARGEST_PAGE / max(right - left, bottom - top)
-        )
+        usual_size = median(text.size for text in texts)
+        scale = min(BODY_SIZE / usual_size, LARGEST_PAGE / max(right - left, bottom - top))
         page = Page(1, scale * (right - left), scale * (bottom - top))
         faces = {font: Typeface(font.name, font.weight >= BOLD_WEIGHT, font.italic) for *_, font in texts}
         for text in texts:
             self.budget.tick()
             start = (scale * (text.start[0] - left), scale * (text.start[1] - top))
-            page.runs += _runs_of(
-                text, to_frame((*start, *start), text.turn, page.width, page.height), scale, faces[text.font]
-            )
+            upright = to_frame((*start, *start), text.turn, page.width, page.height)
+            page.runs += _runs_of(text, upright, scale, faces[text.font])
         for order, run in enumerate(page.runs):
             run.order = order
         for kind, box, color in self.shapes:
@@ -237,9 +231,8 @@ def _runs_of(drawn: DrawnText, start: Box, scale: float, face: Typeface) -> list
     size = round(min(scale * drawn.size, LARGEST_PAGE), 1) or 0.1
     stretches: list[tuple[list[str], list[float]]] = []
     for word in WORD.finditer(drawn.text[: len(drawn.offsets) - 1]):
-        left, right = sorted(
-            min(max(start[0] + scale * drawn.offsets[at], 0.0), LARGEST_PAGE) for at in word.span()
-        )
+        ends = (start[0] + scale * drawn.offsets[at] for at in word.span())
+        left, right = sorted(min(max(end, 0.0), LARGEST_PAGE) for end in ends)
         if not stretches or not 0 <= left - stretches[-1][1][-1] <= RUN_GAP * size:
             stretches.append(([], []))
         stretches[-1][0].append(word[0])
@@ -253,6 +246,12 @@ def _runs_of(drawn: DrawnText, start: Box, scale: float, face: Typeface) -> list
     return runs
 
 
-def color_of(data: bytes | memoryview, offset: int) -> int:
-    """A ColorRef as 0xRRGGBB."""
-    return int.from_bytes(data[offset : offset + 3], "big")
+def font_of(name: str, fields: Sequence[int]) -> Font:
+    """From the leading fields of a logical font, which EMF and WMF order alike ([MS-WMF] 2.2.1.2)."""
+    height, _, angle, _, weight, italic, charset = fields
+    return Font(name, height or Font().height, angle / 10, weight, italic > 0, charset)
+
+
+def brush_of(style: int, color: bytes) -> Brush:
+    """`color` is the red, green and blue of a ColorRef."""
+    return Brush(None if style == HOLLOW else int.from_bytes(color, "big"))

@@ -6,8 +6,10 @@ from contextlib import suppress
 from struct import unpack_from
 from typing import Final
 
+from unpress.model.colors import WHITE
+from unpress.pdf.content.plane import Matrix, identity, multiply
 from unpress.runtime.budget import Budget
-from unpress.vision.metafiles.device import WHITE, Brush, Device, Font, Matrix, State, color_of
+from unpress.vision.metafiles.device import Brush, Device, brush_of, font_of
 
 POINTS: Final = {
     9: "window_extent",
@@ -36,6 +38,7 @@ CREATE_FONT: Final = 82
 TEXT: Final = 83
 WIDE_TEXT: Final = 84
 OTHER_TEXT: Final = (96, 97, 108)
+ALWAYS_PLAYED: Final = (*BLITS, STRETCH_DIB, *OTHER_TEXT)
 
 ISOTROPIC: Final = 7
 IDENTITY: Final = 1
@@ -44,7 +47,6 @@ RIGHT_MULTIPLY: Final = 3
 GLYPH_INDEXES: Final = 0x10
 NO_RECTANGLE: Final = 0x100
 VERTICAL_ADVANCES: Final = 0x2000
-HOLLOW: Final = 1
 STOCK_BRUSHES: Final = {0x80000000: Brush(WHITE), 0x80000004: Brush(0), 0x80000005: Brush(None)}
 PLUS_TEXT: Final = (0x401C, 0x4036)  # [MS-EMFPLUS] DrawString and DrawDriverString
 
@@ -63,9 +65,7 @@ def play_emf(data: bytes, budget: Budget) -> Device:
         with suppress(struct.error):
             if kind == COMMENT:
                 has_plus_text = has_plus_text or _has_plus_text(record, budget)
-            elif not _set_state(kind, record, device) and (
-                has_text or kind in (*BLITS, STRETCH_DIB, *OTHER_TEXT)
-            ):
+            elif not _set_state(kind, record, device) and (has_text or kind in ALWAYS_PLAYED):
                 _draw(kind, record, device)
     device.has_other_text |= has_plus_text and not device.texts
     return device
@@ -103,15 +103,10 @@ def _set_state(kind: int, record: bytes, device: Device) -> bool:
     elif kind == DELETE_OBJECT:
         device.objects.pop(_number(record), None)
     elif kind == CREATE_BRUSH:
-        device.objects[_number(record)] = Brush(
-            None if _number(record, 12) == HOLLOW else color_of(record, 16)
-        )
+        device.objects[_number(record)] = brush_of(_number(record, 12), record[16:19])
     elif kind == CREATE_FONT:
-        height, _, angle, _, weight, italic, charset = unpack_from("<5iB2xB", record, 12)
         name = record[40:104].decode("utf-16-le", "replace").partition("\0")[0]
-        device.objects[_number(record)] = Font(
-            name, height or Font().height, angle / 10, weight, italic > 0, charset
-        )
+        device.objects[_number(record)] = font_of(name, unpack_from("<5iB2xB", record, 12))
     else:
         return False
     return True
@@ -150,9 +145,8 @@ def _draw_text(record: bytes, is_wide: bool, device: Device) -> None:
     step = 2 if options & VERTICAL_ADVANCES else 1
     advances_start = _number(record, 56 if options & NO_RECTANGLE else 72)
     has_advances = 0 < advances_start <= len(record) - 4 * step * count
-    device.text(
-        x, y, text, unpack_from(f"<{step * count}i", record, advances_start)[::step] if has_advances else ()
-    )
+    advances = unpack_from(f"<{step * count}i", record, advances_start)[::step] if has_advances else ()
+    device.text(x, y, text, advances)
 
 
 def _number(record: bytes, offset: int = 8) -> int:
@@ -165,10 +159,11 @@ def _dib(record: bytes, offset: int) -> bytes:
 
 
 def _modified(world: Matrix, given: Matrix, mode: int) -> Matrix:
-    if mode not in (LEFT_MULTIPLY, RIGHT_MULTIPLY):
-        return State().world if mode == IDENTITY else given
-    (a, b, c, d, e, f), (g, h, i, j, k, m) = (given, world) if mode == LEFT_MULTIPLY else (world, given)
-    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
+    if mode == LEFT_MULTIPLY:
+        return multiply(given, world)
+    if mode == RIGHT_MULTIPLY:
+        return multiply(world, given)
+    return identity() if mode == IDENTITY else given
 
 
 def _has_plus_text(comment: bytes, budget: Budget) -> bool:

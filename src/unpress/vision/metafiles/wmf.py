@@ -8,7 +8,7 @@ from struct import unpack_from
 from typing import Final
 
 from unpress.runtime.budget import Budget
-from unpress.vision.metafiles.device import Brush, Device, Font, color_of
+from unpress.vision.metafiles.device import Brush, Device, Font, brush_of, font_of
 from unpress.vision.metafiles.signatures import PLACEABLE, PLACEABLE_SIZE
 
 HEADER_SIZE: Final = 18
@@ -32,7 +32,6 @@ SPACED_TEXT: Final = 0xA32
 DIB_BLIT: Final = 0x940
 DESTINATIONS: Final = {DIB_BLIT: 8, 0xB41: 12, 0xF43: 14}  # of the records with a bitmap: where its height is
 
-HOLLOW: Final = 1
 HAS_RECTANGLE: Final = 0x06
 EQUATION_SIGNS: Final = (b"MathType", b"MT Extra")
 
@@ -49,7 +48,7 @@ def play_wmf(data: bytes, budget: Budget) -> Device:
         with suppress(struct.error):
             if kind in CREATIONS:
                 number = heapq.heappop(free) if free else len(device.objects)
-                device.objects[number] = None
+                device.objects[number] = None  # a record that is too short takes its number too
                 device.objects[number] = _object_of(kind, parameters)
             elif kind == DELETE_OBJECT:
                 if (number := _number(parameters)) in device.objects:
@@ -73,12 +72,11 @@ def _records(data: bytes, budget: Budget) -> Iterator[tuple[int, bytes]]:
 
 def _object_of(kind: int, parameters: bytes) -> Font | Brush | None:
     if kind == CREATE_BRUSH:
-        return Brush(None if _number(parameters) == HOLLOW else color_of(parameters, 2))
-    if kind != CREATE_FONT:
-        return None
-    height, _, angle, _, weight, italic, charset = unpack_from("<5hB2xB", parameters)
-    name = parameters[18:50].partition(b"\0")[0].decode("latin-1")
-    return Font(name, height or Font().height, angle / 10, weight, italic > 0, charset)
+        return brush_of(_number(parameters), parameters[2:5])
+    if kind == CREATE_FONT:
+        name = parameters[18:50].partition(b"\0")[0].decode("latin-1")
+        return font_of(name, unpack_from("<5hB2xB", parameters))
+    return None
 
 
 def _set_state(kind: int, parameters: bytes, device: Device) -> bool:

@@ -35,6 +35,8 @@ FEWEST_SHARED: Final = 0.5  # of a run's words, for it to count as read
 HEADER_MARGIN: Final = 0.08  # of the page's height
 MOST_HEADER_RUNS: Final = 4
 STRETCH_GAP: Final = 2.0  # em between baselines
+LINE_STEP: Final = 0.5  # em, by which the baseline moves for a new line
+WORD_GAP: Final = 0.1  # em
 
 TOKEN: Final = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]{2,}")
 NUMBER: Final = re.compile(r"\d+(?:[.,]\d+)*")
@@ -47,9 +49,9 @@ def own_text(page: Page) -> str:
     previous: Run | None = None
     for run in page.runs:
         if previous is not None:
-            if abs(run.baseline - previous.baseline) > 0.5 * run.size:
+            if abs(run.baseline - previous.baseline) > LINE_STEP * run.size:
                 pieces.append("\n")
-            elif abs(run.left - previous.right) > 0.1 * run.size or run.size != previous.size:
+            elif abs(run.left - previous.right) > WORD_GAP * run.size or run.size != previous.size:
                 pieces.append(" ")
         pieces.append(_logical(run))
         previous = run

@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
 from typing import Any, Final
 
 from unpress.model import blocks as types
@@ -74,13 +76,15 @@ def _first_object(text: str) -> tuple[object, str]:
     return decoded, source[:end]
 
 
+@dataclass
 class AnswerReader:
-    def __init__(self, number: int, width: float, height: float, budget: Budget) -> None:
-        self.number = number
-        self.width = width
-        self.height = height
-        self.budget = budget
-        self.cells = 0
+    """For the page of this `number` and size. `cells` counts those of its tables so far."""
+
+    number: int
+    width: float
+    height: float
+    budget: Budget
+    cells: int = 0
 
     def blocks_of(self, elements: list[AnswerElement]) -> list[Block]:
         blocks = []
@@ -113,7 +117,7 @@ class AnswerReader:
         if kind == "code":
             return Block(types.CODE_BLOCK, [Inline(text.strip("\n"))])
         block = Block(TEXT_TYPES.get(kind, types.PARAGRAPH), _inlines(text))
-        if block.type in (types.PAGE_HEADER, types.PAGE_FOOTER) and len(text) > LONGEST_HEADER:
+        if types.is_header_or_footer(block) and len(text) > LONGEST_HEADER:
             block.type = types.PARAGRAPH  # or Markdown would leave it out
         if block.type == types.HEADING:
             block.level = min(max(1, _whole(element, "level", 1, -1)), DEEPEST_HEADING)
@@ -140,15 +144,7 @@ class AnswerReader:
         return Block(types.LIST, children=items, locations=[location])
 
     def _grid(self, cells: list[AnswerElement]) -> Grid:
-        places = [
-            (
-                _whole(cell, "row"),
-                _whole(cell, "col"),
-                _whole(cell, "row_span", 1, 1),
-                _whole(cell, "col_span", 1, 1),
-            )
-            for cell in cells
-        ]
+        places = [_place_of(cell) for cell in cells]
         if not places:
             return Grid()
         first_row, first_column = min(place[0] for place in places), min(place[1] for place in places)
@@ -163,9 +159,7 @@ class AnswerReader:
         for cell, (row, column, row_span, col_span) in zip(cells, places):
             self.budget.tick()
             row, column = row - first_row, column - first_column
-            covered = {
-                (row + down, column + across) for down in range(row_span) for across in range(col_span)
-            }
+            covered = set(product(range(row, row + row_span), range(column, column + col_span)))
             if not taken.isdisjoint(covered):
                 raise PageFailure("the answer has table cells that overlap")
             taken |= covered
@@ -185,6 +179,11 @@ class AnswerReader:
         left, right = sorted(float(min(max(edge, 0), self.width)) for edge in given[0::2])
         bottom, top = sorted(float(min(max(edge, 0), self.height)) for edge in given[1::2])
         return (left, self.height - top, right, self.height - bottom)
+
+
+def _place_of(cell: AnswerElement) -> tuple[int, int, int, int]:
+    row_span, col_span = (_whole(cell, key, default=1, least=1) for key in ("row_span", "col_span"))
+    return _whole(cell, "row"), _whole(cell, "col"), row_span, col_span
 
 
 def _is_coordinate(value: object) -> bool:

@@ -1,6 +1,5 @@
 """Claude through Anthropic's SDK, from Anthropic itself or from Amazon Bedrock."""
 
-import base64
 import os
 from typing import Any, Final
 
@@ -11,10 +10,10 @@ from unpress.model.errors import VisionError
 from unpress.model.options import Options
 from unpress.vision.models import failures
 from unpress.vision.models.answer_schema import Schema
-from unpress.vision.models.backend import MOST_TOKENS
 from unpress.vision.models.service import Service
 from unpress.vision.scheduling import PageFailure
 
+MOST_TOKENS: Final = 16_000
 DEFAULT_MODEL: Final = "claude-sonnet-5-6"
 DEFAULT_BEDROCK_MODEL: Final = "anthropic.claude-sonnet-5-5"
 # The geography of an inference profile, by how the region's name starts. The first match counts.
@@ -34,34 +33,29 @@ CUT_OFF_REASONS: Final = ("max_tokens", "model_context_window_exceeded")
 
 
 class Claude(Service):
+    sdk = anthropic
+    client: anthropic.Anthropic | anthropic.AnthropicBedrock
+
     def __init__(self, options: Options) -> None:
         self.name = str(options.backend)
         connect = _direct_client if self.name == "anthropic" else _bedrock_client
         self.client = connect(options.endpoint)
         self.model = options.model or _default_model(self.client)
 
-    def call(self, request: Request, schema: Schema | None) -> str:
-        data = base64.b64encode(request.image).decode("ascii")
+    def call(self, request: Request, image: str, schema: Schema | None) -> str:
         content: list[Any] = [
-            {"type": "image", "source": {"type": "base64", "media_type": request.media_type, "data": data}},
+            {"type": "image", "source": {"type": "base64", "media_type": request.media_type, "data": image}},
             {"type": "text", "text": request.prompt},
         ]
+        form: Any = {"format": {"type": "json_schema", "schema": schema}}
         try:
             message = self.client.messages.create(
                 model=self.model,
                 max_tokens=MOST_TOKENS,
                 messages=[{"role": "user", "content": content}],
-                output_config={"format": {"type": "json_schema", "schema": schema}}
-                if schema
-                else anthropic.omit,
+                output_config=form if schema else anthropic.omit,
                 timeout=request.timeout,
             )
-        except anthropic.APIStatusError as error:
-            raise failures.failure_of(error.status_code, error.body, self.name, self.model) from None
-        except anthropic.APITimeoutError:
-            raise PageFailure(failures.TIMED_OUT) from None
-        except anthropic.APIConnectionError:
-            raise PageFailure(failures.UNREACHABLE) from None
         except anthropic.CredentialsError:
             raise VisionError(NO_CREDENTIALS) from None
         if not isinstance(message, anthropic.types.Message):
@@ -71,9 +65,6 @@ class Claude(Service):
         if message.stop_reason in CUT_OFF_REASONS:
             raise PageFailure(failures.CUT_OFF)
         return "".join(block.text for block in message.content or () if block.type == "text")
-
-    def close(self) -> None:
-        self.client.close()
 
 
 def _default_model(client: anthropic.Anthropic | anthropic.AnthropicBedrock) -> str:

@@ -44,19 +44,16 @@ class InvalidRequest(PageFailure):
 def failure_of(status: int, body: object, backend: str, model: str) -> Exception:
     """A VisionError if every later call would fail too, else a PageFailure."""
     said = str(body)[:LONGEST_BODY]
+    code = f"(HTTP {status})"
     if status == HTTPStatus.PAYMENT_REQUIRED or NO_CREDIT.search(said):
-        return VisionError(
-            f"the {backend} account has no credit or quota left (HTTP {status}); check its billing"
-        )
+        return VisionError(f"the {backend} account has no credit or quota left {code}; check its billing")
     if NO_IMAGES.search(said):
-        return VisionError(f"the model {model} takes no images (HTTP {status}); check --model")
+        return VisionError(f"the model {model} takes no images {code}; check --model")
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or NO_ACCESS.search(said):
-        return VisionError(f"the {backend} service refused the credentials for {model} (HTTP {status})")
+        return VisionError(f"the {backend} service refused the credentials for {model} {code}")
     if status == HTTPStatus.NOT_FOUND or NO_MODEL.search(said):
-        return VisionError(
-            f"the {backend} service has no model {model} (HTTP {status}); check --model and --endpoint"
-        )
+        return VisionError(f"the {backend} service has no model {model} {code}; check --model and --endpoint")
     if status in (HTTPStatus.TOO_MANY_REQUESTS, OVERLOADED):
-        return PageFailure(f"the service is throttling requests (HTTP {status})")
+        return PageFailure(f"the service is throttling requests {code}")
     is_invalid = status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
     return (InvalidRequest if is_invalid else PageFailure)(f"the service answered HTTP {status}")

@@ -1,6 +1,5 @@
 """Any server with OpenAI's chat completions: OpenAI itself, vLLM, Ollama."""
 
-import base64
 import os
 from typing import Any, Final
 
@@ -19,6 +18,9 @@ NO_KEY: Final = "none"  # the SDK insists on one, and local servers ignore it
 
 
 class OpenAiCompatible(Service):
+    sdk, name = openai, "openai"
+    client: openai.OpenAI
+
     def __init__(self, options: Options) -> None:
         endpoint = options.endpoint or os.environ.get("OPENAI_BASE_URL")
         key = os.environ.get("OPENAI_API_KEY")
@@ -27,27 +29,20 @@ class OpenAiCompatible(Service):
         self.model = options.model or DEFAULT_MODEL
         self.client = openai.OpenAI(api_key=key or NO_KEY, base_url=endpoint or None)
 
-    def call(self, request: Request, schema: Schema | None) -> str:
-        address = f"data:{request.media_type};base64,{base64.b64encode(request.image).decode('ascii')}"
+    def call(self, request: Request, image: str, schema: Schema | None) -> str:
+        address = f"data:{request.media_type};base64,{image}"
         content: list[Any] = [
             {"type": "image_url", "image_url": {"url": address, "detail": "high"}},
             {"type": "text", "text": request.prompt},
         ]
         form: Any = {"type": "json_schema", "json_schema": {"name": "page", "strict": True, "schema": schema}}
-        try:
-            # No limit on tokens is sent: vLLM refuses one that its model's context cannot hold.
-            completion = self.client.chat.completions.create(
-                model=self.model,
-                messages=[{"role": "user", "content": content}],
-                response_format=form if schema else openai.omit,
-                timeout=request.timeout,
-            )
-        except openai.APIStatusError as error:
-            raise failures.failure_of(error.status_code, error.body, "openai", self.model) from None
-        except openai.APITimeoutError:
-            raise PageFailure(failures.TIMED_OUT) from None
-        except openai.APIConnectionError:
-            raise PageFailure(failures.UNREACHABLE) from None
+        # No limit on tokens is sent: vLLM refuses one that its model's context cannot hold.
+        completion = self.client.chat.completions.create(
+            model=self.model,
+            messages=[{"role": "user", "content": content}],
+            response_format=form if schema else openai.omit,
+            timeout=request.timeout,
+        )
         if not getattr(completion, "choices", None):
             raise PageFailure(failures.MALFORMED)
         choice = completion.choices[0]
@@ -56,6 +51,3 @@ class OpenAiCompatible(Service):
         if choice.finish_reason == "length":
             raise PageFailure(failures.CUT_OFF)
         return choice.message.content or ""
-
-    def close(self) -> None:
-        self.client.close()

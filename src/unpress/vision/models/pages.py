@@ -1,23 +1,19 @@
 """Chooses the pages that a vision model should read, sends them, and takes the answers that hold up."""
 
-from contextlib import ExitStack
 from typing import Any, Final
 
 from unpress.layout.analyze_page import layout_of_blocks
-from unpress.model.backend import Request
 from unpress.model.blocks import BY_MODEL, FIGURE, FORMULA, Block
-from unpress.model.errors import LimitError
 from unpress.model.page import Page
 from unpress.vision.job import PixelJob
 from unpress.vision.models.agreement import check_agreement, own_text, restore_omissions
 from unpress.vision.models.answers import AnswerElement, AnswerReader, parse_elements
-from unpress.vision.models.backend import CALLS_AT_ONCE, ask, encode, scale_for_model
-from unpress.vision.models.prompts import page_prompt
+from unpress.vision.models.backend import CALLS_AT_ONCE, ask, charge_calls, scale_for_model
 from unpress.vision.models.restore_links import restore_links, restore_pictures
 from unpress.vision.models.selection import open_backend
 from unpress.vision.ocr.scan import is_blank
 from unpress.vision.pixels import Pixels
-from unpress.vision.scheduling import Deadline, PageFailure, in_parallel, off_the_clock
+from unpress.vision.scheduling import Deadline, PageFailure, in_parallel
 from unpress.vision.triage import has_text_layer
 
 EVERY_PAGE: Final = "every page was asked for"
@@ -35,15 +31,12 @@ def choose_pages(job: PixelJob) -> dict[int, str]:
         job.context.budget.check()
         if reason := info.reason or _reason_for(job, index):
             chosen[index] = reason
-    budget = job.context.budget
-    budget.vision_pages += len(chosen)
-    if budget.vision_pages > budget.limits.max_vision_pages:
-        raise LimitError("max_vision_pages", budget.limits.max_vision_pages)
+    charge_calls(len(chosen), job.context.budget)
     return chosen
 
 
 def send_pages(job: PixelJob, chosen: dict[int, str], pixels: Pixels[Any]) -> None:
-    context = job.context
+    context, budget = job.context, job.context.budget
     pages = {index: job.read_page(job.infos[index].number) for index in chosen}
     if chosen:
         job.advance(0, len(chosen))
@@ -53,26 +46,11 @@ def send_pages(job: PixelJob, chosen: dict[int, str], pixels: Pixels[Any]) -> No
         image = pixels.render(page.number, scale_for_model, "RGB", deadline)
         if not page.runs and is_blank(image.convert("L")):
             return None
-        prompt, text = page_prompt(page.width, page.height), own_text(page)
-        data, media_type = encode(image)
-        request = Request(
-            "page",
-            prompt,
-            data,
-            media_type,
-            page.number,
-            page.width,
-            page.height,
-            text,
-            deadline.seconds_left(),
-        )
-        return parse_elements(ask(backend, request, deadline))
+        size = (page.width, page.height)
+        return parse_elements(ask(backend, "page", image, page.number, size, own_text(page), deadline))
 
-    with ExitStack() as stack:
-        with off_the_clock(context.budget):
-            backend = stack.enter_context(open_backend(context.options))
-        outcomes = stack.enter_context(in_parallel(send, list(chosen), CALLS_AT_ONCE, context.budget))
-        for index, outcome in zip(chosen, outcomes):
+    with open_backend(context) as backend, in_parallel(send, list(chosen), CALLS_AT_ONCE, budget) as outcomes:
+        for index, outcome in outcomes:
             info = job.infos[index]
             try:
                 if isinstance(outcome, PageFailure):

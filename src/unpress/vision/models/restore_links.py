@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from unpress.model.blocks import CODE_BLOCK, FIGURE, FORMULA, Block, box_of_block
-from unpress.model.boxes import shared_area
+from unpress.model.boxes import area, shared_area
 from unpress.model.geometry import Location
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.model.page import Page
 from unpress.runtime.budget import Budget
 from unpress.vision.models.placing import insert_by_position
-from unpress.vision.triage import FULL_PAGE, box_of
+from unpress.vision.triage import FULL_PAGE, box_of, box_of_picture
 
 
 def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
@@ -30,8 +30,8 @@ def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
 def restore_pictures(blocks: list[Block], page: Page) -> None:
     """Attach each extracted picture, except a full-page scan, to the figure at its place, or add a figure."""
     for picture in page.pictures:
-        box = (picture.left, picture.top, picture.right, picture.bottom)
-        if not picture.name or shared_area(box, box) >= FULL_PAGE * page.width * page.height:
+        box = box_of_picture(picture)
+        if not picture.name or area(box) >= FULL_PAGE * page.width * page.height:
             continue
         vacant = [block for block in blocks if block.type == FIGURE and not block.inlines[0].source]
         figure = max(vacant, key=lambda block: shared_area(box_of_block(block), box), default=None)
@@ -46,19 +46,15 @@ def _inline_lists(block: Block) -> Iterator[list[Inline]]:
         yield block.inlines
     for child in block.children:
         yield from _inline_lists(child)
-    if block.grid is not None:
-        for cell in block.grid.cells.values():
-            yield from (content.inlines for content in cell.blocks or ())
+    for cell in block.grid.cells.values() if block.grid is not None else ():
+        yield from (content.inlines for content in cell.blocks or ())
 
 
 def _link_in(inlines: list[Inline], words: re.Pattern[str], link: str) -> bool:
     for index, inline in enumerate(inlines):
         if not inline.style and not inline.link and (found := words.search(inline.text)):
-            pieces = (
-                Inline(inline.text[: found.start()]),
-                Inline(found[0], 0, link),
-                Inline(inline.text[found.end() :]),
-            )
+            before, after = inline.text[: found.start()], inline.text[found.end() :]
+            pieces = (Inline(before), Inline(found[0], 0, link), Inline(after))
             inlines[index : index + 1] = [piece for piece in pieces if piece.text]
             return True
     return False

@@ -7,8 +7,9 @@ from typing import Final
 
 from unpress.model.backend import Backend
 from unpress.model.errors import OptionError, VisionError
-from unpress.model.options import Options
+from unpress.runtime.context import Context
 from unpress.vision.models.mock import Mock
+from unpress.vision.scheduling import off_the_clock
 
 SERVICES: Final = {
     "anthropic": ("claude", "Claude"),
@@ -18,9 +19,9 @@ SERVICES: Final = {
 
 
 @contextmanager
-def open_backend(options: Options) -> Iterator[Backend]:
+def open_backend(context: Context) -> Iterator[Backend]:
     """Raises VisionError if the SDK or its credentials are missing."""
-    chosen = options.backend
+    chosen = context.options.backend
     if isinstance(chosen, Backend):
         yield chosen
     elif chosen == "mock":
@@ -28,7 +29,8 @@ def open_backend(options: Options) -> Iterator[Backend]:
     elif isinstance(chosen, str) and chosen in SERVICES:
         module, name = SERVICES[chosen]
         try:
-            service = getattr(import_module(f"unpress.vision.models.{module}"), name)(options)
+            with off_the_clock(context.budget):
+                service = getattr(import_module(f"unpress.vision.models.{module}"), name)(context.options)
         except ImportError as error:
             remedy = 'run pip install ".[vision]" in unpress\'s source folder'
             raise VisionError(f"the {chosen} backend needs the package {error.name}; {remedy}") from None

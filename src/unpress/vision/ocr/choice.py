@@ -41,9 +41,8 @@ class Engines:
             raise OcrError(f"the OCR engine {backend} is not installed; run {remedy}")
         self.installed = installed_languages(self.program) if self.program else []
         languages = [name for name in self.installed if name != SCRIPT_DETECTION]
-        self.first = self._engine_for(
-            self.asked or ([ENGLISH] if ENGLISH in languages else languages[:1] or [ENGLISH])
-        )
+        default = ENGLISH if ENGLISH in languages or not languages else languages[0]
+        self.first = self._engine_for(self.asked or [default])
 
     def second(
         self, lines: list[OcrLine], image: Image, is_thorough: bool, deadline: Deadline
@@ -57,9 +56,8 @@ class Engines:
         except OcrError as error:
             # The script may have been misjudged, so RapidOCR still gets its turn.
             is_left = is_thorough and self.has_rapidocr and isinstance(self.first, Tesseract)
-            return RapidOcr(
-                *self.models
-            ) if is_left else None, f"the text may be in another language: {error}"
+            engine = RapidOcr(*self.models) if is_left else None
+            return engine, f"the text may be in another language: {error}"
 
     def _second(
         self, lines: list[OcrLine], image: Image, is_thorough: bool, deadline: Deadline

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import reduce
 from typing import Final, Protocol
 
 from PIL.Image import Image
 
+from unpress.model.boxes import union
 from unpress.model.geometry import Box
 from unpress.model.page import UPRIGHT
 from unpress.vision.scheduling import Deadline
@@ -35,6 +37,9 @@ class OcrLine:
     words: list[OcrWord]
     turn: int = UPRIGHT
 
+    def box(self) -> Box:
+        return reduce(union, (word.box for word in self.words))
+
 
 class Engine(Protocol):
     name: str
@@ -43,18 +48,22 @@ class Engine(Protocol):
         """The lines in a grey image, in any order, or a PageFailure. Any thread may call it."""
 
 
+def words_in(lines: list[OcrLine]) -> list[OcrWord]:
+    return [word for line in lines for word in line.words]
+
+
 def count_characters(lines: list[OcrLine]) -> int:
-    return sum(len(word.text) for line in lines for word in line.words)
+    return sum(len(word.text) for word in words_in(lines))
 
 
 def confidence_of(lines: list[OcrLine]) -> float:
-    weighted = sum(len(word.text) * word.confidence for line in lines for word in line.words)
+    weighted = sum(len(word.text) * word.confidence for word in words_in(lines))
     return weighted / max(1, count_characters(lines))
 
 
 def evidence_in(lines: list[OcrLine]) -> int:
     """The number of letters and digits in the words that the engine is sure of."""
-    sure = (word.text for line in lines for word in line.words if word.confidence >= SURE)
+    sure = (word.text for word in words_in(lines) if word.confidence >= SURE)
     return sum(character.isalnum() for text in sure if len(text) > 1 for character in text)
 
 
@@ -62,7 +71,7 @@ def reads_well(lines: list[OcrLine]) -> bool:
     """Whether the engine is sure, and found letters all along its lines. RapidOCR skips a script that it lacks."""
     boxes = [word.box for line in lines if not line.turn for word in line.words]
     length = sum((right - left) / max(1.0, bottom - top) for left, top, right, bottom in boxes)
-    letters = sum(character.isalnum() for line in lines for word in line.words for character in word.text)
+    letters = sum(character.isalnum() for word in words_in(lines) for character in word.text)
     return confidence_of(lines) >= SURE and letters >= FEWEST_LETTERS * length
 
 

@@ -9,6 +9,7 @@ from typing import Final
 from PIL import ImageChops, ImageOps, ImageStat
 from PIL.Image import Image
 
+from unpress.model.boxes import intersection, padded
 from unpress.model.geometry import Box
 from unpress.vision.ocr.engine import OcrWord
 
@@ -31,6 +32,7 @@ UNCLEAR_BASELINE: Final = re.compile(r"[,;_QJ$]")
 
 SMALLEST_BULLET: Final = 0.18  # em
 LARGEST_BULLET: Final = 0.62
+ROUND_ASPECTS: Final = (0.75, 1.33)  # width over height
 DASH_ASPECT: Final = 1.8
 SHORTEST_MINUS: Final = 0.25  # of the digits' height
 THICKEST_DASH: Final = 0.15
@@ -40,6 +42,7 @@ SOLID_STROKE: Final = 0.34  # of its height; a disc has 0.39 and a square 0.5
 FEWEST_FOR_SIZE: Final = 5  # characters
 FEWEST_FOR_PITCH: Final = 12
 PITCH_ERROR: Final = 0.28  # of a character's width
+SIDE_BEARINGS: Final = 0.15  # the same, by which a word's ink is narrower than its characters
 
 
 @dataclass
@@ -51,6 +54,14 @@ class MeasuredWord:
     baseline: float
     size: float
     stroke: float  # the mean width of its strokes
+
+    @property
+    def width(self) -> float:
+        return self.box[2] - self.box[0]
+
+    @property
+    def height(self) -> float:
+        return self.box[3] - self.box[1]
 
 
 def measure(word: OcrWord, image: Image) -> MeasuredWord:
@@ -86,9 +97,8 @@ def line_metrics(words: list[MeasuredWord]) -> tuple[float, float]:
     plain = [word for word in sized if not UNCLEAR_BASELINE.search(word.text)] or sized
     if not plain:
         return median(word.baseline for word in words), 0.0
-    baseline = median(
-        word.baseline for word in [word for word in plain if not DESCENDING.search(word.text)] or plain
-    )
+    sitting = [word for word in plain if not DESCENDING.search(word.text)] or plain
+    baseline = median(word.baseline for word in sitting)
     # Capitals and ascenders vary least in height from one typeface to the next.
     tall = [word for word in sized if _extent_of(word.text)[0] >= TALL_HEIGHT]
     telling = [word for word in tall if not BRACKET.search(word.text)] or tall or sized
@@ -98,46 +108,36 @@ def line_metrics(words: list[MeasuredWord]) -> tuple[float, float]:
 
 def shows_its_size(words: list[MeasuredWord]) -> bool:
     """Whether the size was measured on enough capitals and ascenders to be trusted."""
-    tall = [
-        word for word in words if _extent_of(word.text)[0] >= TALL_HEIGHT and not BRACKET.search(word.text)
-    ]
-    return sum(len(word.text) for word in tall) >= FEWEST_FOR_SIZE
+    tall = [word.text for word in words if _extent_of(word.text)[0] >= TALL_HEIGHT]
+    return sum(len(text) for text in tall if not BRACKET.search(text)) >= FEWEST_FOR_SIZE
 
 
 def correct_marks(words: list[MeasuredWord], baseline: float, size: float) -> None:
     """Correct bullets, dashes, the word "I" and litres by their shapes. Tesseract often misreads them."""
     first = words[0]
-    width, height = first.box[2] - first.box[0], first.box[3] - first.box[1]
-    is_dot = SMALLEST_BULLET * size < height < LARGEST_BULLET * size and 0.75 < width / height < 1.33
-    if len(words) > 1 and len(first.text) <= 2 and is_dot and first.stroke > SOLID_STROKE * height:
+    is_small = SMALLEST_BULLET * size < first.height < LARGEST_BULLET * size
+    is_dot = is_small and ROUND_ASPECTS[0] < first.width / first.height < ROUND_ASPECTS[1]
+    if len(words) > 1 and len(first.text) <= 2 and is_dot and first.stroke > SOLID_STROKE * first.height:
         first.text, first.size = "•", 0.0
     for word in words:
-        width, height = word.box[2] - word.box[0], word.box[3] - word.box[1]
-        is_flat = DASH_ASPECT * height < width and height < THICKEST_DASH * size and word.stroke > height / 2
-        if is_flat and len(word.text) <= 2 and not FLAT_MARK.search(word.text):
+        is_flat = DASH_ASPECT * word.height < word.width and word.height < THICKEST_DASH * size
+        is_solid = word.stroke > word.height / 2
+        if is_flat and is_solid and len(word.text) <= 2 and not FLAT_MARK.search(word.text):
             word.text, word.size = "-", 0.0
+    slack = DESCENDER_DEPTH * size / 3  # a real "|" reaches further below the baseline
     for word, following in pairwise(words):
-        if (
-            word.text == "|"
-            and following.text[0].islower()
-            and word.box[3] - baseline < DESCENDER_DEPTH * size / 3
-        ):
+        if word.text == "|" and following.text[0].islower() and word.box[3] - baseline < slack:
             word.text = "I"
     for number, unit in pairwise(words):
-        if (
-            unit.text == "|"
-            and number.text.isdecimal()
-            and abs(unit.box[3] - baseline) < DESCENDER_DEPTH * size / 3
-        ):
+        if unit.text == "|" and number.text.isdecimal() and abs(unit.box[3] - baseline) < slack:
             unit.text = "l"
 
 
 def is_solid_mark(words: list[MeasuredWord]) -> bool:
     """Whether a lone 0 or o is solid, as a hole, a pin or a chart's marker is."""
-    width, height = words[0].box[2] - words[0].box[0], words[0].box[3] - words[0].box[1]
-    return (
-        len(words) == 1 and words[0].text in "0oOe@©®" and words[0].stroke > SOLID_STROKE * min(width, height)
-    )
+    mark = words[0]
+    is_solid = mark.stroke > SOLID_STROKE * min(mark.width, mark.height)
+    return len(words) == 1 and mark.text in "0oOe@©®" and is_solid
 
 
 def has_fixed_pitch(words: list[MeasuredWord]) -> bool:
@@ -153,10 +153,7 @@ def has_fixed_pitch(words: list[MeasuredWord]) -> bool:
     error = PITCH_ERROR * pitch
     return all(
         abs(middles[0][1] + pitch * (place - middles[0][0]) - middle) < error
-        and (
-            not word.text.isalnum()
-            or abs(word.box[2] - word.box[0] - pitch * (len(word.text) - 0.15)) < error
-        )
+        and (not word.text.isalnum() or abs(word.width - pitch * (len(word.text) - SIDE_BEARINGS)) < error)
         for word, (place, middle) in zip(words, middles)
     )
 
@@ -177,17 +174,11 @@ def _extent_of(text: str) -> tuple[float, float]:
 
 def _ink_in(image: Image, box: tuple[int, int, int, int]) -> Image:
     """A mask of the word's strokes, which may be lighter than their background."""
-    left, top, right, bottom = box
     patch = image.crop(box)
     darkest, lightest = ImageStat.Stat(patch).extrema[0]
     middle = (darkest + lightest) / 2
-    margin = (bottom - top) // 4 + 1
-    around = (
-        max(0, left - margin),
-        max(0, top - margin),
-        min(image.width, right + margin),
-        min(image.height, bottom + margin),
-    )
+    margin = patch.height // 4 + 1
+    around = intersection(padded(box, margin), (0, 0, image.width, image.height))
     rim = [outer - inner for outer, inner in zip(image.crop(around).histogram(), patch.histogram())]
     if sum(rim[: int(middle)]) > sum(rim) / 2:
         return patch.point([255 * (tone > middle) for tone in range(256)])
@@ -212,8 +203,6 @@ def _own_rows(ink: Image) -> tuple[int, int]:
 def _stroke_width(ink: Image) -> float:
     """Twice the area over the outline."""
     ink = ImageOps.expand(ink, 1)
-    outline = sum(
-        ImageChops.difference(ink, ImageChops.offset(ink, *step)).histogram()[255]
-        for step in ((1, 0), (0, 1))
-    )
+    edges = (ImageChops.difference(ink, ImageChops.offset(ink, *step)) for step in ((1, 0), (0, 1)))
+    outline = sum(each.histogram()[255] for each in edges)
     return 2 * ink.histogram()[255] / outline if outline else 0.0

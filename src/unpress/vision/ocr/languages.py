@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Final
 
-from unpress.vision.ocr.engine import OcrLine
+from unpress.vision.ocr.engine import OcrLine, words_in
 
 ENGLISH: Final = "eng"
 FEWEST_STOP_WORDS: Final = 3  # different ones
@@ -45,7 +45,7 @@ RAPIDOCR_LANGUAGES: Final = frozenset(_RAPIDOCR_NAMES.split())
 
 def guess_language(lines: list[OcrLine]) -> str:
     """The language of Latin text, or English if nothing speaks for another."""
-    counts = Counter(word.text.lower() for line in lines for word in line.words)
+    counts = Counter(word.text.lower() for word in words_in(lines))
     scores = {ENGLISH: STOP_WORD_SHARE * counts.total()}
     for language, listed in STOP_WORDS.items():
         found = [counts[word] for word in listed.split() if word in counts]

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from unpress.model.boxes import touches, union
 from unpress.model.geometry import Box
 from unpress.vision.ocr.binarize import background_of, strokes_of
-from unpress.vision.ocr.engine import NOISE, SURE, OcrLine, OcrWord, confidence_of
+from unpress.vision.ocr.engine import NOISE, SURE, OcrLine, OcrWord, confidence_of, words_in
 from unpress.vision.ocr.rules import PixelBox
 
 # In pixels, at about 300 dpi.
@@ -39,12 +39,7 @@ class MissedText:
         ink = strokes_of(image, background_of(image))
         self.lines = lines
         # Tesseract makes up marks such as "~" and "_" for a wide gap.
-        self.blank = {
-            id(word)
-            for line in lines
-            for word in line.words
-            if _is_doubtful(word, line) and not ink.crop(word.box).getbbox()
-        }
+        self.blank = {id(word) for _, word in _doubtful_words(lines) if not ink.crop(word.box).getbbox()}
         pen = ImageDraw.Draw(ink)
         for left, top, right, bottom in (box for line in lines for box in _places_read(line)):
             pen.rectangle((left - HALO, top - HALO, right + HALO, bottom + HALO), fill=0)
@@ -53,48 +48,36 @@ class MissedText:
         self.tops = [SPACING]
         for _, top, _, bottom in self.fragments:
             self.tops.append(self.tops[-1] + bottom - top + SPACING)
-        self.sheet = self._set(image) if self.fragments else None
+        self.sheet = self._make_sheet(image) if self.fragments else None
 
     def merged_with(self, second: list[OcrLine]) -> list[OcrLine]:
         """The first reading, with the sheet's words where it had none, or was less sure."""
-        lines = [
-            OcrLine([word for word in line.words if id(word) not in self.blank], line.turn)
-            for line in self.lines
-        ]
+        lines = [OcrLine(line.words, line.turn) for line in self.lines]
+        for line in lines:
+            line.words = [word for word in line.words if id(word) not in self.blank]
         for fragment, words in self._by_fragment(second).items():
-            old = [
-                (line, word)
-                for line in lines
-                for word in line.words
-                if _is_doubtful(word, line) and touches(word.box, fragment)
-            ]
-            confidence = min(word.confidence for word in words)
+            old = [(line, word) for line, word in _doubtful_words(lines) if touches(word.box, fragment)]
             if not old:
                 lines.append(OcrLine(_worth_adding(words, self.lines)))
-            elif confidence > CLEAR_GAIN + confidence_of([OcrLine([word for _, word in old])]):
-                if all(
-                    fragment[0] - HALO <= (word.box[0] + word.box[2]) / 2 <= fragment[2] + HALO
-                    for _, word in old
-                ):
-                    for line, word in old:
-                        line.words.remove(word)
-                    old[0][0].words += words
+            elif _improves_on([word for _, word in old], words, fragment):
+                for line, word in old:
+                    line.words.remove(word)
+                old[0][0].words += words
         return [line for line in lines if line.words]
 
     def _by_fragment(self, lines: list[OcrLine]) -> dict[Box, list[OcrWord]]:
         """The words that were read on the sheet, with their boxes moved back to the page."""
         found: dict[Box, list[OcrWord]] = {}
-        for word in (word for line in lines for word in line.words):
+        for word in words_in(lines):
             index = bisect(self.tops, (word.box[1] + word.box[3]) / 2) - 1
             if 0 <= index < len(self.fragments) and word.box[0] + word.box[2] > 2 * INDENT:
                 left, top, right, bottom = map(float, self.fragments[index])
                 box = (word.box[0] + left - INDENT, top, word.box[2] + left - INDENT, bottom)
-                found.setdefault((left, top, right, bottom), []).append(
-                    OcrWord(word.text, box, word.confidence)
-                )
+                moved = OcrWord(word.text, box, word.confidence)
+                found.setdefault((left, top, right, bottom), []).append(moved)
         return found
 
-    def _set(self, image: Image.Image) -> Image.Image:
+    def _make_sheet(self, image: Image.Image) -> Image.Image:
         """A narrow fragment follows a word of ours, since Tesseract drops a line that is one character."""
         width = max(right - left for left, _, right, _ in self.fragments)
         sheet = Image.new("L", (INDENT + width + SPACING, self.tops[-1]), 255)
@@ -111,6 +94,17 @@ def _is_doubtful(word: OcrWord, line: OcrLine) -> bool:
     return word.confidence < SURE and not line.turn
 
 
+def _doubtful_words(lines: list[OcrLine]) -> list[tuple[OcrLine, OcrWord]]:
+    return [(line, word) for line in lines for word in line.words if _is_doubtful(word, line)]
+
+
+def _improves_on(old: list[OcrWord], new: list[OcrWord], fragment: Box) -> bool:
+    """Whether the fragment's second reading is clearly surer, and covers all the words that it would replace."""
+    is_surer = min(word.confidence for word in new) > CLEAR_GAIN + confidence_of([OcrLine(old)])
+    middles = [(word.box[0] + word.box[2]) / 2 for word in old]
+    return is_surer and all(fragment[0] - HALO <= middle <= fragment[2] + HALO for middle in middles)
+
+
 def _places_read(line: OcrLine) -> Iterator[Box]:
     """The sure words and the spaces between them, since a word's box may be off by some letters."""
     yield from (word.box for word in line.words if not _is_doubtful(word, line))
@@ -125,11 +119,8 @@ def _worth_adding(words: list[OcrWord], lines: list[OcrLine]) -> list[OcrWord]:
     """The sure words. A number or a currency sign in a row of other words needs less: it is a cell."""
     _, top, _, bottom = words[0].box
     is_in_row = any(line.words[0].box[1] < (top + bottom) / 2 < line.words[0].box[3] for line in lines)
-    kept = [
-        word
-        for word in words
-        if word.confidence >= (NOISE if is_in_row and CELL.fullmatch(word.text) else SURE)
-    ]
+    for_cell = NOISE if is_in_row else SURE
+    kept = [word for word in words if word.confidence >= (for_cell if CELL.fullmatch(word.text) else SURE)]
     return kept if any(CELL.fullmatch(word.text) or any(map(str.isalnum, word.text)) for word in kept) else []
 
 

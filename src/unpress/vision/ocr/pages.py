@@ -10,7 +10,7 @@ from unpress.vision.ocr.choice import Engines, MissingEngine
 from unpress.vision.ocr.merging import merge
 from unpress.vision.ocr.reading import Reading, read_image
 from unpress.vision.ocr.scan import is_blank, scale_for_ocr
-from unpress.vision.ocr.skewed_boxes import skew_boxes
+from unpress.vision.ocr.skewed_boxes import as_displayed, move_boxes
 from unpress.vision.pixels import Pixels
 from unpress.vision.scheduling import DamagedPage, Deadline, PageFailure, in_parallel, off_the_clock
 from unpress.vision.triage import OUTLINES
@@ -42,7 +42,7 @@ def recognize_pages(job: PixelJob, indexes: list[int], pixels: Pixels[Any]) -> N
         raise PageFailure(missing)
 
     with in_parallel(read, indexes, options.workers or 1, budget) as outcomes:
-        for index, outcome in zip(indexes, outcomes):
+        for index, outcome in outcomes:
             if isinstance(outcome, DamagedPage):
                 job.give_up(index, "unreadable_page", str(outcome))
             elif isinstance(outcome, PageFailure):
@@ -56,9 +56,8 @@ def _take(job: PixelJob, index: int, reading: Reading | None) -> None:
     info, context = job.infos[index], job.context
     drawn = job.read_page(info.number)
     if reading is None or (not reading.page.runs and info.reason == OUTLINES):
-        info.method, info.reason = (
-            ("text", "") if drawn.runs else ("none", BLANK if reading is None else DRAWING)
-        )
+        cause = BLANK if reading is None else DRAWING
+        info.method, info.reason = ("text", "") if drawn.runs else ("none", cause)
         return
     if not reading.page.runs:
         job.give_up(index, "ocr_failed", reading.loss)
@@ -69,7 +68,8 @@ def _take(job: PixelJob, index: int, reading: Reading | None) -> None:
         if draft.traits & FROM_OCR or draft.block.grid is not None:
             draft.block.origin = BY_OCR
     if reading.skew:
-        skew_boxes(job.layouts[index], reading.skew, page)
+        blocks = [draft.block for draft in job.layouts[index].drafts]
+        move_boxes(blocks, lambda box: as_displayed(box, reading.skew, page))
     info.method, info.reason = "ocr", f"{info.reason or FORCED}; read by {reading.engine}"
     if reading.loss:
         context.warn("ocr_failed", reading.loss, page=info.number)

@@ -1,10 +1,8 @@
 """Finds a scan's filled rectangles: dark panels with light text, which an engine needs inverted, and shaded rows.
 
-A panel shows as bars, which are stacks of long dark stretches: one above
-its text and one below, with the same ends.
+A panel shows as bars, which are stacks of long dark stretches: one above its text and one below, equally wide.
 """
 
-import re
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Final
@@ -12,7 +10,7 @@ from typing import Final
 from PIL import ImageDraw, ImageOps, ImageStat
 from PIL.Image import Image
 
-from unpress.vision.ocr.rules import PixelBox
+from unpress.vision.ocr.rules import PixelBox, stretches_in
 
 SHRINK: Final = 2
 RIM: Final = 5  # pixels around a panel, where its border and its blurred edge are
@@ -49,18 +47,13 @@ def find_panels(image: Image, paper: int) -> tuple[list[PixelBox], list[PixelBox
     panels: list[PixelBox] = []
     plain: list[PixelBox] = []
     for box in _rectangles(small, min(LIGHTEST_PANEL, paper - TEXT_CONTRAST)):
-        if not any(_overlap(box, other) for other in panels):
+        if not _overlaps(box, panels):
             lighter, even, darker = _tone_shares(small.crop(box))
             if lighter > max(2 * darker, LEAST_TEXT) and even >= LEAST_EVEN:
                 panels.append(box)
-            elif (
-                not lighter
-                and not darker
-                and even > 1 - LEAST_TEXT
-                and not any(_overlap(box, other) for other in plain)
-            ):
+            elif not lighter and not darker and even > 1 - LEAST_TEXT and not _overlaps(box, plain):
                 plain.append(box)
-    plain = [box for box in plain if not any(_overlap(box, other) for other in panels)]
+    plain = [box for box in plain if not _overlaps(box, panels)]
     return [_enlarged(box) for box in panels], [_enlarged(box) for box in plain]
 
 
@@ -69,9 +62,7 @@ def find_shading(image: Image, paper: int) -> list[PixelBox]:
     small = image.reduce(SHRINK)
     boxes: list[PixelBox] = []
     for box in _rectangles(small, paper - FAINTEST_TINT):
-        if box[2] - box[0] >= NARROWEST_SHADING * small.width and not any(
-            _overlap(box, other) for other in boxes
-        ):
+        if box[2] - box[0] >= NARROWEST_SHADING * small.width and not _overlaps(box, boxes):
             boxes.append(box)
     return [_enlarged(box) for box in boxes]
 
@@ -89,17 +80,11 @@ def _rectangles(small: Image, lightest: int) -> list[PixelBox]:
             stack = max(filter(None, near), key=lambda above: above.bottom, default=None)
         if stack is None or not _continues(stack, bar, dark):
             stacks.append(stack := bar)
-        stack.left, stack.right, stack.bottom = (
-            min(stack.left, bar.left),
-            max(stack.right, bar.right),
-            bar.bottom,
-        )
+        stack.left, stack.right = min(stack.left, bar.left), max(stack.right, bar.right)
+        stack.bottom = bar.bottom
         latest[start, end] = stack
-    boxes = [
-        (each.left, each.top, each.right, each.bottom)
-        for each in stacks
-        if each.bottom - each.top >= LOWEST_PANEL
-    ]
+    tall = [stack for stack in stacks if stack.bottom - stack.top >= LOWEST_PANEL]
+    boxes = [(stack.left, stack.top, stack.right, stack.bottom) for stack in tall]
     return sorted(boxes, key=lambda box: box[0] - box[2])[:MOST_RECTANGLES]
 
 
@@ -125,13 +110,10 @@ def invert_panels(image: Image, source: Image, panels: list[PixelBox], blanked: 
 
 def _bars_in(small: Image, dark: Image) -> list[Bar]:
     """Long dark stretches from the top down, each one row high. None if there are as many as in a photograph."""
-    padded = ImageOps.expand(dark, (0, 0, 1, 0))  # so that no stretch runs on into the next row
-    tones = ImageOps.expand(small, (0, 0, 1, 0)).tobytes()
-    bars = []
-    for stretch in re.finditer(b"\xff" * SHORTEST_BAR + b"+", padded.tobytes()):
-        row, left = divmod(stretch.start(), padded.width)
-        samples = sorted(tones[stretch.start() : stretch.end() : len(stretch[0]) // 8])
-        bars.append(Bar(left, row, left + len(stretch[0]), row + 1, samples[len(samples) // 2]))
+    tones, bars = small.tobytes(), []
+    for row, left, right in stretches_in(dark, SHORTEST_BAR):
+        samples = sorted(tones[row * small.width + left : row * small.width + right : (right - left) // 8])
+        bars.append(Bar(left, row, right, row + 1, samples[len(samples) // 2]))
         if len(bars) > MOST_BARS:
             return []
     return bars
@@ -171,7 +153,9 @@ def _clear_corners(panel: Image) -> None:
                 pen.polygon([(x, y), (x + across * (reach + RIM), y), (x, y + down * (reach + RIM))], 255)
 
 
-def _overlap(first: PixelBox, second: PixelBox) -> bool:
-    """By more than a border."""
-    width = min(first[2], second[2]) - max(first[0], second[0])
-    return min(width, min(first[3], second[3]) - max(first[1], second[1])) > END_TOLERANCE
+def _overlaps(box: PixelBox, others: list[PixelBox]) -> bool:
+    """Whether the box overlaps any of the others by more than a border."""
+    return any(
+        min(min(box[2], right) - max(box[0], left), min(box[3], bottom) - max(box[1], top)) > END_TOLERANCE
+        for left, top, right, bottom in others
+    )

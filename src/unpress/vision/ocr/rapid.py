@@ -67,10 +67,8 @@ class RapidOcr:
     def _read_box(self, image: Image, box: Box, deadline: Deadline) -> OcrLine:
         deadline.check()
         sideways = box[3] - box[1] > SIDEWAYS_ASPECT * (box[2] - box[0])
-        readings = [
-            self._recognize(image, box, turn)
-            for turn in ((UPRIGHT, DOWNWARD, UPWARD) if sideways else (UPRIGHT,))
-        ]
+        turns = (UPRIGHT, DOWNWARD, UPWARD) if sideways else (UPRIGHT,)
+        readings = [self._recognize(image, box, turn) for turn in turns]
         return max(readings, key=lambda line: sum(len(word.text) * word.confidence**2 for word in line.words))
 
     def _read_strip(self, image: Image, piece: Box, deadline: Deadline) -> Iterator[tuple[Box, OcrLine]]:
@@ -81,11 +79,10 @@ class RapidOcr:
             deadline.check()
             start, top, end, bottom = to_page(turned, UPWARD, float(strip.width), float(strip.height))
             box = (left + start, top, left + end, bottom)
-            if (
-                holds_middle(box, piece)
-                and confidence_of([line := self._recognize(image, box, UPWARD)]) >= SURE
-            ):
-                yield box, line
+            if holds_middle(box, piece):
+                line = self._recognize(image, box, UPWARD)
+                if confidence_of([line]) >= SURE:
+                    yield box, line
 
     def _detect(self, image: Image) -> list[Box]:
         import numpy
@@ -112,17 +109,16 @@ class RapidOcr:
         patch = turn_back(image.crop(box), turn)
         width = min(LONGEST_LINE, max(1, round(patch.width * LINE_HEIGHT / patch.height)))
         tones = numpy.zeros((1, 3, LINE_HEIGHT, max(width, NARROWEST_LINE)), numpy.float32)
-        tones[..., :width] = (
-            numpy.asarray(patch.resize((width, LINE_HEIGHT), Resampling.BILINEAR)) / 127.5 - 1
-        )
+        scaled = patch.resize((width, LINE_HEIGHT), Resampling.BILINEAR)
+        tones[..., :width] = numpy.asarray(scaled) / 127.5 - 1  # from -1 to 1
         odds = self.recognizer.run(None, {self.recognizer.get_inputs()[0].name: tones})[0][0]
         step = patch.width / width * tones.shape[-1] / len(odds)
         characters = _decode(odds.argmax(axis=1).tolist(), odds.max(axis=1).tolist(), self.alphabet, step)
         size = float(image.width), float(image.height)
         words = _words_of(characters, to_frame(box, turn, *size))
-        return OcrLine(
-            [OcrWord(word.text, to_page(word.box, turn, *size), word.confidence) for word in words], turn
-        )
+        for word in words:
+            word.box = to_page(word.box, turn, *size)
+        return OcrLine(words, turn)
 
 
 Character = tuple[str, float, float]  # with its middle, in pixels along the line, and its probability
@@ -142,26 +138,26 @@ def _words_of(characters: list[Character], line: Box) -> list[OcrWord]:
     left, top, right, bottom = line
     groups: list[list[Character]] = [[]]
     for character in characters:
-        if character[0].isspace() or (
-            groups[-1] and character[1] - groups[-1][-1][1] > WIDE_GAP * (bottom - top)
-        ):
+        text, middle, _ = character
+        is_apart = bool(groups[-1]) and middle - groups[-1][-1][1] > WIDE_GAP * (bottom - top)
+        # The model writes no spaces in Chinese, not even after a list's number.
+        may_end_number = len(groups) == 1 and IDEOGRAPH.match(text)
+        if text.isspace() or is_apart or (may_end_number and LIST_NUMBER.fullmatch(_text_of(groups[0]))):
             groups.append([])
-        elif (
-            IDEOGRAPH.match(character[0])
-            and LIST_NUMBER.fullmatch("".join(each[0] for each in groups[0]))
-            and len(groups) == 1
-        ):
-            groups.append([])  # the model writes no spaces in Chinese
-        if not character[0].isspace():
+        if not text.isspace():
             groups[-1].append(character)
     groups = [group for group in groups if group]
     cuts = [left + (before[-1][1] + after[0][1]) / 2 for before, after in zip(groups, groups[1:])]
     words = []
     for group, start, end in zip(groups, [left, *cuts], [*cuts, right]):
         odds = sum(character[2] for character in group) / len(group)
-        text = "".join(character[0] for character in group)
-        words.append(OcrWord(text, (start, top, end, bottom), max(0.0, (odds - GUESSWORK) / (1 - GUESSWORK))))
+        confidence = max(0.0, (odds - GUESSWORK) / (1 - GUESSWORK))
+        words.append(OcrWord(_text_of(group), (start, top, end, bottom), confidence))
     return words
+
+
+def _text_of(characters: list[Character]) -> str:
+    return "".join(character[0] for character in characters)
 
 
 def _model_path(given: PathName | None, task: str) -> Path:
@@ -205,9 +201,8 @@ def _load_detector(path: Path) -> Any:
         engine_type = EngineType.ONNXRUNTIME
 
     session = _open_session(path, "detection", 4)
-    return TextDetector(
-        Settings(session=session, limit_type="min", limit_side_len=32, max_candidates=MOST_LINES)
-    )
+    settings = Settings(session=session, limit_type="min", limit_side_len=32, max_candidates=MOST_LINES)
+    return TextDetector(settings)
 
 
 @lru_cache(maxsize=1)
@@ -215,7 +210,6 @@ def _load_recognizer(path: Path) -> tuple[Any, list[str]]:
     session = _open_session(path, "recognition", 3)
     characters = session.get_modelmeta().custom_metadata_map.get("character")
     if characters is None:
-        raise OcrError(
-            f"{path} holds no list of characters; use a recognition model that RapidOCR has converted"
-        )
+        remedy = "use a recognition model that RapidOCR has converted"
+        raise OcrError(f"{path} holds no list of characters; {remedy}")
     return session, ["", *characters.splitlines(), " "]

@@ -21,6 +21,7 @@ from unpress.vision.ocr.engine import (
     evidence_in,
     is_legible,
     reads_well,
+    words_in,
 )
 from unpress.vision.ocr.runs import page_of
 from unpress.vision.ocr.scan import Scan, prepare, turn_back
@@ -85,10 +86,8 @@ def best_attempt(
         other_scan, other = scan, second.read(scan.image, deadline)
         if tries_turns:
             other_scan, other = _upright(second, scan, other, deadline)
-        is_better = (
-            evidence_in(other) >= SECOND_OPINION_SHARE * evidence_in(lines) and confidence_of(other) > NOISE
-        )
-        if is_better and (not doubt or reads_well(other)):
+        finds_as_much = evidence_in(other) >= SECOND_OPINION_SHARE * evidence_in(lines)
+        if finds_as_much and confidence_of(other) > NOISE and (not doubt or reads_well(other)):
             return Attempt(second, other_scan, other)
     return Attempt(engines.first, scan, lines, doubt)
 
@@ -116,12 +115,7 @@ def _upright(
         return scan, lines
     left, top, right, bottom = box = _densest_square(scan.image)
     sample = scan.image.crop(box)
-    inside = [
-        word
-        for line in lines
-        for word in line.words
-        if left <= word.box[0] < right and top <= word.box[1] < bottom
-    ]
+    inside = [word for word in words_in(lines) if left <= word.box[0] < right and top <= word.box[1] < bottom]
     evidence = evidence_in([OcrLine(inside)])
     to_beat = max(FEWEST_TO_TURN, TURN_GAIN * evidence)
     if evidence >= AMPLE_EVIDENCE and to_beat > count_characters([OcrLine(inside)]):

@@ -1,6 +1,7 @@
 """Finds the ruled lines in a straight scan. Layout needs them for tables, and OCR reads better without them."""
 
 import re
+from collections.abc import Iterator
 from functools import reduce
 from typing import Final
 
@@ -20,7 +21,7 @@ MOST_INK_BESIDE: Final = 0.35  # letters whose serifs touch, and the grain of a 
 MOST_INK_IN_FAINT: Final = 0.9  # of its length
 LEAST_DARKER: Final = 0.6  # of its length
 LEAST_DEPTH: Final = 7  # grey levels below both of its sides
-DOUBLE_RULE: Final = 0.9
+DOUBLE_RULE: Final = 0.9  # with this much ink beside it, that is a second rule
 MOST_STROKES: Final = 20_000
 MOST_RULES: Final = 1000  # each way; more is a pattern
 
@@ -44,15 +45,19 @@ def erase_rules(image: Image, background: Image, rules: list[PixelBox]) -> Image
     return cleaned
 
 
+def stretches_in(mask: Image, shortest: int) -> Iterator[tuple[int, int, int]]:
+    """The row, left and right of each long horizontal stretch that a mask covers, from the top down."""
+    padded = ImageOps.expand(mask, (0, 0, 1, 0))  # so that no stretch runs on into the next row
+    for stretch in re.finditer(b"\xff" * shortest + b"+", padded.tobytes()):
+        row, left = divmod(stretch.start(), padded.width)
+        yield row, left, left + len(stretch[0])
+
+
 def _strokes_in(image: Image, ink: Image, faint_ink: Image, shortest: int) -> list[PixelBox]:
     """The horizontal strokes of the ink, and the faint ones that have little ink in them."""
     faint = _joined(_horizontal_strokes(faint_ink, shortest), faint_ink, shortest)
-    pale = [
-        box
-        for box in faint
-        if sum(ink.crop(box).getprojection()[0]) < MOST_INK_IN_FAINT * (box[2] - box[0])
-        and _is_darker_than_sides(box, image)
-    ]
+    pale = [box for box in faint if _inked_length(box, ink) < MOST_INK_IN_FAINT * (box[2] - box[0])]
+    pale = [box for box in pale if _is_darker_than_sides(box, image)]
     return [box for box in _horizontal_strokes(ink, shortest) + pale if _stands_clear(box, ink)]
 
 
@@ -61,28 +66,22 @@ def _joined(strokes: list[PixelBox], ink: Image, widest_gap: int) -> list[PixelB
     joined: list[PixelBox] = []
     for stroke in sorted(strokes, key=lambda box: (box[1], box[0])):
         left, top, right, bottom = joined[-1] if joined else stroke
-        if joined and top == stroke[1] and 0 < stroke[0] - right < widest_gap:
-            if (
-                sum(ink.crop((right, top, stroke[0], bottom)).getprojection()[0]) + 2 * TOUCH
-                >= (stroke[0] - right) / 2
-            ):
-                joined[-1] = (left, top, stroke[2], max(bottom, stroke[3]))
-                continue
-        joined.append(stroke)
+        gap, between = stroke[0] - right, (right, top, stroke[0], bottom)
+        if top == stroke[1] and 0 < gap < widest_gap and _inked_length(between, ink) + 2 * TOUCH >= gap / 2:
+            joined[-1] = (left, top, stroke[2], max(bottom, stroke[3]))
+        else:
+            joined.append(stroke)
     return joined
 
 
 def _horizontal_strokes(ink: Image, shortest: int) -> list[PixelBox]:
     """Long stretches of ink, joined from row to row, that are thin."""
-    padded = ImageOps.expand(ink, (0, 0, 1, 0))  # so that no stretch runs on into the next row
     strokes: list[list[int]] = []
     # The strokes of the row before, by each `shortest` pixels that they touch
     above: dict[int, list[int]] = {}
     current: dict[int, list[int]] = {}
     current_row = -1
-    for stretch in re.finditer(b"\xff" * shortest + b"+", padded.tobytes()):
-        row, left = divmod(stretch.start(), padded.width)
-        right = left + len(stretch[0])
+    for row, left, right in stretches_in(ink, shortest):
         if row != current_row:
             above, current, current_row = current if row == current_row + 1 else {}, {}, row
         places = range(left // shortest, (right - 1) // shortest + 1)
@@ -97,22 +96,26 @@ def _horizontal_strokes(ink: Image, shortest: int) -> list[PixelBox]:
     return [(left, top, right, bottom) for left, top, right, bottom in strokes if bottom - top <= THICKEST]
 
 
-def _stands_clear(box: PixelBox, ink: Image) -> bool:
+def _inked_length(box: PixelBox, ink: Image) -> int:
+    return sum(ink.crop(box).getprojection()[0])
+
+
+def _rows_beside(box: PixelBox, image: Image) -> list[Image]:
+    """One row a little above the box, and one a little below."""
     left, top, right, bottom = box
-    beside = (ink.crop((left, row, right, row + 1)) for row in (top - CLEARANCE, bottom + CLEARANCE - 1))
-    return not any(MOST_INK_BESIDE < row.histogram()[255] / row.width < DOUBLE_RULE for row in beside)
+    return [image.crop((left, row, right, row + 1)) for row in (top - CLEARANCE, bottom + CLEARANCE - 1)]
+
+
+def _stands_clear(box: PixelBox, ink: Image) -> bool:
+    shares = [row.histogram()[255] / row.width for row in _rows_beside(box, ink)]
+    return not any(MOST_INK_BESIDE < share < DOUBLE_RULE for share in shares)
 
 
 def _is_darker_than_sides(box: PixelBox, image: Image) -> bool:
-    """Along most of its length. A cell's tint between its letters and a white border is faint ink, and is not."""
+    """Along most of its length. This rules out a strip of a cell's tint between its letters and a white border."""
     left, top, right, bottom = box
-    stroke = reduce(
-        ImageChops.darker, (image.crop((left, row, right, row + 1)) for row in range(top, bottom))
-    )
-    above, below = (
-        image.crop((left, row, right, row + 1)) for row in (top - CLEARANCE, bottom + CLEARANCE - 1)
-    )
-    depths = ImageChops.subtract(ImageChops.darker(above, below), stroke).histogram()
+    stroke = reduce(ImageChops.darker, (image.crop((left, y, right, y + 1)) for y in range(top, bottom)))
+    depths = ImageChops.subtract(ImageChops.darker(*_rows_beside(box, image)), stroke).histogram()
     return sum(depths[LEAST_DEPTH:]) >= LEAST_DARKER * (right - left)
 
 

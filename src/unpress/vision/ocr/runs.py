@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
@@ -12,6 +13,7 @@ from librt.vecs import vec
 from PIL.Image import Image
 
 from unpress.model.boxes import union
+from unpress.model.colors import BLACK
 from unpress.model.geometry import Box
 from unpress.model.page import (
     DRAWING,
@@ -63,17 +65,13 @@ DIRECTION_MARKS: Final = dict.fromkeys((0x200E, 0x200F))
 
 
 @dataclass
-class WordGroup:
+class Phrase:
     """Words that follow each other closely, in the pixels of the frame where they are upright."""
 
     words: list[MeasuredWord]
     turn: int
     baseline: float
     size: float
-
-    @property
-    def length(self) -> int:
-        return sum(len(word.text) for word in self.words)
 
 
 def page_of(lines: list[OcrLine], scan: Scan, number: int) -> Page:
@@ -87,27 +85,22 @@ def page_of(lines: list[OcrLine], scan: Scan, number: int) -> Page:
         # Small type has sturdier strokes for its size, and blur adds as much to it as to large type.
         growth = max(phrase.size / usual_size, math.sqrt(phrase.size / usual_size))
         page.runs += _runs_of(phrase, _faces_of(phrase, growth * usual_stroke), scan)
-    for rule in scan.rules:
-        page.shapes.append(Shape(LINE, *to_page(scan.to_points(rule), scan.turn, scan.width, scan.height)))
-    for kind, boxes in scan.areas.items():
-        shape, color = AREA_SHAPES[kind]
-        for box in boxes:
-            page.shapes.append(
-                Shape(shape, *to_page(scan.to_points(box), scan.turn, scan.width, scan.height), color)
-            )
+    drawn = [((LINE, BLACK), scan.rules), *((AREA_SHAPES[kind], boxes) for kind, boxes in scan.areas.items())]
+    for (shape, color), boxes in drawn:
+        for box in map(scan.to_points, boxes):
+            page.shapes.append(Shape(shape, *to_page(box, scan.turn, scan.width, scan.height), color))
     return page
 
 
-def _phrases_of(line: OcrLine, scan: Scan, frame: Image) -> list[WordGroup]:
+def _phrases_of(line: OcrLine, scan: Scan, frame: Image) -> list[Phrase]:
     width, height = float(scan.image.width), float(scan.image.height)
     upright = [OcrWord(word.text, to_frame(word.box, line.turn, width, height), 1.0) for word in line.words]
     words = sorted((measure(word, frame) for word in upright), key=lambda word: word.box[0])
     baseline, size = line_metrics(words)
-    size = size or max(word.box[3] - word.box[1] for word in words)
+    size = size or max(word.height for word in words)
     correct_marks(words, baseline, size)
-    rules = sorted(
-        rule[0] for rule in scan.rules if not line.turn and rule[1] < baseline - size / 2 < rule[3]
-    )
+    upright_rules = [] if line.turn else scan.rules
+    rules = sorted(rule[0] for rule in upright_rules if rule[1] < baseline - size / 2 < rule[3])
     groups = [[words[0]]]
     for word in words[1:]:
         last = groups[-1][-1]
@@ -119,9 +112,7 @@ def _phrases_of(line: OcrLine, scan: Scan, frame: Image) -> list[WordGroup]:
             groups[-1][-1] = measure(OcrWord(last.text, last.box, 1.0), frame)
         else:
             groups[-1].append(word)
-    phrases = [
-        WordGroup(group, line.turn, *line_metrics(group)) for group in groups if not is_solid_mark(group)
-    ]
+    phrases = [Phrase(group, line.turn, *line_metrics(group)) for group in groups if not is_solid_mark(group)]
     for phrase in phrases:
         if not phrase.size and len(phrases) > 1:
             phrase.baseline = baseline
@@ -142,7 +133,7 @@ def _is_one_word(before: str, after: str, gap: float) -> bool:
     return sides > 0 and gap < (IDEOGRAPH_GAP if sides == 2 else MIXED_GAP)
 
 
-def _settle_sizes(phrases: list[WordGroup]) -> None:
+def _settle_sizes(phrases: list[Phrase]) -> None:
     """Round each size to a common one near it: measured sizes scatter, and layout expects one for a style."""
     unsettled = sorted((phrase for phrase in phrases if phrase.size), key=lambda phrase: phrase.size)
     settled: list[float] = []
@@ -151,23 +142,22 @@ def _settle_sizes(phrases: list[WordGroup]) -> None:
         settled.append(size)
         apart = []
         for phrase in unsettled:
-            if abs(phrase.size / size - 1) <= (
-                SAME_SIZE if shows_its_size(phrase.words) else SAME_SIZE_IN_DOUBT
-            ):
+            tolerance = SAME_SIZE if shows_its_size(phrase.words) else SAME_SIZE_IN_DOUBT
+            if abs(phrase.size / size - 1) <= tolerance:
                 phrase.size = size
             else:
                 apart.append(phrase)
         unsettled = apart
     for phrase in phrases:
-        tallest = max(word.box[3] - word.box[1] for word in phrase.words)
+        tallest = max(word.height for word in phrase.words)
         phrase.size = phrase.size or (settled[0] if settled else max(1.0, tallest))
 
 
-def _commonest_size(phrases: list[WordGroup]) -> float:
-    """The mean, by characters, of the densest cluster of sizes."""
-    weights: dict[int, int] = {}
+def _commonest_size(phrases: list[Phrase]) -> float:
+    """The median of the cluster of sizes that has the most characters."""
+    weights: Counter[int] = Counter()
     for phrase in phrases:
-        weights[round(phrase.size)] = weights.get(round(phrase.size), 0) + phrase.length
+        weights[round(phrase.size)] += sum(len(word.text) for word in phrase.words)
 
     def near(middle: int) -> list[int]:
         return [size for size in weights if abs(size - middle) <= SAME_SIZE / 2 * middle]
@@ -176,17 +166,15 @@ def _commonest_size(phrases: list[WordGroup]) -> float:
     return median(phrase.size for phrase in phrases if round(phrase.size) in cluster)
 
 
-def _faces_of(phrase: WordGroup, usual_stroke: float) -> list[Typeface]:
+def _faces_of(phrase: Phrase, usual_stroke: float) -> list[Typeface]:
     """A typeface for each word. Only a whole phrase or a lead-in ("Note:") is bold: one word is weak evidence."""
     words = phrase.words
     if has_fixed_pitch(words):
         return [MONOSPACE] * len(words)
     if not usual_stroke:
         return [REGULAR] * len(words)
-    ends = [len(words)] + [
-        index + 1 for index, word in enumerate(words[:LONGEST_LEAD]) if word.text[-1] in ".:"
-    ]
-    bold = next((end for end in ends if _is_bold(words[:end], usual_stroke)), 0)
+    leads = [end for end, word in enumerate(words[:LONGEST_LEAD], 1) if word.text[-1] in ".:"]
+    bold = next((end for end in (len(words), *leads) if _is_bold(words[:end], usual_stroke)), 0)
     if bold < len(words) and not words[0].text[0].isupper():
         bold = 0
     return [BOLD] * bold + [REGULAR] * (len(words) - bold)
@@ -197,7 +185,7 @@ def _is_bold(words: list[MeasuredWord], usual_stroke: float) -> bool:
     return bool(strokes) and min(strokes) >= LIGHTEST_BOLD and median(strokes) >= USUAL_BOLD
 
 
-def _runs_of(phrase: WordGroup, faces: list[Typeface], scan: Scan) -> list[Run]:
+def _runs_of(phrase: Phrase, faces: list[Typeface], scan: Scan) -> list[Run]:
     pieces, piece = [], 0
     for index, word in enumerate(phrase.words):
         piece += index > 0 and word.box[0] - phrase.words[index - 1].box[2] > RUN_GAP * phrase.size
@@ -206,16 +194,15 @@ def _runs_of(phrase: WordGroup, faces: list[Typeface], scan: Scan) -> list[Run]:
     return [_run_of([word for _, word in pairs], face, phrase, scan) for (_, face), pairs in grouped]
 
 
-def _run_of(words: list[MeasuredWord], face: Typeface, phrase: WordGroup, scan: Scan) -> Run:
+def _run_of(words: list[MeasuredWord], face: Typeface, phrase: Phrase, scan: Scan) -> Run:
     boxes = [scan.to_points((word.box[0], 0.0, word.box[2], phrase.baseline), phrase.turn) for word in words]
     edges = vec[float]([edge for box in boxes for edge in (box[0], box[2])])
     text = " ".join(_as_drawn(word.text) for word in words)
     size = max(1.0, round(2 * phrase.size / scan.scale) / 2)
     run = Run(text, edges, boxes[0][3], size, face)
     run.turn = (scan.turn + phrase.turn) % 4
-    run.flags = (
-        RECOGNIZED | SPACE_BEFORE | SPACE_AFTER | (RIGHT_TO_LEFT if HEBREW_OR_ARABIC.search(text) else 0)
-    )
+    run.flags = RECOGNIZED | SPACE_BEFORE | SPACE_AFTER
+    run.flags |= RIGHT_TO_LEFT if HEBREW_OR_ARABIC.search(text) else 0
     return run
 
 

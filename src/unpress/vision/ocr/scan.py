@@ -22,7 +22,7 @@ from unpress.vision.ocr.binarize import (
 from unpress.vision.ocr.panels import RIM, find_panels, find_shading, invert_panels
 from unpress.vision.ocr.rules import PixelBox, erase_rules, find_rules
 from unpress.vision.ocr.skew import find_skew
-from unpress.vision.pixels import sample_of
+from unpress.vision.pixels import commonest_tone, sample_of
 
 FULL_SCALE: Final = 300 / 72  # pixels a point
 AMPLE_SIDE: Final = 2400  # pixels; a page with fewer is enlarged, as engines misread small letters
@@ -64,13 +64,11 @@ class Scan:
             return [to_frame(box, turn, float(width), float(height)) for box in boxes]
 
         areas = {kind: in_frame(boxes) for kind, boxes in self.areas.items()}
-        image = turn_back(self.image, turn)
-        return replace(
-            self, image=image, rules=in_frame(self.rules), areas=areas, turn=(self.turn + turn) % 4
-        )
+        image, rules = turn_back(self.image, turn), in_frame(self.rules)
+        return replace(self, image=image, rules=rules, areas=areas, turn=(self.turn + turn) % 4)
 
     def to_points(self, box: Box, turn: int = UPRIGHT) -> Box:
-        """A box in the image, further turned back by `turn`, in the same frame of the straightened page."""
+        """From pixels to points on the straightened page. Both boxes are in the frame of text of this `turn`."""
         across, down = self.image.size[:: -1 if turn & 1 else 1]
         width, height = (self.height, self.width) if (self.turn + turn) & 1 else (self.width, self.height)
         right, lower = (width - across / self.scale) / 2, (height - down / self.scale) / 2
@@ -99,7 +97,7 @@ def prepare(
     scale = max(image.size) / max(width, height)
     uneven = dark_on_light(image)
     if margin:
-        uneven = ImageOps.expand(uneven, margin, _paper_tone(uneven))
+        uneven = ImageOps.expand(uneven, margin, commonest_tone(sample_of(uneven)))
     image = evenly_lit(uneven)
     ink = ink_of(image)
     inked = ink_share(ink)
@@ -120,17 +118,8 @@ def prepare(
     rules = find_rules(image, strokes_of(image, background), strokes_of(image, background, FAINT_RULE))
     image = erase_rules(image, background, rules)
     shading = find_shading(image, _lightest_paper(image))
-    return Scan(
-        image,
-        _as_boxes(rules),
-        width,
-        height,
-        scale,
-        inked,
-        skew,
-        turn,
-        {PANEL: _as_boxes(panels), SHADING: _as_boxes(shading), BAR: _with_chart(_as_boxes(bars))},
-    )
+    areas = {PANEL: _as_boxes(panels), SHADING: _as_boxes(shading), BAR: _with_chart(_as_boxes(bars))}
+    return Scan(image, _as_boxes(rules), width, height, scale, inked, skew, turn, areas)
 
 
 def _with_chart(bars: list[Box]) -> list[Box]:
@@ -144,7 +133,7 @@ def _with_chart(bars: list[Box]) -> list[Box]:
 
 
 def _rotated(image: Image, degrees: float) -> Image:
-    return image.rotate(degrees, Resampling.BICUBIC, expand=True, fillcolor=_paper_tone(image))
+    return image.rotate(degrees, Resampling.BICUBIC, expand=True, fillcolor=commonest_tone(sample_of(image)))
 
 
 def _as_boxes(boxes: list[PixelBox]) -> list[Box]:
@@ -160,8 +149,3 @@ def _lightest_paper(image: Image) -> int:
     """The tone that the lightest tenth of the image reaches. In a shaded table, the commonest is a tint."""
     lighter = list(accumulate(reversed(sample_of(image).histogram())))
     return 255 - next(index for index, count in enumerate(lighter) if 10 * count >= lighter[-1])
-
-
-def _paper_tone(image: Image) -> int:
-    counts = sample_of(image).histogram()
-    return counts.index(max(counts))

@@ -33,9 +33,8 @@ def _best_angle(ink: Image) -> tuple[float, float]:
     def sharpness(angle: float) -> float:
         slope = math.tan(math.radians(angle)) * strip_width
         shear = (1, 0, 0, slope, 1, -slope * STRIPS / 2)
-        rows = strips.transform(strips.size, Transform.AFFINE, shear).resize(
-            (1, strips.height), Resampling.BOX
-        )
+        sheared = strips.transform(strips.size, Transform.AFFINE, shear)
+        rows = sheared.resize((1, strips.height), Resampling.BOX)
         sums = array("f", rows.tobytes()).tolist()
         return math.dist(sums[1:], sums[:-1]) ** 2
 

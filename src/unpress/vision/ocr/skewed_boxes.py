@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 
-from unpress.layout.blocks.drafts import PageLayout
 from unpress.model.blocks import Block, Cell
 from unpress.model.geometry import Box, Location, SourceLine, Span
 from unpress.model.page import Page, Run, to_frame
 from unpress.vision.triage import box_of
 
 
-def as_displayed(box: Box, skew: float, width: float, height: float) -> Box:
+def as_displayed(box: Box, skew: float, page: Page) -> Box:
     """The bounds, on the page as it is displayed, of a box on the straightened page."""
+    width, height = page.width, page.height
     cosine, sine = math.cos(math.radians(skew)), math.sin(math.radians(skew))
     corners = [(x - width / 2, y - height / 2) for x in (box[0], box[2]) for y in (box[1], box[3])]
     across = [min(width, max(0.0, width / 2 + x * cosine - y * sine)) for x, y in corners]
@@ -23,9 +23,7 @@ def straighten_run(run: Run, skew: float, page: Page) -> None:
     """Move real text to its place on the straightened page."""
     if not skew:
         return
-    box = to_frame(
-        as_displayed(box_of(run, page), -skew, page.width, page.height), run.turn, page.width, page.height
-    )
+    box = to_frame(as_displayed(box_of(run, page), -skew, page), run.turn, page.width, page.height)
     across, down = (box[0] + box[2] - run.left - run.right) / 2, (box[1] + box[3] - run.top - run.bottom) / 2
     run.left, run.right = run.left + across, run.right + across
     run.top, run.baseline, run.bottom = run.top + down, run.baseline + down, run.bottom + down
@@ -33,13 +31,8 @@ def straighten_run(run: Run, skew: float, page: Page) -> None:
         run.edges[index] += across
 
 
-def skew_boxes(layout: PageLayout, skew: float, page: Page) -> None:
-    """Move every box that will be reported to the page as it is displayed."""
-    blocks = [draft.block for draft in layout.drafts]
-    move_boxes(blocks, lambda box: as_displayed(box, skew, page.width, page.height))
-
-
 def move_boxes(blocks: list[Block], moved: Callable[[Box], Box]) -> None:
+    """Replace every box that the blocks report, down to those of their words."""
     seen: set[object] = set()  # blocks and cells may share their locations and lines
     waiting: list[Block | Cell | Location | SourceLine | Span] = list(blocks)
     while waiting:

@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from unpress.model.errors import OcrError
 from unpress.model.page import DOWNWARD, UPWARD
-from unpress.vision.ocr.engine import SURE, OcrLine, OcrWord, confidence_of
+from unpress.vision.ocr.engine import SURE, OcrLine, OcrWord, confidence_of, words_in
 from unpress.vision.ocr.missed_text import MissedText
 from unpress.vision.scheduling import Deadline, PageFailure
 
@@ -22,6 +22,9 @@ ONE_BLOCK: Final = "6"
 # The confidence below which a line is read again as light on dark. At Tesseract's 0.7, most small print is.
 RETRY_INVERTED: Final = 0.5
 
+SIDEWAYS_ASPECT: Final = 2.0  # height over width of a line
+FEWEST_SIDEWAYS: Final = 3  # characters
+
 WORD_LEVEL: Final = "5"
 TSV_COLUMNS: Final = 12
 SECONDS_TO_LIST: Final = 30
@@ -29,9 +32,8 @@ SECONDS_TO_LIST: Final = 30
 
 def installed_languages(program: str) -> list[str]:
     try:
-        listing = subprocess.run(
-            [program, "--list-langs"], capture_output=True, check=True, timeout=SECONDS_TO_LIST
-        )
+        command = [program, "--list-langs"]
+        listing = subprocess.run(command, capture_output=True, check=True, timeout=SECONDS_TO_LIST)
     except (OSError, subprocess.SubprocessError) as error:
         raise OcrError(f"Tesseract does not run ({error}); reinstall it") from None
     return [line.strip() for line in listing.stdout.decode("utf-8", "replace").splitlines()[1:]]
@@ -67,7 +69,7 @@ class Tesseract:
     def _read_as(self, mode: str, image: Image, deadline: Deadline) -> list[OcrLine]:
         arguments = ["-l", self.language, "--psm", mode, "-c", "tessedit_create_tsv=1"]
         arguments += ["-c", f"invert_threshold={RETRY_INVERTED}"]
-        return parse_lines(self._run(image, arguments, deadline))
+        return _parse_lines(self._run(image, arguments, deadline))
 
     def _run(self, image: Image, arguments: list[str], deadline: Deadline) -> str:
         encoded = io.BytesIO()
@@ -96,7 +98,7 @@ class Tesseract:
 
 def _with_dollar_signs(lines: list[OcrLine]) -> list[OcrLine]:
     """Tesseract often takes a dollar sign that stands apart from its amount for "§", or for both."""
-    words = [word for line in lines for word in line.words]
+    words = words_in(lines)
     if any(word.text in ("$", "§$", "$§") for word in words):
         for word in words:
             if word.text in ("§", "§$", "$§"):
@@ -104,7 +106,7 @@ def _with_dollar_signs(lines: list[OcrLine]) -> list[OcrLine]:
     return lines
 
 
-def parse_lines(table: str) -> list[OcrLine]:
+def _parse_lines(table: str) -> list[OcrLine]:
     """Tesseract's TSV has a row for each word: its level, five ordinals, its box, confidence and text."""
     lines: dict[tuple[str, ...], list[OcrWord]] = {}
     for row in table.split("\n"):
@@ -118,8 +120,8 @@ def parse_lines(table: str) -> list[OcrLine]:
 
 def _line_of(words: list[OcrWord]) -> OcrLine:
     """A line with its turn, which Tesseract shows only by the shape of the words' boxes."""
-    width = max(word.box[2] for word in words) - min(word.box[0] for word in words)
-    height = max(word.box[3] for word in words) - min(word.box[1] for word in words)
-    if height < 2 * width or sum(len(word.text) for word in words) < 3:
+    left, top, right, bottom = OcrLine(words).box()
+    length = sum(len(word.text) for word in words)
+    if bottom - top < SIDEWAYS_ASPECT * (right - left) or length < FEWEST_SIDEWAYS:
         return OcrLine(words)
     return OcrLine(words, DOWNWARD if words[0].box[1] < words[-1].box[1] else UPWARD)

@@ -18,6 +18,7 @@ from unpress.vision.ocr.merging import merge
 from unpress.vision.ocr.reading import Reading
 from unpress.vision.ocr.skewed_boxes import as_displayed, move_boxes
 from unpress.vision.pictures.reading import PictureReading
+from unpress.vision.pictures.unread import warn_at
 
 # The words that a logo may have: without artwork, and with it.
 LONGEST_NAME: Final = 7
@@ -31,6 +32,8 @@ BODY_SHARE: Final = 0.55  # of a picture's words
 
 
 class PictureText:
+    """The blocks of one picture: none for a logo, and one paragraph of labels for a chart or a diagram."""
+
     def __init__(self, picture: PictureReading, is_small: bool, context: Context) -> None:
         self.context = context
         self.reading = reading = picture.reading
@@ -68,34 +71,22 @@ class PictureText:
                 for inline in block.inlines:
                     inline.style |= BOLD
         if blocks and not self.is_figure and (reading.loss or reading.doubt):
-            self.context.warn(
-                "doubtful_ocr",
-                f"in a picture, {reading.loss or reading.doubt}",
-                page=location.page,
-                slide=location.slide,
-                sheet=location.sheet,
-                part=location.part,
-            )
+            warn_at(location, "doubtful_ocr", f"in a picture, {reading.loss or reading.doubt}", self.context)
         return blocks
 
     def _on_page(self, box: Box, picture: Box) -> Box:
         page = self.reading.page
-        left, top, right, bottom = as_displayed(box, self.reading.skew, page.width, page.height)
+        left, top, right, bottom = as_displayed(box, self.reading.skew, page)
         across, down = (picture[2] - picture[0]) / page.width, (picture[3] - picture[1]) / page.height
-        return (
-            picture[0] + left * across,
-            picture[1] + top * down,
-            picture[0] + right * across,
-            picture[1] + bottom * down,
-        )
+        x, y = picture[:2]
+        return (x + left * across, y + top * down, x + right * across, y + bottom * down)
 
 
 def drawn_text(page: Page, is_small: bool, context: Context) -> PictureText:
     """For a picture whose text is real, and that no engine read."""
     has_artwork = sum(shape.kind == DRAWING for shape in page.shapes) >= FEWEST_DRAWINGS
-    return PictureText(
-        PictureReading(Reading(page, "", 0.0), has_artwork, bool(page.shapes), set()), is_small, context
-    )
+    picture = PictureReading(Reading(page, "", 0.0), has_artwork, bool(page.shapes), set())
+    return PictureText(picture, is_small, context)
 
 
 def _count_words(block: Block) -> int:
@@ -115,11 +106,8 @@ def _count_body(block: Block, least_filled: float) -> int:
 
 
 def _as_labels(blocks: list[Block], guesses: set[str]) -> Block:
-    words = [
-        word
-        for word in types.blocks_text(blocks).split()
-        if word not in guesses and any(map(str.isalnum, word))
-    ]
+    printed = types.blocks_text(blocks).split()
+    words = [word for word in printed if word not in guesses and any(map(str.isalnum, word))]
     labels = types.text_block(types.PARAGRAPH, " ".join(words))
     labels.locations = [Location(1, reduce(union, map(box_of_block, blocks)))]
     labels.in_figure = True
@@ -159,7 +147,7 @@ def _locate(block: Block, location: Location) -> None:
             own.page = location.page
         return
     is_known = any(
-        value is not None for value in (location.page, location.slide, location.sheet, location.part)
+        each is not None for each in (location.page, location.slide, location.sheet, location.part)
     )
     block.locations, block.lines = [location] if is_known else [], None
     for cell in cells:

@@ -97,9 +97,8 @@ def _read(loaded: Iterator[Loaded], content: Content, context: Context) -> None:
     with PictureFiles(context.budget) as files:
         reader = PictureReader(files, context)
         for picture, data, places in chain([first], loaded):
-            metafile = read_metafile(
-                data, UNCROPPED if picture.is_crop_in_points else picture.crop, context.budget
-            )
+            crop = UNCROPPED if picture.is_crop_in_points else picture.crop
+            metafile = read_metafile(data, crop, context.budget)
             number = files.add(picture, data if metafile is None else metafile.bitmap or data)
             if metafile is not None and not metafile.bitmap:
                 words = {word for run in metafile.page.runs for word in run.text.split()}
@@ -111,9 +110,8 @@ def _read(loaded: Iterator[Loaded], content: Content, context: Context) -> None:
         reader.read()
     texts = {place.image: reader.blocks_of(number, place.location, has_text) for number, place in uses}
     reader.warn()
-    content.blocks = with_texts(
-        content.blocks, {image: each for image, each in texts.items() if each}, context.budget
-    )
+    found = {image: blocks for image, blocks in texts.items() if blocks}
+    content.blocks = with_texts(content.blocks, found, context.budget)
 
 
 def _describe(loaded: Iterator[Loaded], context: Context) -> None:
@@ -121,8 +119,5 @@ def _describe(loaded: Iterator[Loaded], context: Context) -> None:
     from unpress.vision.pictures.files import PictureFiles
 
     with PictureFiles(context.budget) as files:
-        uses: list[tuple[int, Place]] = []
-        for picture, data, places in loaded:
-            number = files.add(picture, data)
-            uses += [(number, place) for place in places]
-        describe_places(uses, files, context)
+        numbered = [(files.add(picture, data), places) for picture, data, places in loaded]
+        describe_places([(number, place) for number, places in numbered for place in places], files, context)

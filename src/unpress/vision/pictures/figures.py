@@ -1,7 +1,5 @@
 """Renders a PDF's figures: those drawn as vectors for extraction, and all of them for a description."""
 
-import io
-import math
 from typing import Final
 
 from unpress.model.blocks import FIGURE, Block, box_of_block
@@ -16,7 +14,6 @@ from unpress.vision.pictures.sizes import is_figure
 DRAWING_SCALE: Final = 200 / 72  # pixels a point
 LONGEST_DRAWING: Final = 3000  # pixels
 PADDING: Final = 3.0  # points; strokes and letters reach a little past their boxes
-COMPRESSION_LEVEL: Final = 3
 
 
 def render_figures(document: PdfDocument, blocks: list[Block], context: Context) -> None:
@@ -31,25 +28,25 @@ def render_figures(document: PdfDocument, blocks: list[Block], context: Context)
     undescribed = [pair for pair in figures if context.options.describe_images and not pair[0].block.origin]
     if not drawings and not undescribed:
         return
+    from unpress.pdf.images.rasters import as_png
     from unpress.vision.rendering import PdfRegions, Region
     from unpress.vision.scheduling import PageFailure
 
     with PdfRegions(document) as regions:
 
         def number_of(place: Place, box: Box) -> int:
-            return regions.add(Region(place.location.page or 1, box, math.inf, []))
+            return regions.add(Region(place.location.page or 1, box))
 
         for place, box in drawings:
-            file, page = io.BytesIO(), place.location.page
+            page = place.location.page
             try:
-                image = regions.render(number_of(place, box), _scale_for_drawing, "RGB")
+                png = as_png(regions.render(number_of(place, box), _scale_for_drawing, "RGB"))
             except PageFailure as failure:
                 context.warn("unreadable_image", f"a drawing was not extracted: {failure}", page=page)
                 continue
-            image.save(file, "PNG", compress_level=COMPRESSION_LEVEL)
             context.budget.check()
-            context.budget.hold_bytes(file.tell())
-            place.image.source = context.add_image(file.getvalue(), "png", page)
+            context.budget.hold_bytes(len(png))
+            place.image.source = context.add_image(png, "png", page)
             place.image.style |= EXTRACTED
         if undescribed:
             from unpress.vision.descriptions import describe_places

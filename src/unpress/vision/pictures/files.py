@@ -1,39 +1,38 @@
 """Embedded image files as pixels, all from one confined decoder."""
 
 import zlib
-from contextlib import suppress
 from typing import Final, Self
 
 from PIL import Image
 
 from unpress.model.pictures import EmbeddedPicture
 from unpress.runtime.budget import Budget
-from unpress.vision.frames import PictureDecoder, decoder_for
+from unpress.vision.frames import decode_picture, import_decoder
 from unpress.vision.pixels import Mode, Pixels, Sizing
 from unpress.vision.scheduling import Deadline, PageFailure
 
 KEPT_SHARE: Final = 0.25  # of `max_decoder_memory`, for the files that wait to be decoded
 
 
-class PictureFiles(Pixels[PictureDecoder]):
+class PictureFiles(Pixels[bytes]):
     """`render` takes the number that `add` gave."""
 
     are_pictures = True
 
     def __init__(self, budget: Budget) -> None:
-        super().__init__(PictureDecoder, b"", budget)
+        super().__init__(bytes, b"", budget)
         self.numbers: dict[object, int] = {}
         self.files: dict[int, tuple[EmbeddedPicture, bytes]] = {}
         self.room = KEPT_SHARE * budget.limits.max_decoder_memory
 
     def __enter__(self) -> Self:
+        """The decoder starts in `add`, once it is known which of Pillow's plugins it needs."""
         return self
 
     def add(self, picture: EmbeddedPicture, data: bytes, is_new: bool = False) -> int:
         """A number for the picture: the same for equal bytes and crop, whatever their name, unless `is_new`."""
         key = len(self.numbers) if is_new else (len(data), hash(data), zlib.crc32(data), picture.crop)
-        with suppress(ValueError, PageFailure):
-            decoder_for(data)  # imported before the fork, it is imported once for all documents
+        import_decoder(data)
         self.decoder.fork()
         if key not in self.numbers:
             self.numbers[key] = len(self.numbers)
@@ -50,14 +49,8 @@ class PictureFiles(Pixels[PictureDecoder]):
         if number not in self.files:
             raise PageFailure("the document's pictures are too large; raise max_decoder_memory")
         picture, data = self.files[number]
+        crop, limits = picture.crop, self.budget.limits
         size, rows = self.decoder.call(
-            deadline.check,
-            PictureDecoder.decode,
-            data,
-            picture.crop,
-            picture.is_crop_in_points,
-            sizing,
-            mode,
-            self.budget.limits,
+            deadline.check, decode_picture, data, crop, picture.is_crop_in_points, sizing, mode, limits
         )
         return Image.frombytes(mode, size, rows)

@@ -7,7 +7,7 @@ from typing import Final
 from unpress.model.blocks import FIGURE, Block, box_of_block
 from unpress.model.boxes import area, shared_area, union
 from unpress.model.content import PageInfo
-from unpress.model.geometry import Location
+from unpress.model.geometry import Box, Location
 from unpress.model.inlines import Inline
 from unpress.model.pictures import PagePicture
 from unpress.pdf.document import PdfDocument
@@ -23,7 +23,8 @@ def read_pdf_pictures(
     document: PdfDocument, infos: list[PageInfo], blocks: list[Block], context: Context
 ) -> list[Block]:
     """The blocks, with the text of each picture in its place."""
-    pictures = _without_repeats([each for info in infos if _has_own_text(info) for each in info.pictures])
+    # A scan was read whole, or has its own warning.
+    pictures = _without_repeats([each for info in infos if info.method == "text" for each in info.pictures])
     for info in infos:
         info.pictures = []
     if context.options.ocr == "off":
@@ -31,15 +32,15 @@ def read_pdf_pictures(
         warn_of_unread([(location, OCR_IS_OFF) for location in unread], context)
         return blocks
     if pictures and context.options.ocr != "force":
-        from unpress.vision.pictures.previews import open_previews
+        from unpress.vision.pictures.previews import Previews
 
-        with open_previews(document) as previews:
+        with Previews(document) as previews:
             distinct = {picture.key: picture for picture in pictures}
             plain = {key for key, picture in distinct.items() if previews.shows_no_text(picture)}
         pictures = [picture for picture in pictures if picture.key not in plain]
     if not pictures:
         return blocks
-    from unpress.vision.pictures.recognition import PictureReader, is_in_letterhead
+    from unpress.vision.pictures.recognition import PictureReader, is_in_letterhead, shown_size
     from unpress.vision.rendering import PdfRegions, Region
 
     numbers: dict[str, int] = {}
@@ -47,22 +48,13 @@ def read_pdf_pictures(
         reader = PictureReader(regions, context)
         for picture in pictures:
             if picture.key not in numbers:
-                left, top, right, bottom = picture.box
-                numbers[picture.key] = regions.add(
-                    Region(picture.page, picture.box, picture.scale, picture.masks)
-                )
-                reader.judge(numbers[picture.key], (right - left, bottom - top), is_in_letterhead(picture))
+                number = regions.add(Region(picture.page, picture.box, picture.scale, picture.masks))
+                numbers[picture.key] = number
+                reader.judge(number, shown_size(picture), is_in_letterhead(picture))
         reader.read()
-    texts = [
-        (each, reader.blocks_of(numbers[each.key], Location(each.page, each.box), True)) for each in pictures
-    ]
+    found = [reader.blocks_of(numbers[each.key], Location(each.page, each.box), True) for each in pictures]
     reader.warn()
-    return _with_texts([(picture, text) for picture, text in texts if text], blocks, context)
-
-
-def _has_own_text(info: PageInfo) -> bool:
-    """Whether the page's pictures are still to be read. A scan was read whole, or has its own warning."""
-    return info.method == "text"
+    return _with_texts([(picture, text) for picture, text in zip(pictures, found) if text], blocks, context)
 
 
 def _without_repeats(pictures: list[PagePicture]) -> list[PagePicture]:
@@ -91,35 +83,22 @@ def _with_texts(
         if place.block.type == FIGURE:
             figures.setdefault(place.location.page, []).append(place)
     after: dict[Inline, list[Block]] = {}
-    loose: dict[int, list[list[Block]]] = {}
+    loose: list[tuple[int, Box, list[Block]]] = []
     for picture, text in texts:
         context.budget.check()
-        shares = {
-            place: shared_area(box_of_block(place.block), picture.box)
-            for place in figures.get(picture.page, [])
-        }
+        places = [] if picture.is_background else figures.get(picture.page, [])
+        shares = {place: shared_area(box_of_block(place.block), picture.box) for place in places}
         figure = max(shares, key=shares.__getitem__, default=None)
-        if (
-            figure is not None
-            and shares[figure] >= SAME_FIGURE * area(picture.box)
-            and not picture.is_background
-        ):
+        if figure is not None and shares[figure] >= SAME_FIGURE * area(picture.box):
             after.setdefault(figure.image, []).extend(text)
         else:
-            loose.setdefault(picture.page, []).append(text)
+            loose.append((picture.page, reduce(union, map(box_of_block, text)), text))
     return _by_position(with_texts(blocks, after, context.budget), loose)
 
 
-def _by_position(blocks: list[Block], loose: dict[int, list[list[Block]]]) -> list[Block]:
-    """Each text goes before the first block below it on its page, or else at the end of that page."""
-    waiting = sorted(
-        (
-            (page, reduce(union, map(box_of_block, text)), text)
-            for page, texts in loose.items()
-            for text in texts
-        ),
-        key=lambda entry: (-entry[0], -entry[1][1]),
-    )
+def _by_position(blocks: list[Block], loose: list[tuple[int, Box, list[Block]]]) -> list[Block]:
+    """Each text, given with its page and box, goes before the first block below it, or else ends that page."""
+    waiting = sorted(loose, key=lambda entry: (-entry[0], -entry[1][1]))
     result: list[Block] = []
     for block in blocks:
         page = (block.locations[0].page if block.locations else None) or 0

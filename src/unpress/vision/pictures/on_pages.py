@@ -5,15 +5,16 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.boxes import area, holds_middle, touches, union
+from unpress.model.boxes import area, holds_middle, padded, touches, union
 from unpress.model.geometry import Box
-from unpress.model.page import OBLIQUE, RECOGNIZED, Page, Picture
+from unpress.model.page import OBLIQUE, RECOGNIZED, Page, Picture, box_of_shape
 from unpress.model.pictures import PagePicture
 from unpress.runtime.budget import Budget
 from unpress.vision.pictures.sizes import POINTS_PER_PIXEL, may_hold_text
-from unpress.vision.triage import FULL_PAGE, MARGIN, box_of
+from unpress.vision.triage import FULL_PAGE, box_of, box_of_picture
 
 SEAM: Final = 1.5  # points between the pieces of a picture that was cut into strips or tiles
+HEADER_HEIGHT: Final = 0.18  # of the page, at its top or bottom, where a logo stands
 MOST_PICTURES: Final = 64  # on a page; more of this size can only lie on each other
 BACKGROUND_TEXT: Final = 100  # characters of real text on a picture
 LARGEST_LAYER_GAP: Final = 0.2  # of a scan's height; its text layer has passed over a larger part
@@ -24,7 +25,7 @@ class Mosaic:
     """A picture, or the pieces of one."""
 
     def __init__(self, picture: Picture) -> None:
-        self.box: Box = (picture.left, picture.top, picture.right, picture.bottom)
+        self.box: Box = box_of_picture(picture)
         self.first = picture
         self.pieces: i64 = 1
 
@@ -79,7 +80,8 @@ def _is_large(mosaic: Mosaic) -> bool:
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return touches(first, (second[0] + SEAM, second[1] + SEAM, second[2] - SEAM, second[3] - SEAM))
+    """By more than a seam."""
+    return touches(first, padded(second, -SEAM))
 
 
 def _page_picture(mosaic: Mosaic, smaller: list[Box], page: Page) -> PagePicture | None:
@@ -99,15 +101,12 @@ def _page_picture(mosaic: Mosaic, smaller: list[Box], page: Page) -> PagePicture
         return None
     fills_page = area(box) >= FULL_PAGE * page.width * page.height
     is_background = characters >= BACKGROUND_TEXT or (characters > 0 and fills_page)
-    is_in_margin = box[3] < 1.5 * MARGIN * page.height or box[1] > (1.0 - 1.5 * MARGIN) * page.height
+    is_in_margin = box[3] < HEADER_HEIGHT * page.height or box[1] > (1.0 - HEADER_HEIGHT) * page.height
     is_covered = bool(text or smaller) or _is_painted_over(mosaic, page)
-    is_unique = (
-        not mosaic.first.identity or mosaic.pieces > 1 or (is_covered and not (is_background or is_in_margin))
-    )
-    key = f"{page.number} {mosaic.first.order}" if is_unique else _key_of(mosaic.first)
-    return PagePicture(
-        page.number, box, _scale_of(mosaic.first), text + smaller, key, is_background, is_in_margin
-    )
+    first, may_repeat = mosaic.first, is_background or is_in_margin or not is_covered
+    is_unique = not first.identity or mosaic.pieces > 1 or not may_repeat
+    key = f"{page.number} {first.order}" if is_unique else _key_of(first)
+    return PagePicture(page.number, box, _scale_of(first), text + smaller, key, is_background, is_in_margin)
 
 
 def _largest_gap(box: Box, text: list[Box]) -> float:
@@ -121,10 +120,10 @@ def _largest_gap(box: Box, text: list[Box]) -> float:
 def _is_painted_over(mosaic: Mosaic, page: Page) -> bool:
     order = mosaic.first.order
     for shape in page.shapes:
-        if shape.order > order and _overlap((shape.left, shape.top, shape.right, shape.bottom), mosaic.box):
+        if shape.order > order and _overlap(box_of_shape(shape), mosaic.box):
             return True
     for other in page.pictures:
-        if other.order > order and _overlap((other.left, other.top, other.right, other.bottom), mosaic.box):
+        if other.order > order and _overlap(box_of_picture(other), mosaic.box):
             return True
     return False
 
@@ -132,12 +131,6 @@ def _is_painted_over(mosaic: Mosaic, page: Page) -> bool:
 def _key_of(picture: Picture) -> str:
     """The image, its size, and the part of it that shows."""
     left, top, right, bottom = picture.unclipped
-    lengths = (
-        right - left,
-        bottom - top,
-        picture.left - left,
-        picture.top - top,
-        right - picture.right,
-        bottom - picture.bottom,
-    )
+    cuts = [picture.left - left, picture.top - top, right - picture.right, bottom - picture.bottom]
+    lengths = [right - left, bottom - top, *cuts]
     return f"image {picture.identity} " + " ".join([f"{abs(length):.0f}" for length in lengths])

@@ -2,16 +2,7 @@
 
 from typing import final
 
-from unpress.model.blocks import (
-    COMMENT,
-    FIGURE,
-    PAGE_FOOTER,
-    PAGE_HEADER,
-    PARAGRAPH,
-    Block,
-    Grid,
-    blocks_text,
-)
+from unpress.model.blocks import COMMENT, FIGURE, PARAGRAPH, Block, Grid, blocks_text, is_header_or_footer
 from unpress.model.geometry import Location
 from unpress.model.inlines import IMAGE, Inline
 from unpress.runtime.budget import Budget
@@ -37,7 +28,7 @@ def find_places(blocks: list[Block], budget: Budget) -> list[Place]:
 def _gather(blocks: list[Block], outer: Location, places: list[Place], budget: Budget) -> None:
     for block in blocks:
         budget.tick()
-        if block.type == PAGE_HEADER or block.type == PAGE_FOOTER or block.type == COMMENT:
+        if is_header_or_footer(block) or block.type == COMMENT:
             continue
         location = block.locations[0] if block.locations else outer
         for inline in block.inlines:

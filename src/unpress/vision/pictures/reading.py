@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from unpress.vision.ocr.binarize import INK_CONTRAST
 from unpress.vision.ocr.choice import Engines
-from unpress.vision.ocr.engine import SURE, OcrLine, confidence_of, count_characters, evidence_in
+from unpress.vision.ocr.engine import SURE, OcrLine, confidence_of, count_characters, evidence_in, words_in
 from unpress.vision.ocr.reading import (
     LOW_CONFIDENCE,
     SHORTEST_WORD,
@@ -50,41 +50,34 @@ def read_picture(
     if scan is None:
         return None
     attempt = Attempt(engines.first, scan, engines.first.read(scan.image, deadline))
-    is_document = (
-        estimate.characters >= AMPLE_CHARACTERS or _edge_shares(scan, attempt.lines)[0] < MOST_ARTWORK
-    )
+    is_ample = estimate.characters >= AMPLE_CHARACTERS
+    is_document = is_ample or _edge_shares(scan, attempt.lines)[0] < MOST_ARTWORK
     is_poor = evidence_in(attempt.lines) < LEAST_EVIDENCE_SHARE * estimate.characters
     is_sure = confidence_of(attempt.lines) >= SURE
     if is_sure or (is_poor and (is_document or estimate.is_sideways)):
         attempt = best_attempt(scan, attempt.lines, engines, deadline, is_thorough=False)
     kept = [line for line in without_noise(attempt.lines) if not _is_cut_off(line, attempt.scan)]
-    if evidence_in(kept) < max(
-        min(FEWEST_SURE, estimate.characters // 2 + 1), LEAST_SURE_SHARE * count_characters(attempt.lines)
-    ):
-        seen = min(estimate.characters, count_characters(attempt.lines))
-        is_illegible = seen >= FEWEST_ILLEGIBLE and not is_small
-        if is_illegible or (is_document and (attempt.doubt or estimate.characters >= AMPLE_CHARACTERS)):
+    given = count_characters(attempt.lines)
+    if evidence_in(kept) < max(min(FEWEST_SURE, estimate.characters // 2 + 1), LEAST_SURE_SHARE * given):
+        is_illegible = min(estimate.characters, given) >= FEWEST_ILLEGIBLE and not is_small
+        if is_illegible or is_ample or (is_document and attempt.doubt):
             raise PageFailure(reading_of(attempt, [], 1).loss)
         return None
     certain = [_without_guesses(line) for line in kept]
     artwork, ruling = _edge_shares(attempt.scan, certain)
-    guesses = _texts_of(kept) - _texts_of(certain)
+    guesses = {word.text for word in words_in(kept)} - {word.text for word in words_in(certain)}
     if artwork > MOST_ARTWORK:
-        kept = [
-            line
-            for line, sure in zip(kept, certain)
-            if sure.words or any(map(str.isdigit, line.words[0].text))
-        ]
+        kept = [line for line, sure in zip(kept, certain) if sure.words or _starts_with_number(line)]
     return PictureReading(reading_of(attempt, kept, 1), artwork > MOST_ARTWORK, ruling > MOST_RULING, guesses)
 
 
-def _texts_of(lines: list[OcrLine]) -> set[str]:
-    return {word.text for line in lines for word in line.words}
+def _starts_with_number(line: OcrLine) -> bool:
+    return any(map(str.isdigit, line.words[0].text))
 
 
 def _is_cut_off(line: OcrLine, scan: Scan) -> bool:
     """Whether the picture's top or bottom edge runs through the line, which is then misread."""
-    top, bottom = min(word.box[1] for word in line.words), max(word.box[3] for word in line.words)
+    _, top, _, bottom = line.box()
     touches_edge = top <= MARGIN + 1 or bottom >= scan.image.height - MARGIN - 1
     return touches_edge and confidence_of([line]) < CLEARLY_READ
 
@@ -108,7 +101,7 @@ def _edge_shares(scan: Scan, lines: list[OcrLine]) -> tuple[float, float]:
     steps = ImageChops.difference(small, ImageChops.offset(small, 1, 1))
     edges = steps.point(lambda step: 255 * (step > INK_CONTRAST))
     total = max(1, edges.histogram()[255])
-    for word in (word for line in lines for word in line.words):
+    for word in words_in(lines):
         left, top, right, bottom = (round(edge / 2) for edge in word.box)
         edges.paste(0, (left - 2, top - 2, right + 2, bottom + 2))
     rules, bars = (

@@ -32,6 +32,7 @@ AMPLE_PIXELS: Final = 2_000_000  # past which a picture is enlarged only to AMPL
 MOST_ENLARGEMENT: Final = 4.0
 LEAST_RESAMPLING: Final = 1.3  # a smaller change of size only blurs
 MOST_PIXELS: Final = 9_000_000  # that a picture is enlarged to
+UNREAD_METAFILE: Final = "it is a metafile whose text or bitmaps are in a form that unpress does not read"
 
 
 class PictureReader:
@@ -81,15 +82,12 @@ class PictureReader:
         if metafile is None:
             return
         if metafile.is_partly_unread:
-            self.causes[number] = (
-                "it is a metafile whose text or bitmaps are in a form that unpress does not read"
-            )
+            self.causes[number] = UNREAD_METAFILE
         if metafile.page.runs:
             from unpress.vision.pictures.blocks import drawn_text
 
-            self.texts[number] = drawn_text(
-                metafile.page, all(size) and _is_small(*size), self.context
-            ).blocks_at
+            is_small = all(size) and _is_small(*size)
+            self.texts[number] = drawn_text(metafile.page, is_small, self.context).blocks_at
 
     def read(self) -> None:
         if not self.estimates:
@@ -112,16 +110,13 @@ class PictureReader:
             image = self.pixels.render(number, sizing, "L", deadline)
             return read_picture(image, estimate, number in self.small, engines, deadline)
 
-        numbers = list(self.estimates)
-        report = options.progress or (lambda done, total: None)
-        report(0, len(numbers))
-        with in_parallel(read, numbers, options.workers or 1, budget) as outcomes:
-            for done, (number, outcome) in enumerate(zip(numbers, outcomes), 1):
+        threads = options.workers or 1
+        with in_parallel(read, list(self.estimates), threads, budget, options.progress) as outcomes:
+            for number, outcome in outcomes:
                 if isinstance(outcome, PageFailure):
                     self.causes[number] = str(outcome)
                 elif outcome is not None:
                     self.texts[number] = PictureText(outcome, number in self.small, self.context).blocks_at
-                report(done, len(numbers))
 
     def blocks_of(self, number: int, location: Location, is_among_text: bool) -> list[Block]:
         """New blocks for the picture's text at this location. Empty if it has none, or was not read."""
@@ -143,6 +138,10 @@ def fewest_characters(image: Image, estimate: TextEstimate, size: Size, is_lette
 
 def is_in_letterhead(picture: PagePicture) -> bool:
     return picture.page == 1 and picture.is_in_margin
+
+
+def shown_size(picture: PagePicture) -> Size:
+    return picture.box[2] - picture.box[0], picture.box[3] - picture.box[1]
 
 
 def _is_small(width: float, height: float) -> bool:

@@ -16,14 +16,12 @@ def warn_of_unread(unread: list[tuple[Location, str]], context: Context) -> None
         return
     first, cause = unread[0]
     subject = "a picture that may hold text was" if len(unread) == 1 else "pictures that may hold text were"
-    context.warn(
-        "unread_picture",
-        f"{subject} not read{_listing([location for location, _ in unread])}: {cause}",
-        page=first.page,
-        slide=first.slide,
-        sheet=first.sheet,
-        part=first.part,
-    )
+    listing = _listing([location for location, _ in unread])
+    warn_at(first, "unread_picture", f"{subject} not read{listing}: {cause}", context)
+
+
+def warn_at(place: Location, code: str, detail: str, context: Context) -> None:
+    context.warn(code, detail, page=place.page, slide=place.slide, sheet=place.sheet, part=place.part)
 
 
 def _listing(locations: list[Location]) -> str:
