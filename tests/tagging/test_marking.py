@@ -4,7 +4,17 @@ import pikepdf
 import pypdfium2
 import pytest
 from pikepdf import Dictionary, Name
-from support.tagging import PROSE, Builder, Tagged, glyph_codes, marked_texts, prose, show, text_width
+from support.tagging import (
+    PROSE,
+    Builder,
+    Tagged,
+    glyph_codes,
+    marked_texts,
+    picture,
+    prose,
+    show,
+    text_width,
+)
 
 SURVEY = [72 + text_width("The "), 697, 72 + text_width("The survey"), 709]
 
@@ -131,6 +141,22 @@ def test_an_inline_image_keeps_bytes_that_look_like_operators():
     tagged = Tagged(Builder().page(image + prose(700).encode()))
     assert tagged.outline() == "P Figure"
     assert tagged.looks_as_before()
+
+
+@pytest.mark.parametrize(
+    ("path", "mark"),
+    [
+        ("80 510 m 100 530 l S", b"/Figure"),
+        ("80 510 m S", b"/Artifact"),
+        ("q 1 0 0 1 400 0 cm 80 510 9 9 re f Q", b"/Artifact"),
+        ("q 80 510 20 20 re W n 0 0 600 800 re f Q", b"/Figure"),
+        ("q 0.7 0.7 -0.7 0.7 100 520 cm 0 0 m 20 20 l S Q", b"/Figure"),
+    ],
+)
+def test_a_path_belongs_to_a_figure_by_where_it_paints(path, mark):
+    tagged = Tagged(Builder().page(picture(72, 500) + prose(700) + path))
+    last_mark = tagged.pdf.pages[0].Contents.read_bytes().rpartition(b"\n/")[2]
+    assert (b"/" + last_mark).startswith(mark)
 
 
 def test_marks_left_by_an_earlier_structure_go_and_replacement_text_stays():

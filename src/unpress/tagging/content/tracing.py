@@ -85,9 +85,7 @@ class Tracer:
         self.budget = resources.budget
         self.page = 0
         self.no_font = resources.library.missing_font
-        self.canvas = Canvas(
-            Page(0, 0.0, 0.0), self.budget
-        )  # nothing is painted on it, but paths are weighed
+        self.canvas = Canvas(Page(0, 0.0, 0.0), self.budget)  # stays empty; a Path is weighed on it
         self.page_resources: Object = Dictionary()
         self.open_forms: set[tuple[int, int]] = set()
         self.surveyed: set[tuple[int, int]] = set()
