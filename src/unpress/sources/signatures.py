@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from unpress.sources.text import BYTE_ORDER_MARKS, guess_codec
+from unpress.sources.text import guess_codec, marked_codec
 
 HEAD_SIZE: Final = 8192
 PDF_HEADER_SPAN: Final = 1024  # bytes within which viewers look for "%PDF-", and for "%%EOF" from the end
@@ -44,12 +44,11 @@ def refusal_for(data: bytes) -> str | None:
 def is_text(data: bytes, is_labelled: bool) -> bool:
     """A stray zero byte is forgiven in UTF-8, and in a file that `is_labelled` as text by its name or type."""
     head = data[:HEAD_SIZE]
-    if head.startswith(tuple(BYTE_ORDER_MARKS)) and not head.startswith(b"\xef"):
+    if marked_codec(head) in ("utf-16", "utf-32"):
         return bytes(5) not in head
     controls = len(head) - len(head.translate(None, CONTROLS))
-    if controls > MOST_CONTROLS * len(head) and not (
-        controls <= 2 and head.isascii() and len(head) > 4 * controls
-    ):
+    are_strays = controls <= 2 and head.isascii() and len(head) > 4 * controls  # in a very short text
+    if controls > MOST_CONTROLS * len(head) and not are_strays:
         return b"\0" in head and _is_unmarked_utf16(head)
     if is_labelled or "\ufffd" not in head.decode("utf-8", "replace")[:-1]:
         return True
@@ -69,12 +68,10 @@ def is_pdf_after_junk(data: bytes) -> bool:
     before = data[:start]
     if len(before.split()) <= 1 and re.match(rb"%PDF-\d\.\d[ \t]*[\r\n]", data[start : start + 16]):
         return True
-    ends_there = data[-PDF_HEADER_SPAN:].rstrip(b"\0\t\n\r ").endswith(b"%%EOF")
-    return ends_there and (
-        not re.search(rb"\w \w+ \w", before)
-        or not is_text(data[start:], False)
-        or before.startswith(b"HTTP/")
-    )
+    if not data[-PDF_HEADER_SPAN:].rstrip(b"\0\t\n\r ").endswith(b"%%EOF"):
+        return False
+    follows_prose = re.search(rb"\w \w+ \w", before) and not before.startswith(b"HTTP/")
+    return not follows_prose or not is_text(data[start:], False)
 
 
 def is_tar(data: bytes) -> bool:
@@ -86,9 +83,8 @@ def is_tar(data: bytes) -> bool:
 
 
 def is_bitmap(data: bytes) -> bool:
-    return (
-        data[:2] == b"BM" and len(data) > 18 and int.from_bytes(data[14:18], "little") in BITMAP_HEADER_SIZES
-    )
+    header_size = int.from_bytes(data[14:18], "little")
+    return data[:2] == b"BM" and len(data) > 18 and header_size in BITMAP_HEADER_SIZES
 
 
 def is_webp(data: bytes) -> bool:
@@ -101,8 +97,7 @@ def is_heif(data: bytes) -> bool:
 
 def _head_text(data: bytes) -> str:
     head = data[:HEAD_SIZE]
-    codec = next((codec for mark, codec in BYTE_ORDER_MARKS.items() if head.startswith(mark)), "utf-8")
-    return head.decode(codec, "replace")
+    return head.decode(marked_codec(head) or "utf-8", "replace")
 
 
 def is_html(data: bytes) -> bool:

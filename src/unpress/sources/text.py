@@ -94,8 +94,7 @@ def _decode(data: bytes, context: Context, label: str | None) -> tuple[str, bool
 
 def _codec_and_text(data: bytes, context: Context, label: str | None) -> tuple[str, str | None]:
     """The codec, and the text too if that is short and finding the codec has decoded it."""
-    declared = next((codec for mark, codec in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    declared = declared or codec_for(label)
+    declared = marked_codec(data) or codec_for(label)
     codec = declared or context.options.encoding
     start = 0
     # UTF-8 often bears a server's default label, and legacy text is never valid UTF-8.
@@ -120,6 +119,11 @@ def _codec_and_text(data: bytes, context: Context, label: str | None) -> tuple[s
 def _warn_of_damage(count: int, codec: str, context: Context) -> None:
     if count > 0:
         context.warn("undecodable_text", f"{count} characters are not valid {codec}, and became \ufffd")
+
+
+def marked_codec(data: bytes) -> str | None:
+    """The codec that a byte order mark names."""
+    return next((codec for mark, codec in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
 
 
 def guess_codec(sample: bytes) -> tuple[str, float]:
@@ -154,7 +158,6 @@ def charset_of(content_type: str | None) -> str | None:
 
 def label_of_code_page(number: int) -> str:
     """A label for one of Windows' code page identifiers; empty if there is no codec for it."""
-    label = (
-        f"iso-8859-{number - 28590}" if 28591 <= number <= 28606 else CODE_PAGES.get(number, f"cp{number}")
-    )
+    is_iso = 28591 <= number <= 28606
+    label = f"iso-8859-{number - 28590}" if is_iso else CODE_PAGES.get(number, f"cp{number}")
     return label if codec_for(label) else ""

@@ -50,9 +50,8 @@ class HtmlBodies:
 
         found = self.resources.get(address)
         if found is not None and found.media_type == "text/css" and address not in self.sheets:
-            self.sheets[address] = Sheet(
-                decode_labelled(found.load(), self.context, "latin1"), self.context.budget
-            )
+            text = decode_labelled(found.load(), self.context, "latin1")
+            self.sheets[address] = Sheet(text, self.context.budget)
         return self.sheets.get(address)
 
     def _image(self, address: str) -> tuple[bytes, str] | None:

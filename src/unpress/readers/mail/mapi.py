@@ -47,11 +47,8 @@ AUTHOR: Final = (0x0042, 0x5D02, 0x0065)
 SENDER: Final = (0x0C1A, 0x5D01, 0x0C1F)
 RECIPIENT: Final = (0x3001, 0x39FE, 0x3003)
 RECIPIENT_TYPE: Final = 0x0C15
-RECIPIENT_LINES: Final = {
-    "To": (1, 0x0E04),
-    "Cc": (2, 0x0E03),
-    "Bcc": (3, 0x0E02),
-}  # its type, and the names alone
+# For each line, the type of its recipients, and the property that has only their names
+RECIPIENT_LINES: Final = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}
 # Of an attachment
 ATTACHMENT_DATA: Final = 0x3701
 FILE_NAME: Final = 0x3704
@@ -128,15 +125,13 @@ class _Reader:
             kind = attachment.media_type or PICTURE_TYPES.get(extension_of(attachment.name), "")
             self.html.resources["cid:" + content_id] = Resource(kind, partial(bytes, attachment.data))
         body = self._body()
-        listed = [
-            each
-            for content_id, each in attachments
-            if content_id not in self.html.shown or not self._is_picture(content_id)
-        ]
+        listed = [attachment for content_id, attachment in attachments if not self._is_shown(content_id)]
         return message_content(self._headers(), body, listed, self.context)
 
-    def _is_picture(self, content_id: str) -> bool:
-        return self.html.resources["cid:" + content_id].media_type.startswith("image/")
+    def _is_shown(self, content_id: str) -> bool:
+        """Whether an attachment is a picture in the body."""
+        is_picture = self.html.resources["cid:" + content_id].media_type.startswith("image/")
+        return is_picture and content_id in self.html.shown
 
     def _text(self, owner: MapiObject, *keys: int) -> str:
         """The first of these properties that has a value."""
@@ -165,20 +160,16 @@ class _Reader:
 
     def _headers(self) -> dict[str, str]:
         message = self.message
-        sent = Part(
-            memoryview(self._text(message, TRANSPORT_HEADERS).encode("utf-8", "replace")), self.context, 0
-        )
+        transport = self._text(message, TRANSPORT_HEADERS).encode("utf-8", "replace")
+        sent = Part(memoryview(transport), self.context, 0)
         author = self._person(message, AUTHOR) or self._person(message, SENDER)
         headers = {
             "Subject": self._line(message, SUBJECT),
             "From": author if "@" in author else sent.header("from") or author,
         }
         for line, (kind, names) in RECIPIENT_LINES.items():
-            people = [
-                self._person(each, RECIPIENT)
-                for each in message.recipients
-                if each.number(RECIPIENT_TYPE) & 3 == kind
-            ]
+            recipients = [each for each in message.recipients if each.number(RECIPIENT_TYPE) & 3 == kind]
+            people = [self._person(each, RECIPIENT) for each in recipients]
             headers[line] = ", ".join(filter(None, people)) or self._line(message, names)
         headers["Date"] = sent.header("date") or self._line(message, SUBMIT_TIME, DELIVERY_TIME)
         headers["Message-ID"] = self._line(message, MESSAGE_ID)
@@ -204,9 +195,8 @@ class _Reader:
         try:
             rtf = unpacked_rtf(packed, self.context.budget)
             if is_from_html(rtf):
-                return self.html.read(
-                    encapsulated_html(rtf, self.context).encode("utf-8", "replace"), "utf-8"
-                )
+                html = encapsulated_html(rtf, self.context)
+                return self.html.read(html.encode("utf-8", "replace"), "utf-8")
             if is_from_text(rtf) and has_plain:
                 return []
             return FORMATS["rtf"].read(rtf, self.context).blocks
@@ -215,11 +205,10 @@ class _Reader:
             return []
 
     def _attachment(self, source: MapiObject) -> Attachment:
-        name = re.split(r"[/\\]", self._line(source, *NAMES))[-1]
         if source.embedded is not None:
             name = self._line(source, *NAMES) or self._line(source.embedded, SUBJECT) or "forwarded message"
             return Attachment(name, "application/vnd.ms-outlook", b"", partial(read_message, source.embedded))
-        name = name or "unnamed"
+        name = re.split(r"[/\\]", self._line(source, *NAMES))[-1] or "unnamed"
         if ATTACHMENT_DATA not in source.values:
             path = self._line(source, *PATHS)
             detail = f"only a link to {path}" if path else "an embedded object of a kind that is not read"
@@ -239,10 +228,9 @@ def _ansi_code_page(message: MapiObject) -> int:
 
 def _time(data: bytes) -> str:
     """From tenths of a microsecond since 1601, in UTC."""
+    ticks = int.from_bytes(data[:8], "little")
     try:
-        time = datetime(1601, 1, 1, tzinfo=UTC) + timedelta(
-            microseconds=int.from_bytes(data[:8], "little") // 10
-        )
+        time = datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=ticks // 10)
     except OverflowError:
         return ""
     return format_datetime(time) if 1601 < time.year < NO_TIME else ""

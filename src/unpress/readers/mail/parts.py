@@ -103,10 +103,8 @@ class Part:
         except HeaderParseError:
             return words[0]
         return "".join(
-            [
-                text if isinstance(text, str) else decode_labelled(text, self.context, charset)
-                for text, charset in pieces
-            ]
+            text if isinstance(text, str) else decode_labelled(text, self.context, charset)
+            for text, charset in pieces
         )
 
     def parameter(self, header: str, name: str) -> str:

@@ -105,9 +105,8 @@ class Message:
         return blocks
 
     def _is_shown(self, part: Part) -> bool:
-        return part.type.startswith("image/") and (
-            part.content_id in self.html.shown or bool(part.raw("content-location"))
-        )
+        is_named = part.content_id in self.html.shown or bool(part.raw("content-location"))
+        return is_named and part.type.startswith("image/")
 
     def _best_alternative(self, part: Part) -> list[Block]:
         """The last HTML, which is what mail programs show, unless it is empty."""
@@ -117,9 +116,8 @@ class Message:
             if not blocks and (child.children or _is_body(child)):
                 blocks = self.body(child)
             else:
-                self.attachments += [
-                    leaf for leaf in _leaves(child) if not _is_body(leaf) and leaf.type not in REPEATS
-                ]
+                others = [leaf for leaf in _leaves(child) if not _is_body(leaf)]
+                self.attachments += [leaf for leaf in others if leaf.type not in REPEATS]
         return blocks
 
     def _text(self, part: Part) -> list[Block]:

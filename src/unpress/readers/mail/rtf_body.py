@@ -21,8 +21,6 @@ def unpacked_rtf(packed: bytes, budget: Budget) -> bytes:
     try:
         return bytes(compressed_rtf.decompress(packed))
     except Exception as error:
-        if type(error) is not Exception and not isinstance(
-            error, struct.error
-        ):  # all that the library raises
+        if type(error) not in (Exception, struct.error):  # all that the library raises
             raise
         raise DamagedFileError("the RTF form of the body is damaged") from None

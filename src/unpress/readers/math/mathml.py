@@ -89,11 +89,9 @@ def _agrees(latex: str, formula: Element) -> bool:
 
 
 def _shown_text(element: Element) -> str:
-    return (
-        element.text
-        if element.local in TOKENS
-        else "".join([_shown_text(child) for child in element.children])
-    )
+    if element.local in TOKENS:
+        return element.text
+    return "".join([_shown_text(child) for child in element.children])
 
 
 def _attribute(element: Element, name: str, default: str = "") -> str:

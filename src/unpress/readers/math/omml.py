@@ -79,9 +79,8 @@ class Equation:
         if tag == "m:f":
             if setting("type", "bar") in ("lin", "skw"):
                 return row([_operand(part("num")), leaf(tree.SYMBOL, "/"), _operand(part("den"))])
-            return Node(
-                tree.ATOP if setting("type", "") == "noBar" else tree.FRACTION, "", [part("num"), part("den")]
-            )
+            kind = tree.ATOP if setting("type", "") == "noBar" else tree.FRACTION
+            return Node(kind, "", [part("num"), part("den")])
         if tag == "m:rad":
             return Node(tree.ROOT, "", [part("e"), part("deg")])
         if tag == "m:nary":
@@ -100,9 +99,8 @@ class Equation:
         if tag == "m:acc":
             return _marked(part("e"), character("chr", "\u0302"), True)
         if tag in ("m:bar", "m:groupChr"):
-            return _marked(
-                part("e"), "¯" if tag == "m:bar" else character("chr", "⏟"), setting("pos", "bot") == "top"
-            )
+            mark = "¯" if tag == "m:bar" else character("chr", "⏟")
+            return _marked(part("e"), mark, setting("pos", "bot") == "top")
         if tag == "m:phant" and not properties.child("m:show").flag("m:val", True):
             return EMPTY
         return self.row(element)

@@ -125,9 +125,8 @@ def _format_by_media_type(archive: Archive, context: Context) -> str | None:
     if media_type == "application/epub+zip" or archive.has("META-INF/container.xml"):
         return "epub"
     if archive.has("content.xml"):
-        for body in (
-            parse_xml(archive.read("content.xml"), context, "content.xml").child("office:body").children
-        ):
+        root = parse_xml(archive.read("content.xml"), context, "content.xml")
+        for body in root.child("office:body").children:
             if body.tag in OPENDOCUMENT_BODIES:
                 return OPENDOCUMENT_BODIES[body.tag]
     return None

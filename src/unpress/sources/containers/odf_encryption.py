@@ -40,9 +40,8 @@ def decrypt_opendocument(archive: Archive, manifest: Element, context: Context) 
         for name in {zipfile.ZipInfo(name[:1024]).filename for name in archive.names()}:
             if archive.has(name) and not name.startswith("META-INF/"):
                 context.budget.expect_bytes(2 * package.tell())
-                writer.writestr(
-                    zipfile.ZipInfo(name), _entry(archive, name, encryptions.get(name, MISSING), context)
-                )
+                data = _entry(archive, name, encryptions.get(name, MISSING), context)
+                writer.writestr(zipfile.ZipInfo(name), data)
     return package.getvalue()
 
 
@@ -79,9 +78,8 @@ def _key(encryption: Element, password: str) -> bytes:
     if iterations > MAX_ITERATIONS or passes > MAX_ARGON_PASSES or memory > MAX_ARGON_KIB or lanes > 64:
         raise UnsupportedFormatError("the file's key would take too long to derive; save an unprotected copy")
     if passes:
-        return Argon2id(salt=salt, length=size, iterations=passes, lanes=lanes, memory_cost=memory).derive(
-            start
-        )
+        argon = Argon2id(salt=salt, length=size, iterations=passes, lanes=lanes, memory_cost=memory)
+        return argon.derive(start)
     return hashlib.pbkdf2_hmac("sha1", start, salt, iterations, size)
 
 

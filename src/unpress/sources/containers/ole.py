@@ -83,10 +83,9 @@ class Storage:
         entry = self.entries.get(name.lower())
         if entry is None or not entry.is_stream or not entry.size:
             return b""
+        size = min(entry.size, len(self.file.data))
         try:
-            data = self.file.stream(
-                entry.start, min(entry.size, len(self.file.data)), entry.size < MINI_STREAM_CUTOFF
-            )
+            data = self.file.stream(entry.start, size, entry.size < MINI_STREAM_CUTOFF)
         except (OSError, ValueError):
             return b""
         self.file.budget.hold_bytes(len(data))  # many entries may name the same sectors

@@ -24,9 +24,8 @@ def compound_of(streams: dict[str, bytes]) -> bytes:
     for number, (name, data) in enumerate(streams.items(), 1):
         size = len(data) if len(data) >= MINI_STREAM_CUTOFF else len(data) + MINI_STREAM_CUTOFF
         count = -(-size // SECTOR_SIZE)
-        entries.append(
-            _entry(name, STREAM, number + 1 if number < len(streams) else NONE, NONE, len(table), size)
-        )
+        following = number + 1 if number < len(streams) else NONE
+        entries.append(_entry(name, STREAM, following, NONE, len(table), size))
         table += [*range(len(table) + 1, len(table) + count), END_OF_CHAIN]
         sectors += [data, bytes(count * SECTOR_SIZE - len(data))]
     places = range(len(table), len(table) + len(table) // (SECTOR_SIZE // 4 - 1) + 1)

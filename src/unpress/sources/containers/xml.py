@@ -87,7 +87,7 @@ class XmlParser:
         self.more = more
         self.refill_at: i64 = NEVER if more is None else 0
         self.pinned = False  # whether an element that stays points into `data`
-        self.moved = MISSING.scope  # the scope of an ancestor from earlier bytes, over the present ones
+        self.moved = MISSING.scope  # a copy, for the present `data`, of a scope that earlier bytes opened
         self.context = context
         self.budget = context.budget
         self.part = part
@@ -301,12 +301,9 @@ class XmlParser:
                     return position
                 if byte == QUOTE or byte == APOSTROPHE:
                     position = value_end(data, position + 1)
-                elif (
-                    byte <= SPACE
-                    and i64(data[position + 1]) == ord("x")
-                    and i64(data[position + 2]) == ord("m")
-                ):
-                    self.declares = self.declares or i64(data[position + 4]) == ord("n")
+                elif byte <= SPACE and i64(data[position + 1]) == ord("x"):  # perhaps of "xmlns"
+                    if i64(data[position + 2]) == ord("m"):
+                        self.declares = self.declares or i64(data[position + 4]) == ord("n")
             position += 1
 
     def _start_tag(self, detached: str) -> Element:

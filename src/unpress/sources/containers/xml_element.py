@@ -40,6 +40,11 @@ def unescape(text: str) -> str:
     return REFERENCE.sub(_character, text) if "&" in text else text
 
 
+def local_name(name: str) -> str:
+    """An element's or attribute's name without its namespace."""
+    return name[max(name.rfind(":"), name.rfind("}")) + 1 :]
+
+
 @final
 class Name:
     """A name as written, and what it means on an element and on an attribute."""
@@ -133,7 +138,7 @@ def value_end(data: bytes, start: i64) -> i64:
 
 
 def _may_end_in(data: bytes, value: i64, letter: i64) -> bool:
-    """Of the name before a value. Most are told apart by this, whatever their prefix."""
+    """Whether the name before a value could end in this letter. That rules out most names without resolving them."""
     byte: i64 = data[value - 3]
     return byte == letter or byte <= SPACE or byte == EQUALS or letter > 127
 
@@ -144,7 +149,7 @@ def skip_blanks(data: bytes, position: i64) -> i64:
     return position
 
 
-# Not `acyclic`: mypyc 2.5 corrupts the heap when it frees such an object 50 or more levels deep in a tree.
+# `acyclic` is safe only with our free_lists.h: mypyc 2.5's own freeing corrupts the heap 50 levels deep in a tree.
 @final
 @mypyc_attr(acyclic=True)
 class Element:
@@ -160,8 +165,7 @@ class Element:
 
     @property
     def local(self) -> str:
-        """The name without its namespace."""
-        return self.tag[max(self.tag.rfind(":"), self.tag.rfind("}")) + 1 :]
+        return local_name(self.tag)
 
     def locate(self, attribute: str) -> i64:
         """Where the attribute's value starts in `scope.data`, or -1."""

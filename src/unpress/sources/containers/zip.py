@@ -30,9 +30,8 @@ UNKNOWN: Final = -1
 WRONG_CHECKSUM: Final = "the checksum is wrong, so the text may be too"
 BEST_RATIO: Final = 1032  # deflate cannot pack tighter
 STEP: Final = 16 * 1024  # of packed bytes, so at most 16 MiB inflate between two charges
-ONE_CALL: Final = (
-    8 * 1024 * 1024
-)  # packed bytes; a flood of empty blocks is slow, and libdeflate never pauses
+# The most packed bytes that libdeflate gets: it never pauses, and a flood of empty blocks is slow.
+ONE_CALL: Final = 8 * 1024 * 1024
 LARGE: Final = 32 * 1024 * 1024  # up to this size, an entry comes in one piece
 
 
@@ -245,12 +244,8 @@ class Archive:
             if position + DIRECTORY_SIZE > stop or u32(data, position) != DIRECTORY_SIGNATURE:
                 return False
             self._add(position + 8, position + DIRECTORY_SIZE, u32(data, position + 42))
-            position += (
-                DIRECTORY_SIZE
-                + u16(data, position + 28)
-                + u16(data, position + 30)
-                + u16(data, position + 32)
-            )
+            sizes = u16(data, position + 28) + u16(data, position + 30) + u16(data, position + 32)
+            position += DIRECTORY_SIZE + sizes  # of the name, the extra field and the comment
         return bool(self.entries) or not data.startswith(LOCAL_HEADER)
 
     def _read_local_headers(self) -> None:
@@ -263,8 +258,7 @@ class Archive:
                 position = data.find(LOCAL_HEADER, start)
                 entry.checksum = UNKNOWN
                 # A deflated stream marks its own end.
-                entry.packed_size = (
-                    position - start if entry.method == STORED and position >= 0 else len(data)
-                )
+                ends_there = entry.method == STORED and position >= 0
+                entry.packed_size = position - start if ends_there else len(data)
             else:
                 position = data.find(LOCAL_HEADER, start + entry.packed_size)

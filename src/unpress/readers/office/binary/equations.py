@@ -28,30 +28,17 @@ OVERBRACE, UNDERBRACE, LIMIT, SLASH, PRESCRIPTS = 27, 28, 39, 41, 44
 OPERATORS = dict(zip([*range(21, 27), *range(29, 39), 42, 43], "∫∬∭∮∯∰∑∑∏∏∐∐⋃⋃⋂⋂??"))
 OPERATOR_LETTERS = str.maketrans("ΣΠ", "∑∏")
 OVER_SIGNS = {OVERBAR: "‾", 47: "→", 48: "⌒", 49: "˜", 50: "ˆ"}
-OLD_SELECTORS = {
-    8: 3,
+OLD_SELECTORS = {  # by their numbers in version 5
+    8: 3,  # brackets
     10: ROOT,
     11: FRACTION,
     12: UNDERBAR,
     13: OVERBAR,
-    14: 19,
-    16: 29,
-    17: 31,
-    18: 33,
-    19: 35,
-}
-OLD_SELECTORS |= {
-    20: 37,
-    21: 42,
-    22: 43,
+    14: 19,  # an arrow
+    **dict(zip(range(16, 23), [29, 31, 33, 35, 37, 42, 43])),  # in OPERATORS
     23: LIMIT,
-    27: SCRIPTS,
-    28: SCRIPTS,
-    29: SCRIPTS,
-    31: 47,
-    32: 49,
-    33: 50,
-    34: 48,
+    **dict.fromkeys([27, 28, 29], SCRIPTS),
+    **dict(zip(range(31, 35), [47, 49, 50, 48])),  # in OVER_SIGNS
 }
 INTERVAL = 51  # whose variation names its two brackets
 BARS = range(0xEC07, 0xEC09)  # private codes
@@ -59,6 +46,7 @@ SPACES = (0xEB, 0xEF)  # pages of private codes
 ACCENTS = {2: "˙", 3: "¨", 4: "⃛", 8: "˜", 9: "ˆ", 11: "→", 12: "←", 13: "↔", 17: "¯"}
 PRIMES = {5: "′", 6: "″", 18: "‴"}
 EMPTY = "<mrow/>"
+UPRIGHT = '<mi mathvariant="normal">'
 
 
 def latex_of_equation(stream: bytes, context: Context) -> str | None:
@@ -71,9 +59,8 @@ def latex_of_equation(stream: bytes, context: Context) -> str | None:
     except IndexError:
         return None
     markup = f'<math xmlns="http://www.w3.org/1998/Math/MathML">{markup}</math>'
-    return mathml_to_latex(
-        parse_xml(markup.encode("utf-8", "replace"), context, "an equation"), context.budget
-    )
+    root = parse_xml(markup.encode("utf-8", "replace"), context, "an equation")
+    return mathml_to_latex(root, context.budget)
 
 
 class EquationParser:
@@ -82,9 +69,8 @@ class EquationParser:
     def __init__(self, data: bytes, context: Context) -> None:
         self.data = data
         self.is_new = data[0] == MATH_TYPE
-        self.position = (
-            data.find(b"\0", HEADER_SIZE) + 2 if self.is_new else HEADER_SIZE
-        )  # past its maker's name
+        # Version 5's header goes on with its maker's name and a byte of options.
+        self.position = data.find(b"\0", HEADER_SIZE) + 2 if self.is_new else HEADER_SIZE
         self.budget = context.budget
 
     def _byte(self) -> int:
@@ -191,14 +177,11 @@ class EquationParser:
         if sign.isdigit() or sign == ".":
             element = _element("mn", sign)
         elif sign.isalpha():
-            element = (
-                f'<mi mathvariant="normal">{sign}</mi>' if face in (TEXT, FUNCTION) else _element("mi", sign)
-            )
+            element = f"{UPRIGHT}{sign}</mi>" if face in (TEXT, FUNCTION) else _element("mi", sign)
         else:
             element = "" if sign.isspace() else _element("mo", sign)
-        for accent in (
-            self.objects(depth + 1) if options & (HAS_NEW_ACCENTS if self.is_new else HAS_ACCENTS) else []
-        ):
+        has_accents = options & (HAS_NEW_ACCENTS if self.is_new else HAS_ACCENTS)
+        for accent in self.objects(depth + 1) if has_accents else []:
             kind = int(accent) if accent.isdigit() else 0
             if kind in PRIMES:
                 element = _element("msup", element or EMPTY, _element("mo", PRIMES[kind]))
@@ -233,7 +216,7 @@ def _in_version_3(selector: int, variation: int) -> tuple[int, int]:
 
 def _add_character(found: list[str], element: str) -> None:
     """Digits join into a number, and upright letters into a name."""
-    for start, end in (("<mn>", "</mn>"), ('<mi mathvariant="normal">', "</mi>")):
+    for start, end in (("<mn>", "</mn>"), (UPRIGHT, "</mi>")):
         if found and element.startswith(start) and found[-1].startswith(start) and len(found[-1]) < 99:
             found[-1] = found[-1].removesuffix(end) + element.removeprefix(start)
             return
@@ -257,9 +240,8 @@ def _template(selector: int, variation: int, slots: list[str], base: str) -> str
     first, second, third = [*slots, EMPTY, EMPTY, EMPTY][:3]
     beside, around = ("msub", "msup", "msubsup"), ("munder", "mover", "munderover")
     if selector == INTERVAL:
-        return _element(
-            "mrow", _element("mo", "()[]"[variation & 3]), first, _element("mo", "()[]"[variation >> 4 & 3])
-        )
+        left, right = "()[]"[variation & 3], "()[]"[variation >> 4 & 3]
+        return _element("mrow", _element("mo", left), first, _element("mo", right))
     if 0 <= selector < len(FENCES):
         left, right = FENCES[selector][0], FENCES[selector][1]
         opening = "" if variation == RIGHT_ONLY else _element("mo", left)
@@ -273,11 +255,8 @@ def _template(selector: int, variation: int, slots: list[str], base: str) -> str
     if selector in (SCRIPTS, PRESCRIPTS):
         return _scripted(base, first, second, beside)
     if selector in OPERATORS:
-        sign = (
-            _element("mo", OPERATORS[selector])
-            if OPERATORS[selector] != "?" or len(slots) < 4
-            else slots[3].translate(OPERATOR_LETTERS)
-        )
+        has_own_sign = OPERATORS[selector] == "?" and len(slots) > 3
+        sign = slots[3].translate(OPERATOR_LETTERS) if has_own_sign else _element("mo", OPERATORS[selector])
         return _element("mrow", _scripted(sign, second, third, beside), first)
     if selector == LIMIT:
         return _scripted(first, second, third, around)
@@ -286,9 +265,8 @@ def _template(selector: int, variation: int, slots: list[str], base: str) -> str
     if selector == UNDERBAR:
         return _element("munder", first, "<mo>_</mo>")
     if selector in ARROWS:
-        below, above = (
-            (first, EMPTY) if variation else (second if second.startswith("<mrow") else EMPTY, first)
-        )
+        label = second if second.startswith("<mrow") else EMPTY
+        below, above = (first, EMPTY) if variation else (label, first)
         arrow = slots[-1] if slots and slots[-1].startswith("<mo>") else _element("mo", ARROWS[selector])
         return _scripted(arrow, below, above, around)
     if selector in (OVERBRACE, UNDERBRACE):

@@ -42,13 +42,10 @@ def read_graph(records: bytes, context: Context) -> Content:
         elif type in (NUMBER, LABEL) and len(body) > 8:
             context.budget.hold_nodes(1)
             _add_cell(columns.setdefault(column, Points()), row, type, body, codes)
-    shown = [
-        points for index, points in sorted(columns.items()) if _is_in(index, included.get(INCLUDED_COLUMNS))
-    ]
+    rows = included.get(INCLUDED_ROWS)
+    shown = [columns[index] for index in sorted(columns) if _is_in(index, included.get(INCLUDED_COLUMNS))]
     for points in shown:
-        points.texts = {
-            row: text for row, text in points.texts.items() if _is_in(row, included.get(INCLUDED_ROWS))
-        }
+        points.texts = {row: text for row, text in points.texts.items() if _is_in(row, rows)}
     names = {text for points in shown for text in (points.name, *points.texts.values())}
     context.budget.hold_blocks(len(titles))
     blocks = [block for title in titles if title not in names for block in plain_blocks(title, CAPTION)]
@@ -77,7 +74,6 @@ def _add_cell(points: Points, row: int, type: int, body: bytes, codes: dict[int,
 
 def _string(body: bytes, position: int, count: int) -> str:
     """A byte that says whether the characters are wide, and then the characters."""
-    start = position + 1
-    return (
-        utf16(body, start, count) if u8(body, position) & 1 else body[start : start + count].decode("latin-1")
-    )
+    if u8(body, position) & 1:
+        return utf16(body, position + 1, count)
+    return body[position + 1 : position + 1 + count].decode("latin-1")

@@ -1,9 +1,13 @@
-"""Little-endian numbers at a place in a record. Past the end they read as 0, so damage costs only that value."""
+"""Little-endian numbers and strings in a record. Past the end they read as 0, so damage costs only that value."""
 
+import re
 from codecs import utf_16_le_decode
+from typing import Final
 
-from librt.strings import read_u16_le, read_u32_le
+from librt.strings import read_f64_le, read_u16_le, read_u32_le
 from mypy_extensions import i64
+
+ASTRAL: Final = "[\U00010000-\U0010ffff]"
 
 
 def u8(data: bytes, position: i64) -> i64:
@@ -31,6 +35,51 @@ def utf16(data: bytes, position: i64, count: i64) -> str:
     return utf_16_le_decode(data[position : position + 2 * count], "replace", True)[0]
 
 
+def by_utf16_position(text: str, units: i64) -> str:
+    """A text that took `units` 16-bit units, with a zero after each character that took two, so positions agree."""
+    return re.sub(ASTRAL, "\\g<0>\0", text) if len(text) < units else text
+
+
 def rgb(data: bytes, position: i64) -> i64:
     """A colour that is saved as red, green and blue bytes, as 0xRRGGBB."""
     return u8(data, position) << 16 | u8(data, position + 1) << 8 | u8(data, position + 2)
+
+
+def swap_red_blue(color: i64) -> i64:
+    """The same, where those bytes were read as the low end of a number."""
+    return (color & 0xFF) << 16 | color & 0xFF00 | (color >> 16) & 0xFF
+
+
+class Cursor:
+    """Reads a record's fields in turn, from `position` to `end` in `data`."""
+
+    def __init__(self, data: bytes, position: i64 = 0, end: i64 = 0) -> None:
+        self.data = data
+        self.type: i64 = -1
+        self.position = position
+        self.end = end
+
+    def left(self) -> i64:
+        return self.end - self.position
+
+    def integer(self, size: i64) -> i64:
+        """An unsigned number of 1, 2 or 4 bytes."""
+        start = self.position
+        self.position += size
+        if self.position > self.end:
+            return 0
+        if size == 4:
+            return i64(read_u32_le(self.data, start))
+        return i64(read_u16_le(self.data, start)) if size == 2 else i64(self.data[start])
+
+    def take(self, size: i64) -> bytes:
+        start = self.position
+        self.position += size
+        return self.data[start : min(self.position, self.end)]
+
+    def color(self) -> i64:
+        """Red, green, blue and a spare byte."""
+        return swap_red_blue(self.integer(4))
+
+    def real(self) -> float:
+        return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0

@@ -3,9 +3,10 @@
 from functools import partial
 
 from unpress.model.errors import DamagedFileError
-from unpress.model.inlines import MATH, Inline
+from unpress.model.inlines import Inline
 from unpress.readers.attachments import Attachment
 from unpress.readers.office.binary.numbers import u16, u32
+from unpress.readers.office.common.paragraphs import equation_inline
 from unpress.runtime.context import Context
 from unpress.sources.code_pages import WESTERN
 from unpress.sources.containers.ole import SIGNATURE, Storage, open_compound
@@ -32,7 +33,7 @@ def unwrap_storage(storage: Storage, stem: str, context: Context) -> Attachment 
         from unpress.readers.office.binary.equations import latex_of_equation
 
         latex = latex_of_equation(storage.read("Equation Native"), context)
-        return None if latex is None else Inline(latex, MATH if latex else 0)
+        return None if latex is None else equation_inline(latex)
     for name in FILE_STREAMS:
         if name in names:
             package = storage.read(name)

@@ -5,6 +5,7 @@ from typing import Final
 
 from unpress.readers.office.binary.numbers import u8, u16, u32
 from unpress.runtime.budget import Budget
+from unpress.sources.containers.zip import BEST_RATIO
 
 STORE_ENTRY: Final = 0xF007
 BITMAPS: Final = {0xF01D: "jpg", 0xF02A: "jpg", 0xF01E: "png", 0xF01F: "bmp", 0xF029: "tiff"}
@@ -39,7 +40,7 @@ def picture_file(data: bytes, position: int, delayed: bytes, budget: Budget) -> 
 
 def inflated(data: bytes, size: int, budget: Budget) -> bytes:
     """At most `size` bytes of a zlib stream, or none if it is damaged."""
-    size = min(size, 1032 * len(data))  # the most that deflate can reach
+    size = min(size, BEST_RATIO * len(data))
     budget.charge_inflated(size, size)
     budget.hold_bytes(size)
     try:

@@ -31,9 +31,8 @@ def read_properties(stream: bytes) -> dict[str, str]:
         if id in PROPERTIES and u16(stream, value - 4) == STRING:
             raw = stream[value + 4 : value + 4 + min(u32(stream, value), MAX_TEXT_SIZE)]
             is_plain = raw.isascii() and encoding == WESTERN
-            found[PROPERTIES[id]] = (raw.decode() if is_plain else raw.decode(encoding, "replace")).partition(
-                "\0"
-            )[0]
+            text = raw.decode() if is_plain else raw.decode(encoding, "replace")
+            found[PROPERTIES[id]] = text.partition("\0")[0]
         elif id in TIMES and u16(stream, value - 4) == FILE_TIME:
             found[TIMES[id]] = _iso_time(int.from_bytes(stream[value : value + 8], "little"))
     return found

@@ -10,6 +10,7 @@ from msoffcrypto.method.rc4_cryptoapi import DocumentRC4CryptoAPI
 
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.binary.numbers import u16, u32
+from unpress.runtime.budget import Budget
 from unpress.runtime.context import Context
 from unpress.sources.containers.encryption import password_error
 
@@ -34,42 +35,36 @@ class Rc4Key:
         else:
             raise DamagedFileError("the file is encrypted in an unknown way, or is damaged")
         for self.password in filter(None, (context.options.password, DEFAULT_PASSWORD)):
-            if (
-                DocumentRC4.verifypw(self.password, self.salt, verifier, digest)
-                if self.is_plain_rc4
-                else DocumentRC4CryptoAPI.verifypw(self.password, self.salt, self.key_size, verifier, digest)
-            ):
+            if self._fits(verifier, digest):
                 return
         raise password_error(context)
 
+    def _fits(self, verifier: bytes, digest: bytes) -> bool:
+        if self.is_plain_rc4:
+            return bool(DocumentRC4.verifypw(self.password, self.salt, verifier, digest))
+        return bool(DocumentRC4CryptoAPI.verifypw(self.password, self.salt, self.key_size, verifier, digest))
+
     def decrypt_stream(self, data: bytes) -> bytes:
         """A stream of a DOC file, which has a new key for each block."""
-        self.budget.hold_bytes(len(data))
-        stream = _CheckedStream(data, self)
+        stream = _CheckedStream(data, self.budget)
         if self.is_plain_rc4:
             return bytes(DocumentRC4.decrypt(self.password, self.salt, stream, BLOCK_SIZE).read())
         return bytes(DocumentRC4CryptoAPI.decrypt(self.password, self.salt, self.key_size, stream).read())
 
     def decrypt_object(self, data: bytes, number: int) -> bytes:
         """A persist object of a PPT file, which has one key by its number."""
-        self.budget.hold_bytes(len(data))
-        arguments = (
-            self.password,
-            self.salt,
-            self.key_size,
-            _CheckedStream(data, self),
-            len(data) + 1,
-            number,
-        )
-        return bytes(DocumentRC4CryptoAPI.decrypt(*arguments).read())
+        stream, size = _CheckedStream(data, self.budget), len(data) + 1
+        plain = DocumentRC4CryptoAPI.decrypt(self.password, self.salt, self.key_size, stream, size, number)
+        return bytes(plain.read())
 
 
 class _CheckedStream(io.BytesIO):
-    """Lets the timeout interrupt the library between blocks."""
+    """Charges the budget for the library's copy, and lets the timeout interrupt it between blocks."""
 
-    def __init__(self, data: bytes, key: Rc4Key) -> None:
+    def __init__(self, data: bytes, budget: Budget) -> None:
+        budget.hold_bytes(len(data))
         super().__init__(data)
-        self.budget = key.budget
+        self.budget = budget
 
     def read(self, size: int | None = -1, /) -> bytes:
         self.budget.check()

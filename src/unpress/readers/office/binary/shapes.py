@@ -79,6 +79,11 @@ class DrawnShape:
         return float((self.value(CROP_TOP + side) ^ 0x80000000) - 0x80000000) / FIXED_ONE
 
 
+def own_shape(record: Record) -> DrawnShape:
+    """A shape, or the one that stands for a group, which is its first child."""
+    return DrawnShape(record.child(SHAPE) if record.type == GROUP else record)
+
+
 def value_in(table: Record, property: i64, default: i64) -> i64:
     table.budget.tick()
     for entry in range(table.start, min(table.start + 6 * table.instance, table.end - 5), 6):
@@ -99,10 +104,8 @@ class PictureStore:
 
     def image(self, shape: DrawnShape, size: Size) -> Inline | None:
         """The picture of a shape that names one in the store."""
-        number = shape.value(PICTURE)
-        return (
-            self.image_in(self.entries[number - 1], shape, size) if 0 < number <= len(self.entries) else None
-        )
+        index = shape.value(PICTURE) - 1
+        return self.image_in(self.entries[index], shape, size) if 0 <= index < len(self.entries) else None
 
     def image_in(self, entry: Record, shape: DrawnShape, size: Size) -> Inline:
         load = partial(self._load, entry)

@@ -57,10 +57,11 @@ class EmbeddedFiles:
         self.has_last = False
         self.omissions.unsupported(f"an embedded object ({program})" if program else "an embedded object")
 
-    def forget_after(self, count: int) -> None:
-        """Drops the files past the first `count`, whose shape turned out to be hidden."""
-        if not self.omissions.keep_hidden:
-            del self.files[count:]
+    def unless_hidden(self, blocks: list[Block], hidden: bool, earlier_files: int) -> list[Block]:
+        """A shape's blocks. If it is left out, so are the files that it added after the `earlier_files`."""
+        if hidden and not self.omissions.keep_hidden:
+            del self.files[earlier_files:]
+        return self.omissions.unless_hidden(blocks, hidden)
 
     def take_blocks(self, level: int = 2, note_prefix: str = "") -> list[Block]:
         """A section for each file, under a heading of this level. The prefix keeps their notes' labels unique."""

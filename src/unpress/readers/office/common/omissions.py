@@ -27,6 +27,14 @@ class Omissions:
             return []
         return blocks
 
+    def skips(self, hidden: bool, slide: int | None = None, sheet: str | None = None) -> bool:
+        """Whether a slide or a sheet is left out, which gives a warning."""
+        if not hidden or self.keep_hidden:
+            return False
+        detail = f"a hidden {'slide' if sheet is None else 'sheet'} was left out; --keep-hidden keeps it"
+        self.context.warn("hidden_text", detail, slide=slide, sheet=sheet)
+        return True
+
     def note(self, code: str, what: str) -> None:
         key = (code, what)
         if key not in self.counts and len(self.counts) >= MAX_KINDS:
@@ -42,7 +50,6 @@ class Omissions:
             self.context.warn("hidden_text", detail, slide=slide, sheet=sheet)
             self.hidden_characters = 0
         for (code, what), count in self.counts.items():
-            self.context.warn(
-                code, what if count == 1 else f"{what} ({count} times)", slide=slide, sheet=sheet
-            )
+            detail = what if count == 1 else f"{what} ({count} times)"
+            self.context.warn(code, detail, slide=slide, sheet=sheet)
         self.counts.clear()

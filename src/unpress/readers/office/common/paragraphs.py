@@ -9,7 +9,7 @@ from unpress.model.geometry import Location
 from unpress.model.inlines import BOLD, CODE, IMAGE, MATH, NOTE, Inline
 from unpress.runtime.budget import Budget
 
-ATOMIC: Final = IMAGE | MATH | NOTE
+ATOMIC: Final = IMAGE | MATH | NOTE  # inlines that are never joined or trimmed
 MONOSPACE_FAMILIES: Final = (
     "courier",
     "consolas",
@@ -69,16 +69,17 @@ def merged(inlines: list[Inline]) -> list[Inline]:
     while start < len(inlines):
         first = inlines[start]
         end = start + 1
-        if not first.style & ATOMIC:
-            while (
-                end < len(inlines) and inlines[end].style == first.style and inlines[end].link == first.link
-            ):
-                end += 1
+        while end < len(inlines) and _can_join(first, inlines[end]):
+            end += 1
         if end - start > 1:
             first.text = "".join([inlines[index].text for index in range(start, end)])
         result.append(first)
         start = end
     return result
+
+
+def _can_join(first: Inline, second: Inline) -> bool:
+    return first.style == second.style and not first.style & ATOMIC and first.link == second.link
 
 
 def only(inlines: list[Inline], style: i64) -> bool:
@@ -97,11 +98,7 @@ def paragraph_blocks(inlines: list[Inline], type: str = PARAGRAPH) -> list[Block
     if only(inlines, IMAGE):
         return [Block(FIGURE, [inline]) for inline in inlines if inline.style & IMAGE]
     if only(inlines, MATH):
-        return [
-            Block(FORMULA, [Inline(inline.text)], language="latex")
-            for inline in inlines
-            if inline.style & MATH
-        ]
+        return [Block(FORMULA, [Inline(one.text)], language="latex") for one in inlines if one.style & MATH]
     return [Block(type, inlines)]
 
 
@@ -173,6 +170,10 @@ def comment_blocks(blocks: list[Block], author: str, anchor: str = "") -> list[B
 
 def plain_blocks(text: str, type: str = PARAGRAPH) -> list[Block]:
     return paragraph_blocks([Inline(text)], type)
+
+
+def equation_inline(latex: str) -> Inline:
+    return Inline(latex, MATH if latex else 0)
 
 
 def outward(link: str) -> str:

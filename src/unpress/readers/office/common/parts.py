@@ -1,9 +1,11 @@
 """Reads the parts of a ZIP package so that a damaged one costs only itself, with a warning."""
 
+import binascii
 from collections.abc import Callable
 from functools import partial
 from typing import final
 
+from unpress.model.blocks import FIGURE, Block
 from unpress.model.errors import DamagedFileError
 from unpress.model.geometry import Box
 from unpress.model.inlines import EXTRACTED, IMAGE, Inline
@@ -24,12 +26,13 @@ class Parts:
         self.budget = context.budget
         self.omissions = Omissions(context)
         self.wants_images: bool = context.wants_images
-        self.images: dict[str, str] = {}
+        self.images: dict[str, str] = {}  # the source of each extracted picture, by its name
+        self.inline_pictures = 0  # how many have been given a number for a name
         self.objects: dict[str, tuple[Element, int]] = {}  # embedded documents, each with its nodes
+        self.last_holder = MISSING  # the element that last led to one of those
         self.embedded = EmbeddedFiles(self.omissions)
         self.embedded_names: dict[str, Inline | None] = {}  # parts that were taken, each with its equation
         self.content_types: dict[str, str] | None = None
-        self.last_holder = MISSING  # of such a document
 
     def has(self, name: str) -> bool:
         return self.archive is not None and self.archive.has(name)
@@ -63,14 +66,9 @@ class Parts:
 
     def image(self, name: str, description: str, size: Size, crop: Box) -> Inline:
         self.budget.hold_text(description)
-        source = ""
-        if self.wants_images and name:
-            if name not in self.images:
-                data = self.read(name, "unreadable_image")
-                self.budget.hold_bytes(len(data))
-                self.images[name] = self.context.add_image(data, name.rpartition(".")[2]) if data else ""
-            source = self.images[name]
-        image = Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)
+        if self.wants_images and name and name not in self.images:
+            self._keep_image(name, self.read(name, "unreadable_image"), name.rpartition(".")[2])
+        image = self._image_inline(name, description)
         if name:
             self.context.add_picture(image, name, partial(self.require, name), size, crop)
         return image
@@ -82,14 +80,20 @@ class Parts:
         self.budget.hold_text(description)
         if self.wants_images and name not in self.images:
             data, extension = load()
-            self.budget.hold_bytes(len(data))
-            self.images[name] = self.context.add_image(data, extension) if data else ""
+            self._keep_image(name, data, extension)
             if not data:
                 self.omissions.note("unreadable_image", "a picture's data is missing or damaged")
-        source = self.images.get(name, "")
-        image = Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)
-        self.context.add_picture(image, name, partial(_bytes_from, load), size, crop)
+        image = self._image_inline(name, description)
+        self.context.add_picture(image, name, lambda: load()[0], size, crop)
         return image
+
+    def _keep_image(self, name: str, data: bytes, extension: str) -> None:
+        self.budget.hold_bytes(len(data))
+        self.images[name] = self.context.add_image(data, extension) if data else ""
+
+    def _image_inline(self, name: str, description: str) -> Inline:
+        source = self.images.get(name, "")
+        return Inline(" ".join(description.split()), IMAGE | EXTRACTED if source else IMAGE, "", source)
 
     def embed(self, name: str, program: str) -> Inline | None:
         """Takes a part as an embedded file, once however often it is shown. Returns it if it is an equation."""
@@ -101,12 +105,22 @@ class Parts:
         equation = self.embedded_names[name]
         return None if equation is None else Inline(equation.text, equation.style)
 
-    def linked_image(self, address: str, description: str) -> Inline:
-        return Inline(" ".join(description.split()), IMAGE, "", address)
+
+def linked_image(address: str, description: str) -> Inline:
+    return Inline(" ".join(description.split()), IMAGE, "", address)
 
 
-def _bytes_from(load: Callable[[], tuple[bytes, str]]) -> bytes:
-    return load()[0]
+def described_figure(description: str) -> list[Block]:
+    """A figure for the alternative text of a drawn shape, which has no picture to extract."""
+    return [Block(FIGURE, [linked_image("", description)])] if description else []
+
+
+def base64_data(element: Element) -> bytes:
+    """The bytes that a flat XML file holds in place of a part. Empty if they are damaged."""
+    try:
+        return binascii.a2b_base64(element.text)
+    except ValueError:
+        return b""
 
 
 def resolve(parts: Parts, folder: str, target: str) -> str:

@@ -1,4 +1,4 @@
-"""Puts the shapes of a slide or drawing in reading order: rows from the top, each from the left."""
+"""Orders things by their place: the shapes of a slide or drawing, and the edges of a table's cells."""
 
 from typing import Final, final
 
@@ -32,7 +32,7 @@ class ShapeBox:
         """Whether the box is outside the slide. One just above it is not: its text may overflow onto it."""
         if not (width and height):
             return False
-        is_above = self.top + self.height < -height / 10
+        is_above = self.top + self.height < -height / 10  # by a tenth of the slide
         return is_above or self.left >= width or self.top >= height or self.left + self.width < 0
 
 
@@ -46,6 +46,8 @@ class PlacedShape:
 
 
 def in_reading_order(shapes: list[PlacedShape]) -> list[Block]:
+    """Rows from the top, each from the left. In a row of headings, each is followed by the shape below it."""
+    shapes = [shape for shape in shapes if shape.blocks]
     if len(shapes) == 1:
         return shapes[0].blocks
     frames = [shape.frame or ShapeBox(0.0, 1e30, 0.0, 0.0) for shape in shapes]
@@ -79,3 +81,14 @@ def _is_heading_of(upper: ShapeBox, lower: ShapeBox) -> bool:
     """Whether the upper box is the heading of the lower: a low box right above a tall one."""
     is_aligned = abs(upper.left - lower.left) < lower.width / 4
     return is_aligned and 2 * upper.height < lower.height and lower.top < upper.top + 2 * upper.height
+
+
+def grid_lines(edges: set[float], tolerance: float) -> dict[float, int]:
+    """The number of the grid line at each edge. Edges that nearly coincide are one line."""
+    lines: dict[float, int] = {}
+    number, first = -1, 0.0
+    for edge in sorted(edges):
+        if number < 0 or edge - first > tolerance:
+            number, first = number + 1, edge
+        lines[edge] = number
+    return lines

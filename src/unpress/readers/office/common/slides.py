@@ -37,14 +37,6 @@ class Deck:
     def chosen(self) -> list[int]:
         return select_pages(self.context.options.pages, self.count)
 
-    def skips(self, number: int, hidden: bool) -> bool:
-        if hidden and not self.omissions.keep_hidden:
-            self.context.warn(
-                "hidden_text", "a hidden slide was left out; --keep-hidden keeps it", slide=number
-            )
-            return True
-        return False
-
     def add(self, number: int, slide: Slide) -> None:
         blocks: list[Block] = []
         for title in flattened(slide.title, HEADING):

@@ -73,15 +73,16 @@ class TextStyle:
             outer.color if self.color == UNSTATED else self.color,
             outer.fill if self.fill == UNSTATED else self.fill,
         )
-        combined.size, combined.complex_size = (
-            self.size or outer.size,
-            self.complex_size or outer.complex_size,
-        )
+        combined.size = self.size or outer.size
+        combined.complex_size = self.complex_size or outer.complex_size
         return combined
 
     def is_faint(self) -> bool:
         """Whether it is unreadable on any background."""
         return self.traits & TINY != 0 or self.traits & (UNFILLED | OUTLINED) == UNFILLED
+
+    def is_illegible(self, background: i64) -> bool:
+        return self.is_faint() or self.blends_into(background)
 
     def blends_into(self, background: i64) -> bool:
         behind = self.fill if paints(self.fill) else background

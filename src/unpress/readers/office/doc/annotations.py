@@ -73,20 +73,16 @@ def comment_ranges(file: DocFile) -> dict[str, tuple[int, int]]:
 def margins(file: DocFile) -> list[tuple[int, int, bool, bool]]:
     """For each header and footer: its start, its end, whether it is a header, and whether it shows."""
     texts, base = file.plex(tables.HEADER_TEXTS, 0), file.starts[tables.HEADERS]
+    starts = [base + texts.position(index) for index in range(texts.count + 1)]
     if file.is_word_6:  # it lists only those that exist, and they all count as headers here
-        return [
-            (base + texts.position(n), base + texts.position(n + 1), True, True) for n in range(texts.count)
-        ]
+        return [(starts[index], starts[index + 1], True, True) for index in range(texts.count)]
     has_facing_pages = u16(file.read(tables.SETTINGS), 0) & 1 != 0
     has_title_page = texts.count > SEPARATORS and _has_title_page(file)
     found = []
     for index in range(SEPARATORS, texts.count):
         kind = (index - SEPARATORS) % STORIES_PER_SECTION
         shows = has_facing_pages if kind in EVEN_STORIES else has_title_page or kind not in FIRST_PAGE_STORIES
-        start, end = (
-            base + texts.position(index),
-            min(base + texts.position(index + 1), file.starts[tables.HEADERS + 1]),
-        )
+        start, end = starts[index], min(starts[index + 1], file.starts[tables.HEADERS + 1])
         if start < end:
             found.append((start, end, kind in HEADER_STORIES, shows))
     return found

@@ -9,9 +9,9 @@ from unpress.model.pictures import UNKNOWN_SIZE, Size
 from unpress.readers.office.binary import shapes
 from unpress.readers.office.binary.numbers import s16, s32, u8, u16, u32, utf16
 from unpress.readers.office.binary.records import Record, record_at
-from unpress.readers.office.binary.shapes import DrawnShape, PictureStore
+from unpress.readers.office.binary.shapes import DrawnShape, PictureStore, own_shape
 from unpress.readers.office.common.paragraphs import plain_blocks
-from unpress.readers.office.common.parts import Parts
+from unpress.readers.office.common.parts import Parts, linked_image
 from unpress.readers.office.common.positions import PlacedShape, in_reading_order
 from unpress.readers.office.doc import file as tables
 from unpress.readers.office.doc.file import DocFile
@@ -26,6 +26,7 @@ NAMED_SHAPE_FORMAT: Final = 0x66
 FORM_FIELD_VERSION: Final = 0xFFFFFFFF
 TEXT_FIELD: Final = 0
 LIST_FIELD: Final = 2
+MAX_ENTRIES: Final = 25  # of a drop-down list
 
 
 @final
@@ -38,28 +39,23 @@ class DocDrawings:
         self.read_story = read_story
         table = file.read(tables.DRAWINGS)
         group = record_at(table, 0, file.budget)
-        self.store = PictureStore(group, file.main_stream, parts)
+        self.store = PictureStore(group, lambda: file.main, parts)
         self.records: dict[int, Record] = {}  # the shapes and groups that are in no group, by their id
         position = group.end
         while position + 9 <= len(table):  # each drawing follows a byte that says whether it is the headers'
             drawing = record_at(table, position + 1, file.budget)
             for record in drawing.child(shapes.GROUP).children():
-                self.records[DrawnShape(_own(record)).id] = record
+                self.records[own_shape(record).id] = record
             position = drawing.end
         self.marks: dict[int, tuple[int, Size]] = {}  # the id and size of the shape at each position
         self.boxes: dict[tuple[bool, int], tuple[int, int]] = {}  # texts not yet read, by part and number
         self.objects: dict[int, Inline | None] = {}
-        self._index(False, 0, tables.SHAPE_MARKS, tables.TEXT_BOXES, tables.TEXT_BOX_TEXTS)
-        self._index(
-            True,
-            file.starts[tables.HEADERS],
-            tables.HEADER_SHAPE_MARKS,
-            tables.HEADER_BOXES,
-            tables.HEADER_BOX_TEXTS,
-        )
+        self._index(False, tables.SHAPE_MARKS, tables.TEXT_BOXES, tables.TEXT_BOX_TEXTS)
+        self._index(True, tables.HEADER_SHAPE_MARKS, tables.HEADER_BOXES, tables.HEADER_BOX_TEXTS)
         self.lacks_shapes = not self.marks
 
-    def _index(self, in_header: bool, base: int, mark_table: int, part: int, text_table: int) -> None:
+    def _index(self, in_header: bool, mark_table: int, part: int, text_table: int) -> None:
+        base = self.file.starts[tables.HEADERS if in_header else tables.MAIN]
         marks, texts = self.file.plex(mark_table, SHAPE_MARK_SIZE), self.file.plex(text_table, TEXT_BOX_SIZE)
         for index in range(marks.count):
             id, left, top, right, bottom = [s32(marks.data, marks.entry(index) + 4 * n) for n in range(5)]
@@ -86,17 +82,14 @@ class DocDrawings:
         self, record: Record, size: Size, images: list[Inline], in_header: bool, is_shown: bool, depth: int
     ) -> list[Block]:
         self.file.budget.check_depth(depth)
-        shape = DrawnShape(_own(record))
+        shape = own_shape(record)
         is_shown = is_shown and (self.parts.omissions.keep_hidden or not shape.is_hidden())
         if record.type == shapes.GROUP:
-            placed = [
-                PlacedShape(
-                    DrawnShape(_own(member)).box_in_group(),
-                    self._blocks(member, size, images, in_header, is_shown, depth + 1),
-                )
-                for member in record.children()[1:]
-            ]
-            return in_reading_order([one for one in placed if one.blocks])
+            placed: list[PlacedShape] = []
+            for member in record.children()[1:]:
+                blocks = self._blocks(member, size, images, in_header, is_shown, depth + 1)
+                placed.append(PlacedShape(own_shape(member).box_in_group(), blocks))
+            return in_reading_order(placed)
         blocks = plain_blocks(shape.string(shapes.WORD_ART_TEXT))
         self.file.budget.hold_blocks(1)
         if span := self.boxes.pop((in_header, shape.value(shapes.TEXT_ID) >> 16 or -1), None):
@@ -122,13 +115,12 @@ class DocDrawings:
             if self.parts.wants_images:
                 self.parts.omissions.note("unreadable_image", "a picture is in the format of Word 6")
             return Inline("", IMAGE)
-        record = record_at(
-            data, start + (1 + u8(data, start) if format == NAMED_SHAPE_FORMAT else 0), self.file.budget
-        )
+        name_size = 1 + u8(data, start) if format == NAMED_SHAPE_FORMAT else 0
+        record = record_at(data, start + name_size, self.file.budget)
         shape = DrawnShape(record)
         if record.end + 8 >= location + u32(data, location):
             description = shape.string(shapes.DESCRIPTION)
-            return self.parts.linked_image("", description) if description else None
+            return linked_image("", description) if description else None
         width, height = [s16(data, location + at) * u16(data, location + at + 4) / 1000 for at in (28, 30)]
         size = (width / TWIPS_PER_POINT, height / TWIPS_PER_POINT)
         return self.store.image_in(record_at(data, record.end, self.file.budget), shape, size)
@@ -140,12 +132,10 @@ class DocDrawings:
     def embed(self, number: int, program: str) -> Inline | None:
         """Takes an OLE object as an embedded file, once. Returns it if it is an equation."""
         if number not in self.objects:
-            storage = self._storage(number)
+            storage, embedded = self._storage(number), self.parts.embedded
             if storage is None:
-                self.parts.embedded.leave_out(program)
-            self.objects[number] = (
-                None if storage is None else self.parts.embedded.add_storage(storage, program)
-            )
+                embedded.leave_out(program)
+            self.objects[number] = None if storage is None else embedded.add_storage(storage, program)
         equation = self.objects[number]
         return equation and Inline(equation.text, equation.style)
 
@@ -160,13 +150,8 @@ class DocDrawings:
         default, position = u16(data, position), position + 2
         for _ in range(5):  # a format, two help texts and two macros
             position += 4 + 2 * u16(data, position)
-        count, position, entries = min(u16(data, position + 2), 25), position + 6, []
+        count, position, entries = min(u16(data, position + 2), MAX_ENTRIES), position + 6, []
         for _ in range(count if type == LIST_FIELD else 0):
             entries.append(utf16(data, position + 2, min(u16(data, position), 255)))
             position += 2 + 2 * u16(data, position)
         return form_text(type, result, default, entries)
-
-
-def _own(record: Record) -> Record:
-    """A group's first child is the shape that stands for the group."""
-    return record.child(shapes.SHAPE) if record.type == shapes.GROUP else record

@@ -9,7 +9,14 @@ from unpress.readers.office.common.flow import ListMarker
 from unpress.readers.office.common.text_style import HIDDEN, TextStyle
 from unpress.readers.office.doc.file import LIST_OVERRIDES, LISTS, DocFile
 from unpress.readers.office.doc.properties import ParagraphProperties, RunProperties
-from unpress.readers.office.word.numbering import LEVELS, ListInstance, ListLevel, format_of, pattern_of
+from unpress.readers.office.word.numbering import (
+    LEVELS,
+    Counters,
+    ListInstance,
+    ListLevel,
+    format_of,
+    pattern_of,
+)
 from unpress.readers.office.word.story import ParagraphFormat
 
 LIST_SIZE: Final = 28  # bytes of an LSTF
@@ -31,10 +38,10 @@ class DocLists:
         self.is_loaded = False
         self.levels: dict[int, list[int]] = {}  # where each list's levels start in the table stream
         self.overrides: list[tuple[int, list[int]]] = []  # the list of each, and where its changes start
-        self.counts: dict[int, list[int | None]] = {}
+        self.counters: Counters = {}
         self.instances: dict[int, ListInstance] = {}
-        self.old_list = ListInstance(-2, [None] * LEVELS, [])
-        self.old_outline = ListInstance(-3, [None] * LEVELS, [])
+        self.old_list = ListInstance(-2, {}, [])
+        self.old_outline = ListInstance(-3, {}, [])
 
     def next(self, paragraph: ParagraphProperties) -> ListMarker | None:
         """Counts a paragraph, if it is an item."""
@@ -91,9 +98,7 @@ class DocLists:
                 places[u8(table, change + 4) & 0xF] = change + 8
         self.file.budget.hold_nodes(LEVELS)
         levels = [self._level(place, index) for index, place in enumerate(places)]
-        instance = self.instances[number] = ListInstance(
-            series, self.counts.setdefault(series, [None] * LEVELS), levels
-        )
+        instance = self.instances[number] = ListInstance(series, self.counters, levels)
         for change in changes:
             flags = u8(table, change + 4)
             if flags & OVERRIDES_START and flags & 0xF < LEVELS:
@@ -110,7 +115,7 @@ class DocLists:
         level.is_legal = flags & 0x4 != 0
         label_changes = start + LEVEL_SIZE + u8(table, start + 25)
         paragraph, label = ParagraphProperties(ParagraphFormat(), 0), RunProperties(TextStyle(), 0)
-        paragraph.apply(table[start + LEVEL_SIZE : label_changes], 0)
+        paragraph.apply(table[start + LEVEL_SIZE : label_changes])
         label.apply(table[label_changes:template])
         level.indent = paragraph.format.indent
         level.is_hidden = label.text_style.traits & HIDDEN != 0

@@ -15,16 +15,15 @@ class XorKey:
         self.budget = context.budget
         password = bytes(ord(sign) & 0xFF or ord(sign) >> 8 & 0xFF for sign in context.options.password or "")
         password = password[: KEY_SIZE - 1]
-        if not password or not DocumentXOR.verifypw(
-            password.decode("latin-1"), int.from_bytes(verifier[:2], "little")
-        ):
+        digest = int.from_bytes(verifier[:2], "little")
+        if not password or not DocumentXOR.verifypw(password.decode("latin-1"), digest):
             raise password_error(context)
         padded = (password + bytes(DocumentXOR.pad_array))[:KEY_SIZE]
         mixed = [byte ^ verifier[2 + index % 2] for index, byte in enumerate(padded)]
         self.key = [(byte >> 1 | byte << 7) & 0xFF for byte in mixed]
 
     def decrypt_stream(self, data: bytes) -> bytes:
-        """A zero, and a byte that would give one, were left as they are."""
+        """Word leaves two bytes unchanged: zero, and the one that equals the key."""
         self.budget.hold_bytes(len(data))
         plain = bytearray(data)
         for offset, key in enumerate(self.key):

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.model.colors import TRANSPARENT, UNCERTAIN, UNSTATED, WHITE, look_alike, paints
+from unpress.model.colors import TRANSPARENT, UNCERTAIN, WHITE, look_alike, paints
 from unpress.model.inlines import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from unpress.readers.office.binary.numbers import rgb, s16, s32, u8, u16
 from unpress.readers.office.common.text_style import (
@@ -83,17 +83,15 @@ class RunProperties:
             elif code == 0x2A0C:  # sprmCHighlight
                 style.fill = _indexed(sprms.byte()) if sprms.byte() else style.fill
             elif code == 0x4866 or code == 0xCA71:  # sprmCShd80, sprmCShd
-                fill = (
-                    _old_shading(changes, sprms.start) if code == 0x4866 else _shading(changes, sprms.start)
-                )
+                start = sprms.start
+                fill = _old_shading(changes, start) if code == 0x4866 else _shading(changes, start)
                 style.fill = fill if paints(fill) else style.fill
             elif code < 0x3000 and code in SWITCHES:
                 trait, value = SWITCHES[code], sprms.byte()
-                was_on = inherited & trait != 0
-                style.set(
-                    trait,
-                    was_on if value == AS_STYLE else not was_on if value == UNLIKE_STYLE else value != 0,
-                )
+                if value == AS_STYLE or value == UNLIKE_STYLE:
+                    style.set(trait, (inherited & trait != 0) == (value == AS_STYLE))
+                else:
+                    style.set(trait, value != 0)
             else:
                 self._apply_special(sprms)
 
@@ -149,9 +147,15 @@ class ParagraphProperties:
         self.old_level: i64 = 0  # in Word 6's numbering, where 10 is a numbered list and 11 one of bullets
         self.old_numbering = b""
 
-    def apply(self, changes: bytes, position: i64) -> None:
+    def derive(self, style: i64) -> "ParagraphProperties":
+        """What a paragraph, or a style that is based on this one, starts from."""
+        derived = ParagraphProperties(self.format.copy(), style)
+        derived.old_level, derived.old_numbering = self.old_level, self.old_numbering
+        return derived
+
+    def apply(self, changes: bytes) -> None:
         format = self.format
-        sprms = Sprms(changes, position)
+        sprms = Sprms(changes)
         while sprms.next():
             code = sprms.code
             if code == 0x840F or code == 0x845E:  # sprmPDxaLeft80, sprmPDxaLeft
@@ -165,7 +169,7 @@ class ParagraphProperties:
             elif code == 0x244B:  # sprmPFInnerTableCell
                 self.ends_inner_cell = sprms.byte() != 0
             elif code == 0x2417 or code == 0x244C:  # sprmPFTtp, sprmPFInnerTtp
-                self.row = _row_format(changes, position) if sprms.byte() and self.row is None else self.row
+                self.row = _row_format(changes) if sprms.byte() and self.row is None else self.row
             elif code == 0x460B:  # sprmPIlfo
                 format.list_id = abs(sprms.short())
             elif code == 0x260A:  # sprmPIlvl
@@ -186,9 +190,9 @@ class ParagraphProperties:
                 self.style = sprms.short()
 
 
-def _row_format(changes: bytes, position: i64) -> RowFormat:
+def _row_format(changes: bytes) -> RowFormat:
     row = RowFormat()
-    sprms = Sprms(changes, position)
+    sprms = Sprms(changes)
     while sprms.next():
         code, start = sprms.code, sprms.start
         if code == TABLE_DEFINITION:
@@ -202,9 +206,7 @@ def _row_format(changes: bytes, position: i64) -> RowFormat:
         elif code == 0xD609:  # sprmTDefTableShd80
             for place in range(start, sprms.position - 1, 2):
                 row.is_shaded = row.is_shaded or _is_shade(_old_shading(changes, place))
-        elif (
-            code == 0xD612 or code == 0xD616 or code == 0xD60C or code == 0xD660
-        ):  # sprmTDefTableShd and others
+        elif code == 0xD612 or code == 0xD616 or code == 0xD60C or code == 0xD660:  # sprmTDefTableShd etc.
             for place in range(start, sprms.position - SHADING_SIZE + 1, SHADING_SIZE):
                 row.is_shaded = row.is_shaded or _is_shade(_shading(changes, place))
         elif code == 0xD62B and sprms.byte() < len(row.cells):  # sprmTVertMerge
@@ -236,4 +238,4 @@ def _is_line(data: bytes, position: i64) -> bool:
 
 
 def _is_shade(fill: i64) -> bool:
-    return fill != TRANSPARENT and fill != UNSTATED and not look_alike(fill, WHITE)
+    return paints(fill) and not look_alike(fill, WHITE)

@@ -36,12 +36,7 @@ FIELD_BEGIN: Final = 0x13
 FIELD_SEPARATOR: Final = 0x14
 FIELD_END: Final = 0x15
 SYMBOL: Final = 0x28  # in a special run
-REPLACEMENTS: Final = {
-    0x0B: "\n",
-    0x0C: "\n",
-    0x0E: "\n",
-    0x1E: "-",
-}  # breaks, and the hyphen that never breaks
+REPLACEMENTS: Final = {0x0B: "\n", 0x0C: "\n", 0x0E: "\n", 0x1E: "-"}  # breaks, and a non-breaking hyphen
 NOT_TEXT: Final = re.compile("\x13[^\x13-\x15]*|[\0-\x08\x14\x15]")  # instructions and marks
 
 
@@ -88,20 +83,15 @@ class DocReader:
 
     def drawings(self) -> DocDrawings:
         if self.loaded_drawings is None:
-            self.loaded_drawings = DocDrawings(self.file, self.document.parts, self._box_story)
+            self.loaded_drawings = DocDrawings(self.file, self.document.parts, self.story)
         return self.loaded_drawings
-
-    def _box_story(self, start: int, end: int) -> list[Block]:
-        return self.story(start, end)
 
     def body(self) -> list[Block]:
         starts = self.file.starts
         blocks = self.story(starts[MAIN], starts[MAIN + 1])
-        return (
-            blocks + self.drawings().unanchored_boxes()
-            if starts[TEXT_BOXES] < starts[TEXT_BOXES + 1]
-            else blocks
-        )
+        if starts[TEXT_BOXES] < starts[TEXT_BOXES + 1]:
+            blocks += self.drawings().unanchored_boxes()
+        return blocks
 
     def story(self, start: i64, end: i64) -> list[Block]:
         self.depth += 1
@@ -163,15 +153,13 @@ class DocReader:
         self.budget.tick()
         mark: i64 = ord(self.text[end - 1])
         has_mark = mark == PARAGRAPH_MARK or mark == CELL_MARK or mark == PAGE_BREAK
-        traits = self._runs(
-            story, start, end, end - 1 if has_mark else end, self.styles.style(paragraph.style)
-        )
+        style = self.styles.style(paragraph.style)
+        traits = self._runs(story, start, end, end - 1 if has_mark else end, style)
         format, row = paragraph.format, paragraph.row
         if row is not None:
             story.end_row(format.depth, row, traits & DELETED != 0)
         elif (mark == CELL_MARK and format.depth > 0) or (paragraph.ends_inner_cell and format.depth > 1):
-            story.end_paragraph(format, self.lists.next(paragraph))
-            story.end_cell()
+            story.end_cell(format, self.lists.next(paragraph))
         elif traits & DELETED or format.is_drop_cap or story.text.instructions:
             return  # it runs on into the next
         elif story.text.inlines or not (traits & HIDDEN or mark == PAGE_BREAK):
@@ -278,16 +266,13 @@ class DocReader:
             collector.add_object(image, run.text_style)
 
     def _cite(self, story: Story, citation: Citation, run: RunProperties) -> None:
-        document = self.document
         if run.text_style.traits & DELETED:
             return
         blocks = self.story(citation.start, citation.end)
         if citation.part == COMMENTS:
             story.comments += comment_blocks(blocks, citation.author, self._anchor(citation.bookmark))
-        elif story.text.is_hidden(run.text_style):
-            document.omissions.unless_hidden(blocks, True)
         else:
-            story.text.add_note(document.add_note(blocks, citation.part == ENDNOTES))
+            story.text.add_note(blocks, citation.part == ENDNOTES, run.text_style)
 
     def _anchor(self, bookmark: str) -> str:
         """The visible text that a comment is about."""
@@ -299,9 +284,8 @@ class DocReader:
         while start < end:
             self.budget.tick()
             index = runs.index_at(start)
-            if not self.styles.run(self.styles.base, runs.changes[index]).text_style.traits & (
-                HIDDEN | DELETED
-            ):
+            run = self.styles.run(self.styles.base, runs.changes[index])
+            if not run.text_style.traits & (HIDDEN | DELETED):
                 pieces.append(self.text[start : min(runs.ends[index], end)])
             start = runs.ends[index]
         anchor = " ".join(NOT_TEXT.sub("", "".join(pieces)).split())

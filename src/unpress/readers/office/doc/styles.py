@@ -32,13 +32,11 @@ LONG_CHANGES: Final = 0x6646  # sprmPHugePapx: the changes are in the Data strea
 
 @final
 class DocStyle:
-    def __init__(self, format: ParagraphFormat, run: RunProperties) -> None:
-        self.format = format
+    def __init__(self, paragraph: ParagraphProperties, run: RunProperties) -> None:
+        self.paragraph = paragraph
         self.run = run
         self.run_changes: list[bytes] = []  # of a character style, after those of the styles it is based on
         self.runs: dict[bytes, RunProperties] = {}  # of a paragraph style, by the changes of the run
-        self.old_level: i64 = 0
-        self.old_numbering = b""
 
 
 @final
@@ -60,7 +58,8 @@ class DocStyles:
             self._read_fonts(file.read(FONTS))
         plain = TextStyle()
         plain.size = USUAL_SIZE
-        self.base = DocStyle(ParagraphFormat(), RunProperties(plain, u16(self.sheet, 14)))
+        font = u16(self.sheet, 14)
+        self.base = DocStyle(ParagraphProperties(ParagraphFormat(), 0), RunProperties(plain, font))
         self.styles: dict[int, DocStyle] = {}
         self.paragraphs: dict[bytes, ParagraphProperties] = {}
 
@@ -79,9 +78,8 @@ class DocStyles:
         position: i64 = 2
         while position < min(len(table), u16(table, 0)):
             end, charset = position + 1 + u8(table, position), u8(table, position + 4)
-            self.font_names.append(
-                table[position + 6 : end].partition(b"\0")[0].decode(self.codec, "replace")
-            )
+            name = table[position + 6 : end].partition(b"\0")[0]
+            self.font_names.append(name.decode(self.codec, "replace"))
             self.font_codecs.append(codec_of_charset(charset, self.codec) if charset else self.codec)
             position = end
 
@@ -107,11 +105,10 @@ class DocStyles:
         return properties
 
     def _paragraph(self, number: i64, changes: bytes) -> ParagraphProperties:
-        style = self.style(number)
-        properties = ParagraphProperties(style.format.copy(), number)
-        properties.old_level, properties.old_numbering = style.old_level, style.old_numbering
+        style = self.style(number).paragraph
+        properties = style.derive(number)
         properties.format.has_indent = False
-        properties.apply(changes, 0)
+        properties.apply(changes)
         if style.format.has_indent and properties.format.list_id == style.format.list_id:
             properties.format.has_indent = True
         return properties
@@ -145,7 +142,7 @@ class DocStyles:
         return style
 
     def _derived(self, base: DocStyle, definition: bytes) -> DocStyle:
-        style = DocStyle(base.format.copy(), base.run.copy())
+        style = DocStyle(base.paragraph.derive(0), base.run.copy())
         position = u16(self.sheet, 4)
         if self.file.is_word_6:
             end = position + 1 + u8(definition, position)
@@ -156,16 +153,13 @@ class DocStyles:
         position += position & 1
         if u16(definition, 2) & 0xF == PARAGRAPH_STYLE:
             end = position + 2 + u16(definition, position)
-            paragraph = ParagraphProperties(style.format, 0)
-            paragraph.old_level, paragraph.old_numbering = base.old_level, base.old_numbering
-            paragraph.apply(self.file.upgraded(definition[position + 4 : end]), 0)
-            style.old_level, style.old_numbering = paragraph.old_level, paragraph.old_numbering
+            style.paragraph.apply(self.file.upgraded(definition[position + 4 : end]))
             position = end + (end & 1)
         changes = self.file.upgraded(definition[position + 2 : position + 2 + u16(definition, position)])
         style.run.apply(changes)
         style.run_changes = base.run_changes[-MAX_STYLE_DEPTH:] + [changes]
-        _name_style(style.format, u16(definition, 0) & 0xFFF, name.partition(",")[0])
-        style.format.style_emphasis = style.run.text_style.traits & (BOLD | ITALIC)
+        _name_style(style.paragraph.format, u16(definition, 0) & 0xFFF, name.partition(",")[0])
+        style.paragraph.format.style_emphasis = style.run.text_style.traits & (BOLD | ITALIC)
         return style
 
 

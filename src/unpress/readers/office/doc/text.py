@@ -3,14 +3,13 @@
 A fast save appends new text and leaves the old in the file, so only what the pieces name is the document.
 """
 
-import re
 from bisect import bisect_right
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.errors import DamagedFileError
-from unpress.readers.office.binary.numbers import u8, u16, u32
+from unpress.readers.office.binary.numbers import by_utf16_position, u8, u16, u32
 from unpress.readers.office.doc.file import IS_FAST_SAVED, PARAGRAPH_PAGES, PIECES, RUN_PAGES, DocFile, Plex
 from unpress.readers.office.doc.sprms import Sprms, short_list
 from unpress.runtime.budget import TEXT_COPIES
@@ -19,7 +18,7 @@ PAGE_SIZE: Final = 512
 CHANGE_LIST: Final = 1  # as the type of an entry before the piece table
 IS_NARROW: Final = 0x40000000  # the piece has a byte for each character
 NO_PIECES: Final = "the file's piece table is missing: it is cut off or damaged"
-ASTRAL: Final = re.compile("[\U00010000-\U0010ffff]")
+MAX_PAGE_ENTRIES: Final = 101
 
 
 @final
@@ -117,34 +116,27 @@ class DocText:
         raw = file.main[piece.offset : piece.offset + piece.length * piece.width]
         self.is_cut_off = self.is_cut_off or len(raw) < piece.length * piece.width
         if piece.width == 1:
-            text = (
-                raw.decode("latin-1")
-                if file.has_code_pages or raw.isascii()
-                else raw.decode("cp1252", "replace")
-            )
+            is_latin = file.has_code_pages or raw.isascii()
+            text = raw.decode("latin-1") if is_latin else raw.decode("cp1252", "replace")
         else:
-            text = raw.decode("utf-16-le", "replace")
-            if len(text) < piece.length:  # a surrogate pair has two positions
-                text = ASTRAL.sub("\\g<0>\0", text)
+            text = by_utf16_position(raw.decode("utf-16-le", "replace"), piece.length)
         return text if len(text) == piece.length else text[: piece.length].ljust(piece.length, "\0")
 
     def _by_offset(self, table: i64) -> Stretches:
         """The changes of runs or paragraphs by their offset in the stream, from its pages (2.9.33, 2.9.174)."""
         file = self.file
         plex = file.plex(table, 2 if file.is_word_6 else 4)
-        numbers: list[int] = [
-            u16(plex.data, plex.entry(index))
-            if file.is_word_6
-            else u32(plex.data, plex.entry(index)) & 0x3FFFFF
-            for index in range(plex.count)
-        ]
+        numbers: list[int] = []  # of the pages
+        for index in range(plex.count):
+            entry = plex.entry(index)
+            numbers.append(u16(plex.data, entry) if file.is_word_6 else u32(plex.data, entry) & 0x3FFFFF)
         if file.is_word_6 and numbers:  # its list may stop early, and the other pages then follow the last
             count = min(u16(file.main, 398 if table == RUN_PAGES else 400), len(file.main) // PAGE_SIZE)
             numbers += [numbers[-1] + 1 + extra for extra in range(count - len(numbers))]
         stretches = Stretches()
         for number in numbers:
             page = file.main[number * PAGE_SIZE : (number + 1) * PAGE_SIZE]
-            count = min(u8(page, PAGE_SIZE - 1), 101)
+            count = min(u8(page, PAGE_SIZE - 1), MAX_PAGE_ENTRIES)
             file.budget.tick()
             file.budget.hold_nodes(count)
             step: i64 = 1 if table == RUN_PAGES else 7 if file.is_word_6 else 13

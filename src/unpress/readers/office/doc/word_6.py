@@ -6,23 +6,9 @@ from unpress.readers.office.binary.numbers import u8, u16
 from unpress.readers.office.doc.sprms import SHORT_CODES, TABLE_DEFINITION
 from unpress.sources.code_pages import WESTERN
 
-SIZED: Final = {
-    3,
-    12,
-    15,
-    23,
-    68,
-    74,
-    81,
-    82,
-    103,
-    105,
-    106,
-    108,
-    120,
-    191,
-}  # a byte gives the operand's size
-LONG_SIZED: Final = {188, 190}  # two bytes do
+# The changes whose operand starts with its size, in one byte and in two
+SIZED: Final = {3, 12, 15, 23, 68, 74, 81, 82, 103, 105, 106, 108, 120, 191}
+LONG_SIZED: Final = {188, 190}
 SIZES: Final = {  # of the other operands, where that is not one byte
     **dict.fromkeys([0, 52, 83], 0),
     **dict.fromkeys(
@@ -30,17 +16,10 @@ SIZES: Final = {  # of the other operands, where that is not one byte
     ),
     **dict.fromkeys([69, 72, 80, 93, 96, 97, 99, 101, 107, *range(109, 117), *range(121, 125)], 2),
     **dict.fromkeys([182, 183, 184, 189, 195, 197, 198], 2),
-    20: 4,
-    70: 4,
-    73: 3,
-    95: 3,
+    **dict.fromkeys([73, 95], 3),
+    **dict.fromkeys([20, 70, 192, 194, 196, 200], 4),
+    **dict.fromkeys([193, 199], 5),
     187: 12,
-    192: 4,
-    193: 5,
-    194: 4,
-    196: 4,
-    199: 5,
-    200: 4,
 }
 OLD_CELL_SIZE: Final = 10
 LANGUAGE_CODECS: Final = {  # by primary language

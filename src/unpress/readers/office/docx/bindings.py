@@ -8,7 +8,7 @@ from typing import Final
 
 from unpress.readers.office.ooxml.package import Part
 from unpress.readers.office.word.fields import check_box
-from unpress.sources.containers.xml_element import MISSING, Element
+from unpress.sources.containers.xml_element import MISSING, Element, local_name
 
 PROPERTY_STORES: Final = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "docProps/core.xml",
@@ -64,10 +64,8 @@ class DataStores:
             if match is None:
                 return None
             if match[1]:
-                values = [
-                    text for key, text in found.attributes().items() if re.split("[:}]", key)[-1] == match[2]
-                ]
-                return values[0] if values else None
+                attributes = found.attributes().items()
+                return next((text for key, text in attributes if local_name(key) == match[2]), None)
             self.main.budget.check()
             named = [element for element in candidates if element.local == match[2]]
             position = int(match[3] or 1)

@@ -7,11 +7,8 @@ from mypy_extensions import i64
 from unpress.model.blocks import Block
 from unpress.model.colors import UNCERTAIN, UNSTATED, laid_over
 from unpress.model.errors import FATAL, UnpressError
-from unpress.readers.grid_builder import PlacedCell, TableBuilder
 from unpress.readers.office.common.flow import BlockFlow, ListMarker
-from unpress.readers.office.common.paragraphs import (
-    comment_blocks,
-)
+from unpress.readers.office.common.paragraphs import comment_blocks
 from unpress.readers.office.common.text_style import EMPHASIS, HIDDEN, TextStyle
 from unpress.readers.office.docx.notes import NoteParts
 from unpress.readers.office.docx.numbering import Numbering
@@ -30,10 +27,12 @@ from unpress.readers.office.ooxml.package import Part, alternative
 from unpress.readers.office.word.document import WordDocument
 from unpress.readers.office.word.layout_tables import table_blocks
 from unpress.readers.office.word.outline import level_of
+from unpress.readers.office.word.rows import WordTable
 from unpress.sources.containers.xml_element import MISSING, Element
 
-BORDER_ROWS: Final = 4  # that are searched for a border
+BORDER_ROWS: Final = 4  # how many of a table's first rows are searched for a border
 IMPORTED_EXTENSIONS: Final = {"text/plain": ".txt", "message/rfc822": ".eml"}  # by content type
+MAX_SPAN: Final = 1 << 20  # columns
 LOOSE_CONTENT: Final = frozenset(["w:r", "m:oMathPara", "m:oMath", "w:hyperlink"])
 
 
@@ -120,9 +119,8 @@ class DocxBodyReader:
             return
         floating, runs.floating = runs.floating, []
         marker, indent = self._marker(properties, style), left_indent(properties, style.indent)
-        self.shared.document.outline.add(
-            flow, runs.text.take(), level, style.role, marker, indent, runs.text.size
-        )
+        outline = self.shared.document.outline
+        outline.add(flow, runs.text.take(), level, style.role, marker, indent, runs.text.size)
         for one in floating:
             blocks = one.blocks or DocxBodyReader(self.part, self.shared).blocks(one.box)
             flow.add_aside(self.omissions.unless_hidden(blocks, one.hidden))
@@ -160,66 +158,46 @@ class DocxBodyReader:
         style = self.shared.styles.other(value_of(properties, "w:tblStyle"))
         cells.table_traits = style.text_style.traits & HIDDEN
         background = _under_cells(shading_in(properties), _under_cells(style.shading, self.background))
-        builder = TableBuilder(self.part.budget)
-        above: dict[int, PlacedCell] = {}
-        header_rows = 0
+        word_table = WordTable(self.omissions)
         rows = [row for row in _members(table, "w:tr") if row.child("w:trPr").child("w:del") is MISSING]
-        for index, row in enumerate(rows):
-            above = cells._row(row, index, above, builder, background)
-            if header_rows == index and is_on(row.child("w:trPr"), "w:tblHeader"):
-                header_rows += 1
-        return table_blocks(builder, header_rows, self._has_borders(properties, rows))
+        for row in rows:
+            cells._row(row, word_table, background)
+        return table_blocks(word_table.builder, word_table.header_rows, _has_borders(properties, style, rows))
 
-    def _has_borders(self, properties: Element, rows: list[Element]) -> bool:
-        own = properties.child("w:tblBorders")
-        if own is MISSING and self.shared.styles.other(value_of(properties, "w:tblStyle")).has_borders:
-            return True
-        cells = [cell for row in rows[:BORDER_ROWS] for cell in row.all("w:tc")]
-        return draws_lines(own) or any(
-            draws_lines(cell.child("w:tcPr").child("w:tcBorders")) for cell in cells
-        )
-
-    def _row(
-        self, row: Element, index: i64, above: dict[int, PlacedCell], builder: TableBuilder, background: i64
-    ) -> dict[int, PlacedCell]:
-        """Reads a row. Returns its cells by column, for vertical merges in the next row."""
-        placed: dict[int, PlacedCell] = {}
+    def _row(self, row: Element, table: WordTable, background: i64) -> None:
+        table.start_row(is_on(row.child("w:trPr"), "w:tblHeader"))
         column = max(row.child("w:trPr").child("w:gridBefore").integer("w:val"), 0)
-        last: PlacedCell | None = None
         background = _under_cells(shading_in(row.child("w:tblPrEx")), background)
         for cell in _members(row, "w:tc"):
             properties = cell.child("w:tcPr")
-            span = min(max(properties.child("w:gridSpan").integer("w:val", 1), 1), 1 << 20)
+            span = min(max(properties.child("w:gridSpan").integer("w:val", 1), 1), MAX_SPAN)
             self.background = laid_over(shading_in(properties), background)
             blocks = self.blocks(cell) if properties.child("w:cellDel") is MISSING else []
-            if last is not None and _continues(properties, "w:hMerge"):
-                last.col_span = column + span - last.column
-                last.blocks += blocks
-            elif column in above and _continues(properties, "w:vMerge"):
-                last = placed[column] = above[column]
-                last.row_span += 1
-                last.blocks += self.omissions.unless_hidden(blocks, True)
-            else:
-                last = placed[column] = builder.add(index, column, 1, span, blocks)
+            joins_left, joins_above = _continues(properties, "w:hMerge"), _continues(properties, "w:vMerge")
+            table.add(column, span, blocks, joins_left, joins_above)
             column += span
-        return placed
 
     def _imported(self, chunk: Part) -> list[Block]:
         """The blocks of a file that Word converts in place when it opens the document (17.17.2.1)."""
         data = chunk.parts.read(chunk.name) if chunk.name else b""
         content_type = chunk.content_type()
         name = chunk.name.rpartition("/")[2] + IMPORTED_EXTENSIONS.get(content_type, "")
+        context = chunk.parts.context
         try:
-            return (
-                chunk.parts.context.convert_attachment(data, name, content_type or None).blocks
-                if data
-                else []
-            )
+            return context.convert_attachment(data, name, content_type or None).blocks if data else []
         except FATAL:
             raise
         except UnpressError as error:
-            chunk.parts.context.warn("unreadable_attachment", error.detail, part=chunk.name)
+            context.warn("unreadable_attachment", error.detail, part=chunk.name)
             return []
+
+
+def _has_borders(properties: Element, style: DocxStyle, rows: list[Element]) -> bool:
+    own = properties.child("w:tblBorders")
+    if style.has_borders if own is MISSING else draws_lines(own):
+        return True
+    cells = [cell for row in rows[:BORDER_ROWS] for cell in row.all("w:tc")]
+    return any(draws_lines(cell.child("w:tcPr").child("w:tcBorders")) for cell in cells)
 
 
 def _under_cells(shading: i64, background: i64) -> i64:

@@ -19,8 +19,7 @@ class Floating:
     def __init__(self, box: Element, blocks: list[Block], offset: Element, hidden: bool) -> None:
         self.box = box
         self.blocks = blocks
-        self.top = int(offset.integer("y"))
-        self.left = int(offset.integer("x"))
+        self.place = (int(offset.integer("y")), int(offset.integer("x")))  # in a group, top and left
         self.hidden = hidden
 
 
@@ -37,11 +36,8 @@ class Drawing:
         self.offset = MISSING  # of the shape that is being read
         self.size: Size = UNKNOWN_SIZE  # of the whole drawing, so no picture in it is larger
         self._walk(element)
-
-    def in_order(self) -> list[Floating]:
-        """The text boxes of a group, from the top and then from the left."""
-        keys = [(one.top, one.left, index) for index, one in enumerate(self.floating)]
-        return [self.floating[key[2]] for key in sorted(keys)]
+        if len(self.floating) > 1:
+            self.floating = sorted(self.floating, key=lambda one: one.place)
 
     def _walk(self, holder: Element) -> None:
         hidden = self.hidden
@@ -49,7 +45,7 @@ class Drawing:
             self.part.budget.tick()
             tag = child.tag
             if tag == "w:txbxContent":
-                self.floating.append(Floating(child, [], self.offset, self.hidden))
+                self.floating.append(Floating(child, [], self.offset, self.hidden or self.in_hidden_run))
             elif tag == "wp:docPr" or tag.endswith(":cNvPr"):
                 self.description = child.get("descr").strip() or child.get("title") or self.description
                 self.link = self.part.link(child.child("a:hlinkClick").get("r:id")) or self.link
@@ -87,7 +83,7 @@ class Drawing:
         from unpress.readers.office.ooxml.shapes import ShapeReader
 
         blocks = ShapeReader(self.part).graphic(data, self.description)
-        self.floating.append(Floating(MISSING, blocks, self.offset, self.hidden))
+        self.floating.append(Floating(MISSING, blocks, self.offset, self.hidden or self.in_hidden_run))
 
     def _vml(self, element: Element) -> None:
         tag = element.tag
@@ -97,7 +93,7 @@ class Drawing:
                 self._image(element.get("r:id"), vml_crop_of(element))
         elif tag == "v:textpath":  # WordArt and watermarks
             blocks = held(plain_blocks(element.get("string")), self.part.budget)
-            self.floating.append(Floating(MISSING, blocks, MISSING, self.hidden))
+            self.floating.append(Floating(MISSING, blocks, MISSING, self.hidden or self.in_hidden_run))
         elif tag == "o:OLEObject":
             if not (self.in_hidden_run or self.hidden) or self.part.omissions.keep_hidden:
                 equation = self.part.embed(element.get("r:id"), element.get("ProgID"))

@@ -39,11 +39,8 @@ class NotePart:
     def uncited(self) -> list[Element]:
         """The notes that Word does not show. Separators have a type."""
         entries = self.load() if self.main.omissions.keep_hidden or self.labels else {}
-        return [
-            one
-            for id, one in entries.items()
-            if id not in self.labels and one.get("w:type", "normal") == "normal"
-        ]
+        notes = [entry for id, entry in entries.items() if id not in self.labels]
+        return [note for note in notes if note.get("w:type", "normal") == "normal"]
 
     def take(self) -> list[tuple[str, Element]]:
         waiting, self.waiting = self.waiting, []

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from unpress.readers.office.common.flow import ListMarker
 from unpress.readers.office.docx.styles import UNSET, DocxStyles, is_on, left_indent, value_of
 from unpress.readers.office.ooxml.package import Part
-from unpress.readers.office.word.numbering import LEVELS, ListInstance, ListLevel, undefined_level
+from unpress.readers.office.word.numbering import LEVELS, Counters, ListInstance, ListLevel, undefined_level
 from unpress.sources.containers.xml_element import MISSING, Element
 
 CUSTOM_FORMATS: Final = {
@@ -53,7 +53,7 @@ class Numbering:
         self.definitions: dict[int, Element] = {}
         self.linked_styles: dict[int, str] = {}
         self.numbers: dict[int, Element] = {}
-        self.counts: dict[int, list[int | None]] = {}
+        self.counters: Counters = {}
         self.levels: dict[int, list[Element]] = {}  # of each definition
         self.instances: dict[int, ListInstance] = {}
 
@@ -97,7 +97,7 @@ class Numbering:
             self._with_levels(elements, override)
         self.main.budget.hold_nodes(LEVELS)  # every list has its own copy of the levels
         levels = [_level(element, index) for index, element in enumerate(elements)]
-        instance = ListInstance(series, self.counts.setdefault(series, [None] * LEVELS), levels)
+        instance = ListInstance(series, self.counters, levels)
         for override in overrides:
             start = override.child("w:startOverride")
             if start is not MISSING:

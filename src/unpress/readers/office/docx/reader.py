@@ -7,13 +7,11 @@ from mypy_extensions import i64
 from unpress.model.blocks import FOOTNOTE, PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.colors import UNCERTAIN, WHITE, color_of, look_alike
 from unpress.model.content import Content
-from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.paragraphs import flattened
 from unpress.readers.office.docx.body import DocxBodyReader, Shared
 from unpress.readers.office.docx.styles import is_on
 from unpress.readers.office.ooxml.package import Part, open_package, read_properties
 from unpress.runtime.context import Context
-from unpress.sources.containers.xml import parse_xml
 from unpress.sources.containers.xml_element import MISSING, Element
 
 MARGINS: Final = {"w:headerReference": PAGE_HEADER, "w:footerReference": PAGE_FOOTER}
@@ -22,9 +20,7 @@ BACKGROUNDS: Final = frozenset(["wp:anchor", "w:pict", "w:framePr"])
 
 def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
-    root = parse_xml(main.parts.require(main.name), context, main.name)
-    if root.tag != "w:document":
-        raise DamagedFileError(f"{main.name} holds no Word document")
+    root = main.required_xml("w:document", "Word document")
     shared = Shared(main)
     margins = {part.name: part.xml() for part in main.related("header") + main.related("footer")}
     bound = [tree for tree in [root, *margins.values()] if b"dataBinding" in tree.scope.data]
@@ -40,7 +36,8 @@ def read(data: bytes, context: Context) -> Content:
     shared.document.margins = _margin_blocks(main, shared, margins, paper)
     shared.document.in_margin = False
     shared.document.footnotes = _note_blocks(shared, paper)
-    _cite_loose_comments(shared)
+    for id in shared.document.anchors.texts:  # some producers mark a comment's range, and never refer to it
+        shared.notes.comments.cite(id)
     shared.document.footnotes += reader.comments()
     return shared.document.content(body, read_properties(main.parts))
 
@@ -84,19 +81,10 @@ def _note_blocks(shared: Shared, paper: i64) -> list[Block]:
     while any(notes.waiting for notes in kinds):  # a note may cite another
         for notes in kinds:
             for label, note in notes.take():
-                blocks.append(
-                    Block(
-                        FOOTNOTE, children=DocxBodyReader(notes.part, shared, paper).blocks(note), label=label
-                    )
-                )
+                content = DocxBodyReader(notes.part, shared, paper).blocks(note)
+                blocks.append(Block(FOOTNOTE, children=content, label=label))
     for notes in kinds:
         for note in notes.uncited():
             reader = DocxBodyReader(notes.part, shared)
             blocks += notes.part.omissions.unless_hidden(reader.blocks(note), True)
     return blocks
-
-
-def _cite_loose_comments(shared: Shared) -> None:
-    """Some producers mark a comment's range and leave out its reference."""
-    for id in shared.document.anchors.texts:
-        shared.notes.comments.cite(id)

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from unpress.model.inlines import NOTE, Inline
 from unpress.readers.office.common.text_style import HIDDEN, TextStyle
 from unpress.readers.office.docx.drawings import Drawing, Floating
 from unpress.readers.office.docx.notes import NoteParts
@@ -63,7 +64,7 @@ class RunReader:
                 self._content(child, link)
                 self.text.end_field(self.text_style, link)
             elif tag == "m:oMath":
-                self.text.inlines.append(math_inline(child, self.part, self._hides_sign))
+                self.text.inlines.append(math_inline(child, self.omissions, self._hides_sign))
             elif tag == "mc:AlternateContent":
                 self._content(alternative(child), link)
             elif tag == "w:subDoc":
@@ -91,9 +92,7 @@ class RunReader:
         A hidden mark does not hide the number: that is how a run-in heading is made.
         """
         text_style = self._style_of(level, self._style_of(mark, self.text_style))
-        return (
-            text_style.is_faint() or text_style.blends_into(self.text.background)
-        ) and not self.omissions.keep_hidden
+        return text_style.is_illegible(self.text.background) and not self.omissions.keep_hidden
 
     def _style_of(self, properties: Element, outer: TextStyle) -> TextStyle:
         if not properties.children:
@@ -138,13 +137,16 @@ class RunReader:
         tag = element.tag
         hidden = self.text.is_hidden(text_style)
         if tag in DRAWINGS:
-            self._drawing(Drawing(self.part, element, text_style.traits & HIDDEN != 0), text_style, link)
+            drawing = Drawing(self.part, element, text_style.traits & HIDDEN != 0)
+            for image in drawing.images:
+                self.text.add_object(image, text_style, link)
+            self.floating += drawing.floating
         elif tag == "w:footnoteReference" or tag == "w:endnoteReference":
             notes = self.notes.footnotes if tag == "w:footnoteReference" else self.notes.endnotes
             if hidden:
                 self.omissions.hide("*")  # the mark
             elif label := notes.cite(element.get("w:id")):
-                self.text.add_note(label)
+                self.text.inlines.append(Inline(label, NOTE))
         elif tag == "w:commentReference":
             self.notes.comments.cite(element.get("w:id"))
         elif tag == "w:sym" or tag == "w16se:symEx":
@@ -164,13 +166,6 @@ class RunReader:
             self._run(element, text_style, link)
         elif element.text.strip():
             self._text(element.text, text_style, link)
-
-    def _drawing(self, drawing: Drawing, text_style: TextStyle, link: str) -> None:
-        for image in drawing.images:
-            self.text.add_object(image, text_style, link)
-        for floating in drawing.floating:
-            floating.hidden = floating.hidden or text_style.traits & HIDDEN != 0
-        self.floating += drawing.in_order()
 
 
 def _form_text(form: Element) -> str:

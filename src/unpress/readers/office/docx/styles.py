@@ -189,11 +189,9 @@ class DocxStyles:
                 if not self.default_id and element.flag("w:default") and element.get("w:type") == "paragraph":
                     self.default_id = id
         self.base = DocxStyle(TextStyle())
-        apply_properties(
-            self.base.text_style, root.child("w:docDefaults").child("w:rPrDefault").child("w:rPr")
-        )
-        defaults = root.child("w:docDefaults").child("w:pPrDefault").child("w:pPr")
-        self.base.shading = shading_in(defaults)
+        defaults = root.child("w:docDefaults")
+        apply_properties(self.base.text_style, defaults.child("w:rPrDefault").child("w:rPr"))
+        self.base.shading = shading_in(defaults.child("w:pPrDefault").child("w:pPr"))
         self.paragraphs: dict[str, DocxStyle] = {}
         self.others: dict[str, DocxStyle] = {}
 

@@ -3,13 +3,14 @@
 Each is rewritten as the parts of a DOCX file, whose markup descends from Word 2003's, and is then read as one.
 """
 
-import binascii
 import io
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
 from unpress.model.content import Content
+from unpress.readers.office.common.parts import base64_data
 from unpress.readers.office.docx import reader
+from unpress.readers.office.ooxml.package import properties_2003
 from unpress.readers.office.word.numbering import format_of
 from unpress.runtime.context import Context
 from unpress.sources.containers.namespaces import PREFIXES
@@ -39,11 +40,10 @@ RENAMED = {
 ANNOTATIONS = {  # by type
     "Word.Insertion": "w:ins",
     "Word.Deletion": "w:del",
+    "Word.Formatting": "w:rPrChange",
     "Word.Comment.Start": "w:commentRangeStart",
     "Word.Comment.End": "w:commentRangeEnd",
 }
-PROPERTIES = {"Title": "title", "Author": "author", "Subject": "subject", "Keywords": "keywords"}
-PROPERTIES |= {"Description": "description", "Created": "created", "LastSaved": "modified"}
 
 
 def read(data: bytes, context: Context) -> Content:
@@ -51,9 +51,12 @@ def read(data: bytes, context: Context) -> Content:
     if root.tag == PACKAGE + "package":
         return reader.read(_zipped(_flat_parts(root, context)), context)
     content = reader.read(_zipped(Rewriter(context).parts_of(root)), context)
-    properties = root.child("o:DocumentProperties")
-    content.metadata = {key: properties.child("o:" + name).text for name, key in PROPERTIES.items()}
+    content.metadata = properties_2003(root)
     return content
+
+
+def _utf8(markup: str) -> bytes:
+    return markup.encode("utf-8", "replace")
 
 
 def _zipped(parts: dict[str, bytes]) -> bytes:
@@ -64,21 +67,13 @@ def _zipped(parts: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def _binary(element: Element) -> bytes:
-    try:
-        return binascii.a2b_base64(element.text)
-    except ValueError:
-        return b""
-
-
 def _flat_parts(root: Element, context: Context) -> dict[str, bytes]:
     parts = {}
     for part in root.children:
         name = part.get(PACKAGE + "name").strip("/").replace("\0", "") or "unnamed"
         trees = part.child(PACKAGE + "xmlData").children
-        parts[name] = (
-            Rewriter(context).part(trees[0]) if trees else _binary(part.child(PACKAGE + "binaryData"))
-        )
+        binary = part.child(PACKAGE + "binaryData")
+        parts[name] = Rewriter(context).part(trees[0]) if trees else base64_data(binary)
     return parts
 
 
@@ -106,9 +101,7 @@ class Rewriter:
         self._add_part("document", "document", self._content(root.child(WORDML + "body")))
         for kind, entries in self.annotations.items():
             self._add_part(kind + "s", kind + "s", "".join(entries))
-        relationships = f"<Relationships>{''.join(self.relationships)}</Relationships>".encode(
-            "utf-8", "replace"
-        )
+        relationships = _utf8(f"<Relationships>{''.join(self.relationships)}</Relationships>")
         holders = [name for name in self.parts if name.endswith(".xml") and b" r:id=" in self.parts[name]]
         self.budget.hold_bytes(len(holders) * len(relationships))
         for name in ["word/document.xml", *holders]:
@@ -118,7 +111,7 @@ class Rewriter:
     def part(self, root: Element) -> bytes:
         pieces: list[str] = []
         self._write(root, pieces, NAMESPACES)
-        return "".join(pieces).encode("utf-8", "replace")
+        return _utf8("".join(pieces))
 
     def _relate(self, kind: str, target: str, mode: str = "Internal") -> str:
         id = f"r{len(self.relationships)}"
@@ -128,9 +121,7 @@ class Rewriter:
         return id
 
     def _add_part(self, name: str, kind: str, content: str) -> str:
-        self.parts[f"word/{name}.xml"] = f"<w:{kind}{NAMESPACES}>{content}</w:{kind}>".encode(
-            "utf-8", "replace"
-        )
+        self.parts[f"word/{name}.xml"] = _utf8(f"<w:{kind}{NAMESPACES}>{content}</w:{kind}>")
         return self._relate(kind, f"{name}.xml")
 
     def _content(self, holder: Element) -> str:
@@ -157,9 +148,8 @@ class Rewriter:
 
     def _moved(self, tag: str, element: Element, values: dict[str, str]) -> str | None:
         """What stands in place of an element that becomes a part, or an entry in one. None for any other."""
-        if tag in ("w:footnote", "w:endnote") or (
-            tag == "annotation" and values.get("w:type") == "Word.Comment"
-        ):
+        is_comment = tag == "annotation" and values.get("w:type") == "Word.Comment"
+        if is_comment or tag in ("w:footnote", "w:endnote"):
             kind = "comment" if tag == "annotation" else tag[2:]
             content, entries = self._content(element), self.annotations[kind]
             id, author = quoteattr(values.get("id", f"n{len(entries)}")), quoteattr(values.get("author", ""))
@@ -175,7 +165,7 @@ class Rewriter:
         if tag == "w:binData":
             extension = values.get("w:name", "").rpartition(".")[2]
             name = f"media/{len(self.parts)}.{extension if extension.isalnum() else 'bin'}"
-            self.parts["word/" + name] = _binary(element)
+            self.parts["word/" + name] = base64_data(element)
             self.pictures[values.get("w:name", "")] = self._relate("image", name)
             return ""
         return "" if tag == "w:fldData" else None
@@ -193,12 +183,9 @@ class Rewriter:
             values["w:val"] = format_of(int(code) if code.isdecimal() else 0)
             return "w:numFmt"
         if tag == "v:imagedata" and "src" in values:
-            values["r:id"] = self.pictures.get(values["src"]) or self._relate(
-                "image", values["src"], "External"
-            )
+            source = values["src"]
+            values["r:id"] = self.pictures.get(source) or self._relate("image", source, "External")
         if tag == "annotation":
             values["w:id"] = values.get("id", "")
-            return ANNOTATIONS.get(
-                values.get("w:type", ""), "w:rPrChange" if values.get("w:type") == "Word.Formatting" else tag
-            )
+            return ANNOTATIONS.get(values.get("w:type", ""), tag)
         return tag

@@ -16,9 +16,7 @@ MAX_SHAPES: Final = 200  # each text is compared with them all
 
 def style_of(shape: Element, styles: OdfStyles) -> OdfStyle:
     name = shape.get("presentation:style-name")
-    return (
-        styles.style("presentation", name) if name else styles.style("graphic", shape.get("draw:style-name"))
-    )
+    return styles.style("presentation" if name else "graphic", name or shape.get("draw:style-name"))
 
 
 def has_floating_shape(holder: Element) -> bool:
@@ -68,9 +66,7 @@ class OdpBackground:
             return False
         if self.painted is None:
             self.painted = self._painted()
-        return all(
-            one is shape or not (place is None or frame.overlaps(place)) for one, place in self.painted
-        )
+        return all(one is shape or not (box is None or frame.overlaps(box)) for one, box in self.painted)
 
     def _painted(self) -> list[tuple[Element, ShapeBox | None]]:
         painted: list[tuple[Element, ShapeBox | None]] = []

@@ -9,11 +9,7 @@ from unpress.model.colors import UNCERTAIN, laid_over
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.grid_builder import TableBuilder, expect_cells
 from unpress.readers.office.common.flow import BlockFlow, ListMarker
-from unpress.readers.office.common.paragraphs import (
-    comment_blocks,
-    paragraph_blocks,
-    plain_blocks,
-)
+from unpress.readers.office.common.paragraphs import comment_blocks, paragraph_blocks, plain_blocks
 from unpress.readers.office.common.parts import Parts, resolve
 from unpress.readers.office.common.positions import PlacedShape, in_reading_order
 from unpress.readers.office.common.roles import TITLE
@@ -111,9 +107,7 @@ class OdfBodyReader:
         if marker is None or not marker.label:
             return marker
         self.parts.budget.charge_text(len(marker.label))
-        text_style = self.styles.style("text", marker.properties.get("text:style-name")).text_style.over(
-            text_style
-        )
+        text_style = self.text.styled(marker.properties, text_style)
         apply_properties(text_style, marker.properties.child("style:text-properties"))
         marks = self.text.marks_for(text_style)
         if marks and marks & self._unreadable_marks():
@@ -125,9 +119,9 @@ class OdfBodyReader:
         self, paragraph: Element, flow: BlockFlow, marker: ListMarker | None, in_list: bool
     ) -> None:
         style = self.styles.style("paragraph", paragraph.get("text:style-name"))
-        level = (
-            max(paragraph.integer("text:outline-level", 1), 1) if paragraph.tag == "text:h" else style.outline
-        )
+        level = style.outline
+        if paragraph.tag == "text:h":
+            level = max(paragraph.integer("text:outline-level", 1), 1)
         is_heading = level > 0 or style.role == TITLE
         text_style = style.text_style if self.shape_style is None else style.text_style.over(self.shape_style)
         if is_heading:
@@ -135,9 +129,8 @@ class OdfBodyReader:
             text_style.traits &= ~(BOLD | ITALIC)
         background = laid_over(style.fill(), self.background)
         # On a slide, a paragraph's style repeats the fill of some shape, and paints nothing.
-        self.text.background = (
-            background if self.slide is None or background == self.background else UNCERTAIN
-        )
+        is_certain = self.slide is None or background == self.background
+        self.text.background = background if is_certain else UNCERTAIN
         inlines = self.text.read(paragraph, text_style)
         if self.text.marks:
             self.text.settle(self._unreadable_marks())
@@ -159,11 +152,8 @@ class OdfBodyReader:
 
     def _list_style(self, name: str) -> Element:
         style = self.styles.element("text:list-style", name)
-        return (
-            self.styles.outline
-            if style is MISSING and name == self.styles.outline.get("style:name", "?")
-            else style
-        )
+        is_outline = style is MISSING and name == self.styles.outline.get("style:name", "?")
+        return self.styles.outline if is_outline else style
 
     def _list(
         self, element: Element, flow: BlockFlow, counter: Counter | None, style: Element, index: i64
@@ -191,9 +181,8 @@ class OdfBodyReader:
                 self._element(child, flow)
                 continue
             elif is_first and item.tag != "text:list-header" and not self.text.deleting:
-                self._paragraph(
-                    child, flow, counter.next(style, index, item.integer("text:start-value", -1)), True
-                )
+                marker = counter.next(style, index, item.integer("text:start-value", -1))
+                self._paragraph(child, flow, marker, True)
             else:
                 more = BlockFlow()
                 self._paragraph(child, more, None, True)
@@ -246,21 +235,15 @@ class OdfBodyReader:
         for cell, blocks in cells:
             repeats = _repeats(cell, "columns")
             if blocks or not _is_covered(cell):
-                rows, columns = (
-                    cell.integer("table:number-rows-spanned"),
-                    cell.integer("table:number-columns-spanned"),
-                )
+                rows = cell.integer("table:number-rows-spanned")
+                columns = cell.integer("table:number-columns-spanned")
                 for offset in range(repeats if blocks or repeats < MAX_EMPTY_CELLS else 1):
                     builder.add(index, column + offset, rows, columns, blocks)
             column += repeats
 
     def shapes(self, shapes: list[Element]) -> list[Block]:
-        placed = [
-            PlacedShape(frame_of(shape), self.shape(shape))
-            for shape in shapes
-            if shape.tag.startswith("draw:")
-        ]
-        return in_reading_order([one for one in placed if one.blocks])
+        drawn = [shape for shape in shapes if shape.tag.startswith("draw:")]
+        return in_reading_order([PlacedShape(frame_of(shape), self.shape(shape)) for shape in drawn])
 
     def shape(self, shape: Element, link: str = "") -> list[Block]:
         self.parts.budget.tick()
@@ -278,10 +261,8 @@ class OdfBodyReader:
         self.list_style, self.background = outer, background
         self.slide_shape, self.shape_style = slide_shape, text_style
         is_hidden = bool(self.hidden_layers) and shape.get("draw:layer") in self.hidden_layers
-        if is_hidden or shape.get("draw:display") == "none":
-            self.parts.embedded.forget_after(embedded)
-            return self.omissions.unless_hidden(blocks, True)
-        return blocks
+        is_hidden = is_hidden or shape.get("draw:display") == "none"
+        return self.parts.embedded.unless_hidden(blocks, is_hidden, embedded)
 
     def _enter(self, shape: Element, slide: OdpBackground) -> None:
         """Takes on a shape's background and text style. An outline has no single style: each level has its own."""
@@ -333,9 +314,8 @@ class OdfBodyReader:
             return paragraph_blocks([equation])
         if frame.child("draw:image") is MISSING:
             return []
-        return paragraph_blocks(
-            [self.parts.embedded.note_preview(picture(frame, self.parts, self.styles, link))]
-        )
+        preview = picture(frame, self.parts, self.styles, link)
+        return paragraph_blocks([self.parts.embedded.note_preview(preview)])
 
     def comment(self, annotation: Element) -> list[Block]:
         anchor = self.text.anchors.texts.get(annotation.get("office:name"), "")
@@ -374,8 +354,5 @@ def _is_covered(cell: Element) -> bool:
 
 
 def _is_hidden_section(section: Element) -> bool:
-    return (
-        section.get("text:display") == "none"
-        or section.flag("text:is-hidden")
-        or section.flag("loext:is-hidden")
-    )
+    is_flagged = section.flag("text:is-hidden") or section.flag("loext:is-hidden")
+    return is_flagged or section.get("text:display") == "none"

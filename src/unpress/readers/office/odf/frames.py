@@ -21,18 +21,16 @@ def frame_of(shape: Element) -> ShapeBox | None:
         frames = [frame for child in shape.children if (frame := frame_of(child)) is not None]
         if not frames:
             return None
-        return ShapeBox(
-            min([one.left for one in frames]), min([one.top for one in frames]), 0.0, frames[0].height
-        )
+        corner = min([one.left for one in frames]), min([one.top for one in frames])
+        return ShapeBox(corner[0], corner[1], 0.0, frames[0].height)
     left, top = shape.get("svg:x") or shape.get("svg:x1"), shape.get("svg:y") or shape.get("svg:y1")
     moved = TRANSLATION.search(shape.get("draw:transform")[:200])
     if moved:
         left, top = moved[1], moved[2]
     if not top:
         return None
-    return ShapeBox(
-        points_of(left), points_of(top), points_of(shape.get("svg:width")), points_of(shape.get("svg:height"))
-    )
+    width, height = points_of(shape.get("svg:width")), points_of(shape.get("svg:height"))
+    return ShapeBox(points_of(left), points_of(top), width, height)
 
 
 def exact_frame(shape: Element) -> ShapeBox | None:

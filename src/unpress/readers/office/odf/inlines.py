@@ -18,6 +18,7 @@ from unpress.sources.containers.xml_element import MISSING, Element
 
 BLANKS: Final = re.compile(r"[ \t\r\n]+")
 MAX_SPACES: Final = 256
+MAX_LABEL_LENGTH: Final = 20  # of a note
 # Temporary style bits on inlines that may be illegible, which `settle` clears
 FAINT: Final = 1 << 16
 BLENDING: Final = 1 << 17
@@ -33,9 +34,10 @@ def link_of(element: Element) -> str:
     return outward(element.get("xlink:href")).removeprefix("../")
 
 
-def _hidden(text_style: TextStyle) -> TextStyle:
-    text_style = text_style.copy()
-    text_style.set(HIDDEN, True)
+def _hidden_if(is_hidden: bool, text_style: TextStyle) -> TextStyle:
+    if is_hidden:
+        text_style = text_style.copy()
+        text_style.set(HIDDEN, True)
     return text_style
 
 
@@ -77,7 +79,7 @@ class InlineReader:
         self.marks = 0
         self.longest = 0
         is_hidden = _hiding_field(paragraph).flag("text:is-hidden")
-        self._content(paragraph, _hidden(text_style) if is_hidden else text_style, "")
+        self._content(paragraph, _hidden_if(is_hidden, text_style), "")
         return self.inlines
 
     def settle(self, unreadable: i64) -> None:
@@ -135,13 +137,13 @@ class InlineReader:
             self.anchors.add(" " if marks else text)
             self.inlines.append(Inline(text, text_style.traits & VISIBLE_STYLES | marks, link))
 
-    def _styled(self, element: Element, text_style: TextStyle) -> TextStyle:
+    def styled(self, element: Element, text_style: TextStyle) -> TextStyle:
         return self.styles.style("text", element.get("text:style-name")).text_style.over(text_style)
 
     def _element(self, element: Element, text_style: TextStyle, link: str) -> None:
         tag = element.tag
         if tag == "text:span":
-            self._content(element, self._styled(element, text_style), link)
+            self._content(element, self.styled(element, text_style), link)
         elif tag == "text:s":
             count = min(max(element.integer("text:c", 1), 1), MAX_SPACES)
             self.parts.budget.charge_text(count)
@@ -153,17 +155,13 @@ class InlineReader:
             text_style.color = UNCERTAIN  # a link has a colour of its own
             self._content(element, text_style, link_of(element))
         elif tag == "text:ruby-text":
-            text_style = self._styled(element, text_style)
+            text_style = self.styled(element, text_style)
             self._add("(", text_style, link)
             self._content(element, text_style, link)
             self._add(")", text_style, link)
         elif tag == "text:hidden-text":
-            is_hidden = element.flag("text:is-hidden")
-            self._add(
-                element.text or element.get("text:string-value"),
-                _hidden(text_style) if is_hidden else text_style,
-                link,
-            )
+            text = element.text or element.get("text:string-value")
+            self._add(text, _hidden_if(element.flag("text:is-hidden"), text_style), link)
         elif self.in_margin and (tag == "text:page-number" or tag == "text:page-count"):
             text_style = text_style.copy()
             text_style.traits |= PAGE_NUMBER
@@ -182,20 +180,17 @@ class InlineReader:
             self._attached(element, text_style, link)
         elif tag not in UNSEEN and (self.has_fields or tag not in PRINT_FIELDS):
             self.mark(element)
-            self._content(
-                element, _hidden(text_style) if element.get("text:display") == "none" else text_style, link
-            )
+            self._content(element, _hidden_if(element.get("text:display") == "none", text_style), link)
 
     def _attached(self, element: Element, text_style: TextStyle, link: str) -> None:
         tag = element.tag
         if self.deleting:
             return
-        if (
-            text_style.traits & HIDDEN or element.get("draw:display") == "none"
-        ) and not self.omissions.keep_hidden:
+        is_hidden = text_style.traits & HIDDEN != 0 or element.get("draw:display") == "none"
+        if is_hidden and not self.omissions.keep_hidden:
             self.omissions.hide(element.all_text())
         elif tag == "text:note":
-            label = element.child("text:note-citation").all_text().strip()[:20] or "note"
+            label = element.child("text:note-citation").all_text().strip()[:MAX_LABEL_LENGTH] or "note"
             while label in self.labels:
                 label = f"{label}-{len(self.labels)}"
             self.labels.add(label)

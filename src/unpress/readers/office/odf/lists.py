@@ -76,9 +76,7 @@ class Counter:
     def _label(self, style: Element, level: Element, index: i64) -> str:
         pattern = level.get("loext:num-list-format")[:MAX_AFFIX_LENGTH]
         first = 0 if pattern else max(index + 1 - level.integer("text:display-levels", 1), 0)
-        numbers = [
-            _spelled(self.counts[shown] or 0, _level(style, shown)) for shown in range(first, index + 1)
-        ]
+        numbers = [_spelled(self.counts[at] or 0, _level(style, at)) for at in range(first, index + 1)]
         if pattern:
             for shown, number in enumerate(numbers):
                 pattern = pattern.replace(f"%{shown + 1}%", number)

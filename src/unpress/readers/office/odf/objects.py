@@ -1,15 +1,15 @@
 """What a frame holds besides text: a picture, a formula or a chart."""
 
-import binascii
+import math
 from functools import partial
 
 from unpress.model.blocks import CAPTION, PARAGRAPH, Block
 from unpress.model.content import Content
-from unpress.model.inlines import EXTRACTED, IMAGE, MATH, Inline
+from unpress.model.inlines import Inline
 from unpress.model.pictures import UNCROPPED
 from unpress.readers.office.common.charts import Points, Series, series_tables
-from unpress.readers.office.common.paragraphs import held, plain_blocks
-from unpress.readers.office.common.parts import Parts, resolve
+from unpress.readers.office.common.paragraphs import equation_inline, held, plain_blocks
+from unpress.readers.office.common.parts import Parts, base64_data, linked_image, resolve
 from unpress.readers.office.odf.frames import points_of
 from unpress.readers.office.odf.styles import OdfStyles
 from unpress.readers.office.spreadsheets.number_format import raw_number
@@ -24,7 +24,7 @@ def number_in(element: Element) -> float | None:
         value = float(element.get("office:value"))
     except ValueError:
         return None
-    return value if value - value == 0 else None  # neither infinite nor NaN
+    return value if math.isfinite(value) else None
 
 
 def main_child(frame: Element) -> Element:
@@ -65,7 +65,7 @@ def frame_inlines(frame: Element, parts: Parts, styles: OdfStyles, link: str) ->
 
     latex = mathml_to_latex(root, parts.budget)
     parts.budget.charge_text(len(latex))
-    return [Inline(latex, MATH if latex else 0)]
+    return [equation_inline(latex)]
 
 
 def picture(frame: Element, parts: Parts, styles: OdfStyles, link: str) -> Inline:
@@ -74,38 +74,28 @@ def picture(frame: Element, parts: Parts, styles: OdfStyles, link: str) -> Inlin
     target = image.get("xlink:href")
     size = (points_of(frame.get("svg:width")), points_of(frame.get("svg:height")))
     if ":" in target or target.startswith("../"):
-        inline = parts.linked_image(target.removeprefix("../"), description)
-    else:
+        inline = linked_image(target.removeprefix("../"), description)
+    elif target:
         inline = parts.image(resolve(parts, "", target), description, size, UNCROPPED)
-    if not target:
-        name = f"inline picture {len(parts.context.pictures)}"
-        parts.context.add_picture(inline, name, partial(_binary_data, image), size)
-    if parts.wants_images and not target:
-        data = _binary_data(image)
-        if data:
-            kind = (image.get("draw:mime-type") or image.get("loext:mime-type")).rpartition("/")[2]
-            inline.source, inline.style = parts.context.add_image(data, kind), IMAGE | EXTRACTED
-        else:
-            parts.omissions.note("unreadable_image", "a picture's data is missing or damaged")
-    style = styles.element("graphic", frame.get("draw:style-name"))
-    lengths = (
-        style.child("style:graphic-properties").get("fo:clip").removeprefix("rect(").replace(",", " ").split()
-    )
+    else:
+        name = f"inline picture {parts.inline_pictures}"
+        parts.inline_pictures += 1
+        inline = parts.inline_image(partial(_own_data, image), name, description, size, UNCROPPED)
+    style = styles.element("graphic", frame.get("draw:style-name")).child("style:graphic-properties")
+    lengths = style.get("fo:clip").removeprefix("rect(").replace(",", " ").split()
     offered = parts.context.pictures.get(inline)
     if len(lengths) == 4 and offered is not None:
         top, right, bottom, left = [points_of(length) for length in lengths]
-        parts.context.pictures[inline] = offered._replace(
-            crop=(left, top, right, bottom), is_crop_in_points=True
-        )
+        crop = (left, top, right, bottom)
+        parts.context.pictures[inline] = offered._replace(crop=crop, is_crop_in_points=True)
     inline.link = link
     return inline
 
 
-def _binary_data(image: Element) -> bytes:
-    try:
-        return binascii.a2b_base64(image.child("office:binary-data").text)
-    except ValueError:
-        return b""
+def _own_data(image: Element) -> tuple[bytes, str]:
+    """The bytes that a draw:image holds itself, as in a flat file, and their extension."""
+    media_type = image.get("draw:mime-type") or image.get("loext:mime-type")
+    return base64_data(image.child("office:binary-data")), media_type.rpartition("/")[2]
 
 
 def read_chart(data: bytes, context: Context) -> Content:
@@ -140,10 +130,8 @@ def chart_blocks(chart: Element, styles: OdfStyles, parts: Parts) -> list[Block]
             if not index:
                 columns[position].name = text
             elif value is not None:
-                columns[position].texts[index], columns[position].values[index] = (
-                    general(value),
-                    raw_number(value),
-                )
+                columns[position].texts[index] = general(value)
+                columns[position].values[index] = raw_number(value)
             elif cell.get("office:value") != "NaN":
                 columns[position].texts[index] = text
     return held(blocks, parts.budget) + series_tables([Series([], columns)], parts.budget)

@@ -114,9 +114,8 @@ def _page_margins(master: Element, reader: OdfBodyReader) -> list[Block]:
     blocks: list[Block] = []
     for margin in master.children:
         if margin.local.startswith(("header", "footer")) and margin.flag("style:display", True):
-            blocks += flattened(
-                reader.blocks(margin), PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
-            )
+            type = PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
+            blocks += flattened(reader.blocks(margin), type)
     return blocks
 
 
@@ -140,14 +139,11 @@ def _read_spreadsheet(parser: XmlParser, parts: Parts) -> Content:
                 sheet.finish()
             sheet = SheetReader(ancestors[0], body, workbook)
             if not sheet.skipped:
-                name = body.styles.element("table", sheet.table.get("table:style-name")).get(
-                    "style:master-page-name"
-                )
+                style = body.styles.element("table", sheet.table.get("table:style-name"))
+                name = style.get("style:master-page-name")
                 sheet.sheet.margins += _page_margins(masters.pop(name, MISSING), master_body)
         sheet.read_row(row)
-        if (
-            parser.more is not None and sheet.sheet.cut_rows
-        ):  # a large sheet is not parsed past the caller's limit
+        if parser.more is not None and sheet.sheet.cut_rows:  # a large sheet is not parsed past the limit
             sheet.sheet.repaint()  # its conditional formats go unread
             parser.skip_rest(SHEET_DEPTH)
     if sheet is not None:

@@ -25,7 +25,7 @@ SHEET_NAME: Final = re.compile(r"""(?<![^\s:])(?:'[^']*+'|[^\s:.'])*+\.""")
 DATA_STYLES: Final = [
     f"number:{kind}-style" for kind in ("number", "currency", "percentage", "date", "time", "boolean", "text")
 ]
-LONGEST_RANGES: Final = 1000
+LONGEST_RANGES: Final = 1000  # characters in a conditional format's list of ranges
 MAX_COLUMNS: Final = 16384  # that have a style of their own
 
 
@@ -52,31 +52,25 @@ class SheetReader:
         hidden = bool(style.text_style.traits & HIDDEN)
         self.paper = laid_over(style.fill(), WHITE)
         self.row_style = ""
-        self.cell_styles: dict[
-            str, tuple[OdfStyle, TextStyle, i64]
-        ] = {}  # each with its text style and background
+        self.cell_styles: dict[str, tuple[OdfStyle, TextStyle, i64]] = {}  # with text style and background
         self.skipped = workbook.skips(self.sheet.name, hidden)
         self.row: i64 = 0
         self.link = ""  # of the cell that is being read
         self.readable: list[str] | None = None  # its lines, if not all of them can be read
         self.column_styles: list[str] = []
         for column in table.descendants("table:table-column"):
-            repeats = min(
-                column.integer("table:number-columns-repeated", 1), MAX_COLUMNS - len(self.column_styles)
-            )
+            room = MAX_COLUMNS - len(self.column_styles)
+            repeats = min(column.integer("table:number-columns-repeated", 1), room)
             self.column_styles += [column.get("table:default-cell-style-name")] * int(repeats)
 
     def finish(self) -> None:
-        if not self.skipped:
-            for format in (
-                self.table.child("calcext:conditional-formats").children if self.sheet.faint else []
-            ):
-                ranges = format.get("calcext:target-range-address")
-                self.sheet.repaint(SHEET_NAME.sub("", ranges) if len(ranges) <= LONGEST_RANGES else "")
-            self.sheet.drawings += (
-                self.body.shapes(self.table.child("table:shapes").children) + self.body.notes()
-            )
-            self.workbook.add(self.sheet)
+        if self.skipped:
+            return
+        for format in self.table.child("calcext:conditional-formats").children if self.sheet.faint else []:
+            ranges = format.get("calcext:target-range-address")
+            self.sheet.repaint(SHEET_NAME.sub("", ranges) if len(ranges) <= LONGEST_RANGES else "")
+        self.sheet.drawings += self.body.shapes(self.table.child("table:shapes").children) + self.body.notes()
+        self.workbook.add(self.sheet)
 
     def read_row(self, row: Element) -> None:
         if self.skipped or self.sheet.cut_rows:
@@ -116,26 +110,18 @@ class SheetReader:
         kind = cell.get("office:value-type")
         if not kind and not cell.children:
             return None
-        name = (
-            cell.get("table:style-name")
-            or self.row_style
-            or (self.column_styles[column] if column < len(self.column_styles) else "")
-        )
+        name = cell.get("table:style-name") or self.row_style
+        if not name and column < len(self.column_styles):
+            name = self.column_styles[column]
         known = self.cell_styles.get(name)
         style, text_style, self.body.text.background = self._cell_style(name) if known is None else known
         is_faint = self.body.text.marks_for(text_style) != 0
         text = self._text(cell, column, text_style)
         value = _value(cell, kind)
         if isinstance(value, (int, float)) and kind != "boolean":
-            if (
-                (
-                    kind == "float"
-                    and self._is_general(style.data_style, text)
-                    and not _reads_as(text, float(value))
-                )
-                or text.startswith("###")
-                or cell.child("text:p") is MISSING
-            ):
+            is_general = kind == "float" and self._is_general(style.data_style, text)
+            is_rounded = is_general and not _reads_as(text, float(value))
+            if is_rounded or text.startswith("###") or cell.child("text:p") is MISSING:
                 text = general(float(value))
         elif cell.child("text:p") is MISSING or (value is not None and text.startswith("###")):
             text = cell.get("office:string-value") if value is None else str(value).upper()
@@ -159,9 +145,8 @@ class SheetReader:
         style = self.styles.style("table-cell", name)
         text_style = style.legibility()
         for kind in DATA_STYLES if style.data_style else []:
-            if any(
-                part.tag.startswith("style:") for part in self.styles.element(kind, style.data_style).children
-            ):
+            parts = self.styles.element(kind, style.data_style).children
+            if any(part.tag.startswith("style:") for part in parts):
                 text_style.color = UNCERTAIN  # the number format may have a colour
         self.sheet.budget.hold_nodes(2)
         known = self.cell_styles[name] = (style, text_style, laid_over(style.fill(), self.paper))
@@ -206,26 +191,18 @@ class SheetReader:
         parts = self.styles.element("number:number-style", data_style).children
         if len(parts) != 1 or parts[0].tag != "number:number" or not text:
             return False
-        return (
-            parts[0].locate("number:decimal-places") < 0
-            and parts[0].integer("number:min-integer-digits") <= 1
-        )
+        number = parts[0]
+        return number.locate("number:decimal-places") < 0 and number.integer("number:min-integer-digits") <= 1
 
 
 def _shown(inlines: list[Inline]) -> str:
     if len(inlines) == 1:
         return plain_text(inlines)
-    texts = [plain_text([inline]) for inline in inlines]
-    return "".join(
-        [
-            raised(text)
-            if inline.style & SUPERSCRIPT
-            else lowered(text)
-            if inline.style & SUBSCRIPT
-            else text
-            for inline, text in zip(inlines, texts)
-        ]
-    )
+    return "".join([_in_script(plain_text([inline]), inline.style) for inline in inlines])
+
+
+def _in_script(text: str, style: i64) -> str:
+    return raised(text) if style & SUPERSCRIPT else lowered(text) if style & SUBSCRIPT else text
 
 
 def _reads_as(text: str, value: float) -> bool:

@@ -23,41 +23,29 @@ def read_slides(
     presentation: Element, masters: Element, body: OdfBodyReader, master_body: OdfBodyReader
 ) -> Deck:
     pages = presentation.all("draw:page")
-    declared = {
-        one.get("presentation:name"): one.text for one in presentation.children if one.tag.endswith("-decl")
-    }
+    declarations = [one for one in presentation.children if one.tag.endswith("-decl")]
+    declared = {one.get("presentation:name"): one.text for one in declarations}
     by_name = {master.get("style:name"): master for master in masters.children}
     unread_masters = dict(by_name)
     layers = masters.child("draw:layer-set").children
     body.hidden_layers = {one.get("draw:name") for one in layers if one.get("draw:display") == "none"}
     master_body.hidden_layers = body.hidden_layers
-    layouts = {
-        master.get("style:name"): master_body.styles.element(
-            "style:page-layout", master.get("style:page-layout-name")
-        )
-        for master in masters.children
-    }
     deck = Deck(len(pages), body.parts)
     for number in deck.chosen():
         page = pages[number - 1]
-        if deck.skips(
-            number,
-            bool(body.styles.style("drawing-page", page.get("draw:style-name")).text_style.traits & HIDDEN),
-        ):
+        style = body.styles.style("drawing-page", page.get("draw:style-name"))
+        if body.omissions.skips(style.text_style.traits & HIDDEN != 0, slide=number):
             continue
         body.text.page_number = master_body.text.page_number = str(number)
         name = page.get("draw:master-page-name")
-        background = OdpBackground(page, body.styles, by_name.get(name, MISSING), master_body.styles)
-        slide = _slide(page, layouts.get(name, MISSING), body, background)
+        master = by_name.get(name, MISSING)
+        layout = master_body.styles.element("style:page-layout", master.get("style:page-layout-name"))
+        slide = _slide(page, layout, body, OdpBackground(page, body.styles, master, master_body.styles))
         for kind, type in MARGINS.items():
             slide.margins += plain_blocks(declared.pop(page.get(f"presentation:use-{kind}-name"), ""), type)
-        master = unread_masters.pop(name, None)
-        for shape in master.children if master is not None else []:
-            if (
-                shape.tag.startswith("draw:")
-                and not shape.get("presentation:class")
-                and shape.all_text().strip()
-            ):
+        for shape in unread_masters.pop(name, MISSING).children:
+            is_decoration = shape.tag.startswith("draw:") and not shape.get("presentation:class")
+            if is_decoration and shape.all_text().strip():
                 slide.margins += flattened(master_body.shape(shape), PAGE_FOOTER)
         deck.add(number, slide)
     return deck
@@ -89,8 +77,7 @@ def _slide(page: Element, layout: Element, body: OdfBodyReader, background: OdpB
             slide.margins += flattened(body.shape(shape), MARGINS[role])
         elif not body.omissions.keep_hidden and _is_off_slide(shape, layout):
             embedded = len(body.parts.embedded.files)
-            body.omissions.unless_hidden(body.shape(shape), True)
-            body.parts.embedded.forget_after(embedded)
+            body.parts.embedded.unless_hidden(body.shape(shape), True, embedded)
         else:
             shapes.append(shape)
     slide.body = body.shapes(shapes)

@@ -132,9 +132,7 @@ class OdfStyle:
         if color := properties.get("fo:background-color"):
             self.background = _background(color)
         image = properties.child("style:background-image")
-        if properties.tag == "style:map" or (
-            image is not MISSING and (image.children or image.get("xlink:href"))
-        ):
+        if properties.tag == "style:map" or image.children or image.get("xlink:href"):
             self.is_doubtful = True
         if properties.tag == "style:table-cell-properties":
             self.has_borders = any(properties.get(side, "none") != "none" for side in BORDERS)
@@ -162,7 +160,7 @@ class OdfStyles:
         self.budget = budget
         self.elements: dict[tuple[str, str], Element] = {}  # by family, or by tag where there is none
         self.outline = MISSING
-        self.defaults = MISSING  # of paragraphs
+        defaults = MISSING  # the text properties of paragraphs
         for holder in holders:
             for element in holder.children:
                 family = element.get("style:family") if element.tag == "style:style" else element.tag
@@ -170,23 +168,15 @@ class OdfStyles:
                 if element.tag == "text:outline-style":
                     self.outline = element
                 elif element.tag == "style:default-style" and element.get("style:family") == "paragraph":
-                    self.defaults = element
-        self.paragraph_base: OdfStyle | None = None
+                    defaults = element.child("style:text-properties")
+        self.paragraph_base = OdfStyle(TextStyle())
+        for name in ("fo:color", "fo:font-size", "text:display"):
+            if value := defaults.get(name):
+                _apply_property(self.paragraph_base.text_style, defaults, name, value)
         self.known: dict[tuple[str, str], OdfStyle] = {}
 
     def element(self, family: str, name: str) -> Element:
         return self.elements.get((family, name), MISSING)
-
-    def _base(self, family: str) -> OdfStyle:
-        if family != "paragraph":
-            return OdfStyle(TextStyle())
-        if self.paragraph_base is None:
-            self.paragraph_base = OdfStyle(TextStyle())
-            properties = self.defaults.child("style:text-properties")
-            for name in ("fo:color", "fo:font-size", "text:display"):
-                if value := properties.get(name):
-                    _apply_property(self.paragraph_base.text_style, properties, name, value)
-        return self.paragraph_base
 
     def style(self, family: str, name: str) -> OdfStyle:
         style = self.known.get((family, name))
@@ -198,7 +188,8 @@ class OdfStyles:
             self.budget.tick()
             chain[parent] = self.element(family, parent)
             parent = chain[parent].get("style:parent-style-name")
-        style = self.known.get((family, parent)) or self._base(family)
+        base = self.paragraph_base if family == "paragraph" else OdfStyle(TextStyle())
+        style = self.known.get((family, parent), base)
         for name in reversed(list(chain)):
             style = self.known[(family, name)] = style.derive(name, chain[name])
         return style

@@ -38,6 +38,6 @@ def _connections(model: Element) -> dict[str, list[Element]]:
     """From each point to its children, in their order."""
     connections = [one for one in model.child("dgm:cxnLst").children if one.get("type", "parOf") == "parOf"]
     below: dict[str, list[Element]] = {}
-    for _, index in sorted([(int(one.integer("srcOrd")), index) for index, one in enumerate(connections)]):
-        below.setdefault(connections[index].get("srcId"), []).append(connections[index])
+    for connection in sorted(connections, key=lambda one: one.integer("srcOrd")):
+        below.setdefault(connection.get("srcId"), []).append(connection)
     return below

@@ -2,13 +2,15 @@
 
 from typing import Final, final
 
+from unpress.model.errors import DamagedFileError
 from unpress.model.geometry import Box
 from unpress.model.inlines import Inline
 from unpress.model.pictures import Size
 from unpress.readers.office.common.paragraphs import outward
-from unpress.readers.office.common.parts import Parts, resolve
+from unpress.readers.office.common.parts import Parts, linked_image, resolve
 from unpress.runtime.context import Context
 from unpress.sources.containers.identify import main_part
+from unpress.sources.containers.xml import parse_xml
 from unpress.sources.containers.xml_element import MISSING, Element
 from unpress.sources.containers.zip import Archive
 
@@ -21,6 +23,15 @@ CORE_PROPERTIES: Final = {
     "language": "language",
     "created": "created",
     "modified": "modified",
+}
+PROPERTIES_2003: Final = {
+    "o:Title": "title",
+    "o:Author": "author",
+    "o:Subject": "subject",
+    "o:Keywords": "keywords",
+    "o:Description": "description",
+    "o:Created": "created",
+    "o:LastSaved": "modified",
 }
 # The extensions whose markup we read, by the prefixes that Office always gives them.
 UNDERSTOOD: Final = frozenset(["wps", "wpg", "wpc", "wp14", "w14", "w15", "w16se", "a14", "p14", "v"])
@@ -47,6 +58,13 @@ class Part:
 
     def xml(self) -> Element:
         return self.parts.xml(self.name) if self.name else MISSING
+
+    def required_xml(self, tag: str, what: str) -> Element:
+        """The root of a main part, without which the file cannot be read."""
+        root = parse_xml(self.parts.require(self.name), self.parts.context, self.name)
+        if root.tag != tag:
+            raise DamagedFileError(f"{self.name} holds no {what}")
+        return root
 
     def link(self, id: str) -> str:
         """The address outside the package that a relationship leads to, or an empty string."""
@@ -85,15 +103,14 @@ class Part:
     def image(self, id: str, description: str, size: Size, crop: Box) -> Inline:
         address = self.link(id)
         if address:
-            return self.parts.linked_image(address, description)
+            return linked_image(address, description)
         is_needed = bool(id) and self.parts.wants_images
         part = self.follow(id) if is_needed else self._target(self.relationships().get(id, MISSING))
         return self.parts.image(part.name, description, size, crop)
 
     def embed(self, id: str, program: str) -> Inline | None:
         """Takes the object that a relationship leads to as an embedded file. Returns it if it is an equation."""
-        name = self._target(self.relationships().get(id, MISSING)).name
-        return self.parts.embed(name, program)
+        return self.parts.embed(self._target(self.relationships().get(id, MISSING)).name, program)
 
     def content_type(self) -> str:
         """The part's media type (part 2, 7.2.3): by its name, or else by its extension."""
@@ -128,6 +145,12 @@ def read_properties(parts: Parts) -> dict[str, str]:
         if element.tag.endswith("Application"):
             metadata["creator"] = element.text
     return metadata
+
+
+def properties_2003(root: Element) -> dict[str, str]:
+    """The same, from the single XML file of Word or Excel 2003."""
+    properties = root.child("o:DocumentProperties").children
+    return {PROPERTIES_2003[one.tag]: one.text for one in properties if one.tag in PROPERTIES_2003}
 
 
 def alternative(content: Element) -> Element:

@@ -30,9 +30,8 @@ class Palette:
 
     def _elements(self) -> Element:
         if self.theme is None:
-            self.theme = self.master.parts.optional_xml(self.master.first("theme").name).child(
-                "a:themeElements"
-            )
+            root = self.master.parts.optional_xml(self.master.first("theme").name)
+            self.theme = root.child("a:themeElements")
         return self.theme
 
     def named(self, name: str) -> i64:

@@ -5,6 +5,7 @@ from typing import Final, final
 from unpress.model.blocks import FIGURE, Block
 from unpress.model.pictures import UNKNOWN_SIZE
 from unpress.readers.office.common.paragraphs import paragraph_blocks
+from unpress.readers.office.common.parts import described_figure
 from unpress.readers.office.common.positions import PlacedShape, ShapeBox, in_reading_order
 from unpress.readers.office.ooxml.charts import chart_blocks
 from unpress.readers.office.ooxml.diagrams import diagram_blocks
@@ -67,12 +68,11 @@ class ShapeReader:
     def group(self, group: Element) -> list[Block]:
         was_scaled = self.is_scaled
         transform = own(group, "grpSpPr").child("a:xfrm")
-        self.is_scaled = was_scaled or size_of(transform.child("a:ext")) != size_of(
-            transform.child("a:chExt")
-        )
+        size, inner_size = size_of(transform.child("a:ext")), size_of(transform.child("a:chExt"))
+        self.is_scaled = was_scaled or size != inner_size
         placed = [PlacedShape(frame_of(shape), self.shape(shape, [])) for shape in shapes_in(group)]
         self.is_scaled = was_scaled
-        return in_reading_order([one for one in placed if one.blocks])
+        return in_reading_order(placed)
 
     def shape(self, shape: Element, inherited: list[Element]) -> list[Block]:
         self.part.budget.tick()
@@ -82,14 +82,12 @@ class ShapeReader:
         blocks = self._content(shape, properties, inherited)
         # A form control's shape is marked hidden only because the control is drawn in its place.
         is_hidden = properties.flag("hidden") and properties.find("a14:compatExt") is MISSING
-        if is_hidden:
-            self.part.parts.embedded.forget_after(embedded)
-        return self.omissions.unless_hidden(blocks, is_hidden)
+        return self.part.parts.embedded.unless_hidden(blocks, is_hidden, embedded)
 
     def _content(self, shape: Element, properties: Element, inherited: list[Element]) -> list[Block]:
         kind = shape.local
         if kind == "grpSp":
-            return self._described(description_of(properties)) + self.group(shape)
+            return described_figure(description_of(properties)) + self.group(shape)
         if kind == "graphicFrame":
             return self.graphic(shape.child("a:graphic").child("a:graphicData"), description_of(properties))
         if kind == "contentPart":
@@ -104,11 +102,7 @@ class ShapeReader:
         blocks = self.text.body(body, inherited, link)
         if not blocks and own(shape, "spPr").child("a:blipFill") is not MISSING:
             return self.picture(own(shape, "spPr"), description_of(properties), link)
-        return blocks or self._described(description_of(properties))
-
-    def _described(self, description: str) -> list[Block]:
-        """A figure for the alternative text of a drawn shape, which has no picture to extract."""
-        return [Block(FIGURE, [self.part.parts.linked_image("", description)])] if description else []
+        return blocks or described_figure(description_of(properties))
 
     def picture(self, holder: Element, description: str, link: str) -> list[Block]:
         blip = holder.find("a:blip")
@@ -127,9 +121,9 @@ class ShapeReader:
             if tag == "a:tbl":
                 blocks += self.text.table(child)
             elif tag in ("c:chart", "cx:chart") and not self.in_chart:
-                blocks += self._described(description) + self._chart(self.part.follow(child.get("r:id")))
+                blocks += described_figure(description) + self._chart(self.part.follow(child.get("r:id")))
             elif tag == "dgm:relIds":
-                blocks += self._described(description) + diagram_blocks(self.part.follow(child.get("r:dm")))
+                blocks += described_figure(description) + diagram_blocks(self.part.follow(child.get("r:dm")))
             elif tag == "lc:lockedCanvas":
                 blocks += self.group(child)
             else:

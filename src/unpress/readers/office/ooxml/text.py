@@ -6,34 +6,29 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.blocks import Block
-from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline, plain_text
-from unpress.model.symbol_fonts import from_private_codes, from_symbol_font, has_private_codes, is_symbol_font
+from unpress.model.inlines import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline, plain_text
 from unpress.readers.grid_builder import TableBuilder
-from unpress.readers.office.common.flow import BlockFlow, ListMarker
+from unpress.readers.office.common.omissions import Omissions
 from unpress.readers.office.common.paragraphs import (
-    hold_paragraph,
-    is_monospace,
-    paragraph_blocks,
-    without_code,
+    equation_inline,
 )
-from unpress.readers.office.common.slide_numbering import SlideNumbering
+from unpress.readers.office.common.slide_text import SlideText, run_inline
 from unpress.readers.office.ooxml.package import Part, alternative
 from unpress.sources.containers.xml_element import MISSING, Element
 
 LEVELS: Final = 9
 TINY_SIZE: Final = 100  # hundredths of a point
-USUAL_SIZE: Final = 1800
+USUAL_SIZE: Final = 1800  # hundredths of a point
 WHOLE: Final = 100_000  # as a percentage
 FILLS: Final = frozenset(["a:noFill", "a:solidFill", "a:gradFill", "a:blipFill", "a:pattFill", "a:grpFill"])
 LEVEL_TAGS: Final = [f"a:lvl{level + 1}pPr" for level in range(LEVELS)]
 BULLET_TAGS: Final = frozenset(["a:buNone", "a:buChar", "a:buAutoNum", "a:buBlip"])
 
 
-def math_inline(element: Element, part: Part, hides: Callable[[Element], bool]) -> Inline:
+def math_inline(element: Element, omissions: Omissions, hides: Callable[[Element], bool]) -> Inline:
     from unpress.readers.math.omml import latex_of_omml
 
-    latex = latex_of_omml(element, part.omissions, hides)
-    return Inline(latex, MATH if latex else 0)
+    return equation_inline(latex_of_omml(element, omissions, hides))
 
 
 def click_link(properties: Element, part: Part) -> str:
@@ -64,8 +59,7 @@ class TextReader:
         styles = [body.child("a:lstStyle"), *inherited]
         self.scale = _font_scale(body)
         styled_level: i64 = -1
-        flow = BlockFlow()
-        numbering = SlideNumbering()
+        text = SlideText(self.part.budget)
         for paragraph in body.children:
             if paragraph.tag != "a:p":
                 continue
@@ -76,19 +70,12 @@ class TextReader:
                 styled_level = level
             inlines: list[Inline] = []
             self._runs(paragraph, inlines, link)
-            without_code(inlines)
-            blocks = paragraph_blocks(inlines)
-            if not blocks:
-                continue
-            bullet = _bullet(properties, styles, level)
-            hold_paragraph(self.part.budget, inlines, bullet is not MISSING)
-            scheme = bullet.get("type", "arabicPeriod") if bullet.tag == "a:buAutoNum" else ""
-            label = numbering.next(level, scheme, bullet.integer("startAt", 1))
-            if bullet is MISSING or bullet.tag == "a:buNone":
-                flow.add(blocks)
-            else:
-                flow.add_item(ListMarker(label, level), blocks)
-        return flow.finish()
+            if inlines:
+                bullet = _bullet(properties, styles, level)
+                scheme = bullet.get("type", "arabicPeriod") if bullet.tag == "a:buAutoNum" else ""
+                is_item = bullet is not MISSING and bullet.tag != "a:buNone"
+                text.add(inlines, level, is_item, scheme, bullet.integer("startAt", 1))
+        return text.flow.finish()
 
     def line(self, body: Element) -> str:
         """The bare text of a chart's title or label. There, a paragraph's own defaults count."""
@@ -114,19 +101,19 @@ class TextReader:
             self.part.budget.tick()
             tag = child.tag
             if tag == "a:r" or tag == "a:fld":
-                self._run(child, inlines, link)
+                inlines.append(self._run(child, link))
             elif tag == "a:br":
                 inlines.append(Inline("\n"))
             elif tag == "m:oMath":
-                inlines.append(math_inline(child, self.part, self._hides))
+                inlines.append(math_inline(child, self.omissions, self._hides))
             elif tag == "mc:AlternateContent":
                 self._runs(alternative(child), inlines, link)
             elif tag == "a:t":
-                self._run(Element("a:r", child.scope, child.start, [child]), inlines, link)
+                inlines.append(self._run(Element("a:r", child.scope, child.start, [child]), link))
             elif tag != "a:pPr" and tag != "a:endParaRPr":
                 self._runs(child, inlines, link)
 
-    def _run(self, run: Element, inlines: list[Inline], link: str) -> None:
+    def _run(self, run: Element, link: str) -> Inline:
         text = run.child("a:t").text
         if run.tag == "a:fld" and self.slide_number and run.get("type") == "slidenum":
             text = str(self.slide_number)
@@ -135,19 +122,13 @@ class TextReader:
         properties = run.child("a:rPr")
         if self._is_invisible(properties):
             self.omissions.hide(text)
-            inlines.append(Inline(" "))
-            return
-        style = _emphasis(properties)
-        if properties.children:
-            link = click_link(properties, self.part) or link
-            font = properties.child("a:latin").get("typeface")
-            if font and is_symbol_font(font):
-                text = from_symbol_font(text, font)
-            elif font and is_monospace(font):
-                style |= CODE
-            elif has_private_codes(text):
-                text = from_private_codes(text, properties.child("a:sym").get("typeface", "Symbol"))
-        inlines.append(Inline(text, style, link))
+            return Inline(" ")
+        if not properties.children:
+            return Inline(text, _emphasis(properties), link)
+        font = properties.child("a:latin").get("typeface")
+        symbol_font = properties.child("a:sym").get("typeface", "Symbol")
+        link = click_link(properties, self.part) or link
+        return run_inline(text, _emphasis(properties), link, font, symbol_font)
 
     def _hides(self, run: Element) -> bool:
         return self._is_invisible(run.child("a:rPr"))

@@ -3,10 +3,18 @@
 from typing import Final, final
 
 from unpress.model.colors import UNCERTAIN, look_alike
-from unpress.readers.office.binary.numbers import rgb
+from unpress.readers.office.binary.numbers import rgb, swap_red_blue
 from unpress.readers.office.binary.records import Record
-from unpress.readers.office.binary.shapes import DRAWING, GROUP, PICTURE, ROTATION, SHAPE, DrawnShape
-from unpress.readers.office.ppt.shapes import SLIDE_DRAWING, box_of, own_shape, placeholder_of, top_shapes
+from unpress.readers.office.binary.shapes import (
+    DRAWING,
+    GROUP,
+    PICTURE,
+    ROTATION,
+    SHAPE,
+    DrawnShape,
+    own_shape,
+)
+from unpress.readers.office.ppt.shapes import SLIDE_DRAWING, box_of, placeholder_of, top_shapes
 
 SLIDE_ATOM: Final = 0x03EF
 COLOR_SCHEME: Final = 0x07F0
@@ -41,43 +49,29 @@ class PptBackground:
         shape = self.shape
         if shape is None:
             return False
-        own = _rgb(color) if color >> 24 == OWN_COLOR else self._from_scheme(color >> 24)
-        return look_alike(own, self._fill(shape if _is_filled(shape) else self.page)) and self._is_alone(
-            shape
-        )
+        own = swap_red_blue(color) if color >> 24 == OWN_COLOR else self._from_scheme(color >> 24)
+        behind = self._fill(shape if _is_filled(shape) else self.page)
+        return look_alike(own, behind) and self._is_alone(shape)
 
     def _from_scheme(self, index: int) -> int:
-        scheme = self.scheme
-        return (
-            rgb(scheme.data, scheme.start + 4 * index) if 4 * index < scheme.end - scheme.start else UNCERTAIN
-        )
+        start = self.scheme.start + 4 * index
+        return rgb(self.scheme.data, start) if start < self.scheme.end else UNCERTAIN
 
     def _fill(self, shape: DrawnShape) -> int:
         color = shape.value(FILL_COLOR, -1)
         if color < 0 or shape.value(FILL_TYPE) or shape.value(FILL_OPACITY, OPAQUE) != OPAQUE:
             return UNCERTAIN
-        return (
-            self._from_scheme(color & 0xFF)
-            if color >> 24 == FROM_SCHEME
-            else _rgb(color)
-            if color >> 24 in (0, OWN_COLOR)
-            else UNCERTAIN
-        )
+        if color >> 24 == FROM_SCHEME:
+            return self._from_scheme(color & 0xFF)
+        return swap_red_blue(color) if color >> 24 in (0, OWN_COLOR) else UNCERTAIN
 
     def _is_alone(self, shape: DrawnShape) -> bool:
         if self.painted is None:
             decorations = [one for one in top_shapes(self.master) if not placeholder_of(own_shape(one))]
-            self.painted = [
-                own_shape(one)
-                for one in top_shapes(self.slide) + decorations
-                if one.type == GROUP or _paints(one)
-            ]
+            shown = top_shapes(self.slide) + decorations
+            self.painted = [own_shape(one) for one in shown if one.type == GROUP or _paints(DrawnShape(one))]
         box = box_of(shape)
-        if (
-            box is None
-            or len(self.painted) > MAX_SHAPES
-            or (placeholder_of(shape) and not _states_fill(shape))
-        ):
+        if box is None or len(self.painted) > MAX_SHAPES or _inherits_fill(shape):
             return False
         for other in self.painted:
             place = box_of(other)
@@ -88,10 +82,6 @@ class PptBackground:
         return True
 
 
-def _rgb(color: int) -> int:
-    return rgb(color.to_bytes(4, "little"), 0)
-
-
 def _states_fill(shape: DrawnShape) -> bool:
     return shape.value(FILL_FLAGS) & STATES_FILLED != 0
 
@@ -100,8 +90,9 @@ def _is_filled(shape: DrawnShape) -> bool:
     return shape.value(FILL_FLAGS) & IS_FILLED != 0 or not _states_fill(shape)
 
 
-def _paints(record: Record) -> bool:
-    shape = DrawnShape(record)
-    return shape.value(PICTURE) != 0 or (
-        _is_filled(shape) and (_states_fill(shape) or not placeholder_of(shape))
-    )
+def _inherits_fill(shape: DrawnShape) -> bool:
+    return placeholder_of(shape) != 0 and not _states_fill(shape)
+
+
+def _paints(shape: DrawnShape) -> bool:
+    return shape.value(PICTURE) != 0 or (_is_filled(shape) and not _inherits_fill(shape))

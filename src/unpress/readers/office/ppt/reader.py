@@ -8,21 +8,14 @@ from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.content import Content
 from unpress.readers.office.binary.properties import read_properties
 from unpress.readers.office.binary.records import Record
-from unpress.readers.office.binary.shapes import ROTATION, DrawnShape
+from unpress.readers.office.binary.shapes import ROTATION, DrawnShape, own_shape
 from unpress.readers.office.common.paragraphs import comment_blocks, flattened, plain_blocks
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.common.positions import PlacedShape, in_reading_order
 from unpress.readers.office.common.slides import Deck, Slide
 from unpress.readers.office.ppt.background import SLIDE_ATOM, PptBackground
 from unpress.readers.office.ppt.file import STRING, PptFile, extension
-from unpress.readers.office.ppt.shapes import (
-    NUMBERING,
-    PptShapeReader,
-    box_of,
-    own_shape,
-    placeholder_of,
-    top_shapes,
-)
+from unpress.readers.office.ppt.shapes import NUMBERING, PptShapeReader, box_of, placeholder_of, top_shapes
 from unpress.readers.office.ppt.text import ENVIRONMENT, OTHER_KIND, SLIDE_NUMBER, text_bodies
 from unpress.readers.office.ppt.text_format import UNSET, master_bullets
 from unpress.runtime.context import Context
@@ -72,7 +65,7 @@ def read_presentation(storage: Storage, context: Context) -> Content:
         page = reader.file.object(entry.object)
         if page.type != SLIDE:
             context.warn("unreadable_part", "a slide is missing or damaged", slide=number)
-        elif not deck.skips(number, page.child(SHOW_SETTINGS).short(10) & IS_HIDDEN != 0):
+        elif not parts.omissions.skips(page.child(SHOW_SETTINGS).short(10) & IS_HIDDEN != 0, slide=number):
             deck.add(number, reader.slide(entry, page, number))
     return deck.content(read_properties(storage.read("\x05SummaryInformation")))
 
@@ -112,9 +105,8 @@ class PptReader:
         self.notes_margins = file.document.child(MARGINS, NOTES_MARGINS)
         self.numberings: dict[tuple[int, int], Record] = {}  # by the page's id and the index of its text
         key = (0, 0)
-        for record in (
-            extension(file.document.child(DOCUMENT_INFO), "___PPT9").child(OUTLINE_NUMBERINGS).children()
-        ):
+        added = extension(file.document.child(DOCUMENT_INFO), "___PPT9")
+        for record in added.child(OUTLINE_NUMBERINGS).children():
             if record.type == NUMBERING:
                 self.numberings[key] = record
             else:
@@ -164,9 +156,7 @@ class PptReader:
         for record in top_shapes(page):
             shape = background.shape = own_shape(record)
             body = shapes.body_of(shape)
-            is_title = (
-                body.kind in TITLE_KINDS and not slide.title
-            )  # it may lie off the slide, to name it unseen
+            is_title = body.kind in TITLE_KINDS and not slide.title  # which may lie off the slide, to name it
             shapes.text.blends_in = background.blends_in
             blocks = shapes.blocks(record, shape, body, not is_title and self._is_off_slide(shape))
             margin = PAGE_FOOTER if body.is_slide_number() else MARGIN_PLACEHOLDERS.get(placeholder_of(shape))
@@ -187,9 +177,8 @@ class PptReader:
             slide.margins += self._decorations(master)
         self._read_notes(settings.long(16), slide)
         for comment in extension(page, "___PPT10").all(COMMENT):
-            slide.comments += comment_blocks(
-                plain_blocks(comment.child(STRING, 1).text()), comment.child(STRING, 0).text()
-            )
+            author, text = comment.child(STRING, 0).text(), comment.child(STRING, 1).text()
+            slide.comments += comment_blocks(plain_blocks(text), author)
         return slide
 
     def _is_off_slide(self, shape: DrawnShape) -> bool:
@@ -219,9 +208,8 @@ class PptReader:
         for record in top_shapes(master.page):
             shape = own_shape(record)
             if not placeholder_of(shape) and (body := self.shapes.body_of(shape)).kind == OTHER_KIND:
-                blocks += flattened(
-                    self.shapes.blocks(record, shape, body, self._is_off_slide(shape)), PAGE_FOOTER
-                )
+                shown = self.shapes.blocks(record, shape, body, self._is_off_slide(shape))
+                blocks += flattened(shown, PAGE_FOOTER)
         self.shapes.reads_text_only = False
         return blocks
 

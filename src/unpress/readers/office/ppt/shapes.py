@@ -16,15 +16,15 @@ from unpress.readers.office.binary.shapes import (
     GROUP,
     IS_DELETED,
     MORE_PROPERTIES,
-    SHAPE,
     WORD_ART_TEXT,
     DrawnShape,
     PictureStore,
+    own_shape,
     value_in,
 )
 from unpress.readers.office.common.paragraphs import paragraph_blocks, plain_blocks
-from unpress.readers.office.common.parts import Parts
-from unpress.readers.office.common.positions import PlacedShape, ShapeBox, in_reading_order
+from unpress.readers.office.common.parts import Parts, described_figure
+from unpress.readers.office.common.positions import PlacedShape, ShapeBox, grid_lines, in_reading_order
 from unpress.readers.office.ppt.file import STRING, PptFile, extension
 from unpress.readers.office.ppt.text import OBJECT_LIST, OTHER_KIND, PptTextReader, TextBody, text_bodies
 from unpress.readers.office.ppt.text_format import LEVELS, UNSET
@@ -39,9 +39,7 @@ CLIENT_DATA: Final = 0xF011
 OUTLINE_REFERENCE: Final = 0x0F9E
 OBJECT_REFERENCE: Final = 0x0BC1
 PLACEHOLDER: Final = 0x0BC3
-MARGIN_PLACEHOLDER: Final = (
-    0x0420  # which PowerPoint 2007 saves in its place for a header, footer, date or number
-)
+MARGIN_PLACEHOLDER: Final = 0x0420  # PowerPoint 2007's, for a header, footer, date or number
 NUMBERING: Final = 0x0FAC
 OLE_OBJECTS: Final = (0x0FCC, 0x0FCE, 0x0FEE)  # embedded, linked, and controls
 OLE_OBJECT_ATOM: Final = 0x0FC3
@@ -55,11 +53,6 @@ SAME_EDGE: Final = 8.0  # in those units
 def top_shapes(page: Record) -> list[Record]:
     """The shapes and groups of a page. The first child of its drawing only stands for the page."""
     return page.child(SLIDE_DRAWING).child(DRAWING).child(GROUP).children()[1:]
-
-
-def own_shape(record: Record) -> DrawnShape:
-    """A shape, or the one that stands for a group."""
-    return DrawnShape(record.child(SHAPE) if record.type == GROUP else record)
 
 
 def placeholder_of(shape: DrawnShape) -> i64:
@@ -90,9 +83,8 @@ class PptShapeReader:
         self.parts = parts
         self.budget = parts.budget
         self.text = PptTextReader(file.document, parts.omissions)
-        self.store = PictureStore(
-            file.document.child(DRAWING_GROUP).child(DRAWING_GROUP_CONTENT), file.pictures, parts
-        )
+        drawing_group = file.document.child(DRAWING_GROUP).child(DRAWING_GROUP_CONTENT)
+        self.store = PictureStore(drawing_group, file.pictures, parts)
         self.objects: dict[int, Record] = {}  # those not yet shown, by id
         for holder in file.document.child(OBJECT_LIST).children():
             if holder.type in OLE_OBJECTS:
@@ -114,9 +106,9 @@ class PptShapeReader:
         return bodies[0]
 
     def text_blocks(self, body: TextBody, link: str = "") -> list[Block]:
-        return (
-            self.text.blocks(body, self.bullets.get(body.kind) or [UNSET] * LEVELS, link) if body.text else []
-        )
+        if not body.text:
+            return []
+        return self.text.blocks(body, self.bullets.get(body.kind) or [UNSET] * LEVELS, link)
 
     def blocks(
         self, record: Record, shape: DrawnShape, body: TextBody, is_off: bool, depth: i64 = 0
@@ -125,13 +117,9 @@ class PptShapeReader:
         if shape.flags & IS_DELETED:
             return []
         embedded = len(self.parts.embedded.files)
-        blocks = (
-            self._group(record, shape, depth) if record.type == GROUP else self._shape(shape, body, depth)
-        )
-        if is_off or shape.is_hidden():
-            self.parts.embedded.forget_after(embedded)
-            return self.parts.omissions.unless_hidden(blocks, True)
-        return blocks
+        is_group = record.type == GROUP
+        blocks = self._group(record, shape, depth) if is_group else self._shape(shape, body, depth)
+        return self.parts.embedded.unless_hidden(blocks, is_off or shape.is_hidden(), embedded)
 
     def _group(self, record: Record, own: DrawnShape, depth: i64) -> list[Block]:
         is_table = value_in(own.record.child(MORE_PROPERTIES), TABLE_FLAGS, 0) & 1 != 0
@@ -141,9 +129,8 @@ class PptShapeReader:
             shape = own_shape(member)
             blocks = self.blocks(member, shape, self.body_of(shape), False, depth + 1)
             box = box_of(shape)
-            if blocks or (
-                is_table and shape.kind == RECTANGLE and box is not None and box.height > 0 < box.width
-            ):
+            has_area = box is not None and box.width > 0 and box.height > 0
+            if blocks or (is_table and shape.kind == RECTANGLE and has_area):
                 placed.append(PlacedShape(box, blocks))
         return self._table(placed) if is_table else self._described(own) + in_reading_order(placed)
 
@@ -151,13 +138,12 @@ class PptShapeReader:
         """Each cell is a shape, so its place in the grid follows from its edges."""
         boxes = [cell.frame or ShapeBox(0.0, 0.0, 0.0, 0.0) for cell in cells]
         tolerance = min([SAME_EDGE] + [min(box.width, box.height) / 2 for box in boxes])
-        rows = _lines([edge for box in boxes for edge in (box.top, box.top + box.height)], tolerance)
-        columns = _lines([edge for box in boxes for edge in (box.left, box.left + box.width)], tolerance)
+        rows = grid_lines({edge for box in boxes for edge in (box.top, box.top + box.height)}, tolerance)
+        columns = grid_lines({edge for box in boxes for edge in (box.left, box.left + box.width)}, tolerance)
         builder = TableBuilder(self.budget)
         last = (-1, -1)
-        for row, column, index in sorted(
-            [(rows[box.top], columns[box.left], n) for n, box in enumerate(boxes)]
-        ):
+        places = [(rows[box.top], columns[box.left], index) for index, box in enumerate(boxes)]
+        for row, column, index in sorted(places):
             box = boxes[index]
             if (row, column) == last:
                 builder.cells[-1].blocks += cells[index].blocks
@@ -178,12 +164,8 @@ class PptShapeReader:
         is_object = reference.type != 0 and reference.long(0) in self.objects  # and not a film or a sound
         if is_object and (equation := self._object(reference.long(0))):
             return equation
-        box = box_of(shape)
-        size = (
-            UNKNOWN_SIZE
-            if box is None or depth
-            else (box.width / UNITS_PER_POINT, box.height / UNITS_PER_POINT)
-        )
+        box = None if depth else box_of(shape)  # a group scales its shapes from coordinates of its own
+        size = UNKNOWN_SIZE if box is None else (box.width / UNITS_PER_POINT, box.height / UNITS_PER_POINT)
         image = self.store.image(shape, size)
         if image is None:
             return plain_blocks(shape.string(WORD_ART_TEXT)) or self._described(shape)
@@ -191,12 +173,7 @@ class PptShapeReader:
         return [Block(FIGURE, [self.parts.embedded.note_preview(image) if is_object else image])]
 
     def _described(self, shape: DrawnShape) -> list[Block]:
-        description = shape.string(DESCRIPTION).strip()
-        return (
-            [Block(FIGURE, [self.parts.linked_image("", description)])]
-            if description and not self.reads_text_only
-            else []
-        )
+        return [] if self.reads_text_only else described_figure(shape.string(DESCRIPTION).strip())
 
     def _object(self, id: i64) -> list[Block]:
         """Takes an OLE object as an embedded file. Returns its blocks if it is an equation."""
@@ -207,14 +184,3 @@ class PptShapeReader:
             data = inflated(data[4:], stored.long(0), self.budget)
         equation = self.parts.embedded.add(data, "", holder.child(STRING, 2).text())
         return [] if equation is None else paragraph_blocks([equation])
-
-
-def _lines(edges: list[float], tolerance: float) -> dict[float, int]:
-    """The number of the grid line at each edge."""
-    lines: dict[float, int] = {}
-    number, first = -1, 0.0
-    for edge in sorted(set(edges)):
-        if number < 0 or edge - first > tolerance:
-            number, first = number + 1, edge
-        lines[edge] = number
-    return lines

@@ -7,19 +7,14 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.blocks import Block
-from unpress.model.inlines import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT, Inline
-from unpress.model.symbol_fonts import from_private_codes, from_symbol_font, has_private_codes, is_symbol_font
+from unpress.model.inlines import BOLD, ITALIC, SUBSCRIPT, SUPERSCRIPT, Inline
+from unpress.readers.office.binary.numbers import by_utf16_position
 from unpress.readers.office.binary.records import Record
-from unpress.readers.office.common.flow import BlockFlow, ListMarker
 from unpress.readers.office.common.omissions import Omissions
 from unpress.readers.office.common.paragraphs import (
-    hold_paragraph,
-    is_monospace,
     outward,
-    paragraph_blocks,
-    without_code,
 )
-from unpress.readers.office.common.slide_numbering import SlideNumbering
+from unpress.readers.office.common.slide_text import SlideText, run_inline
 from unpress.readers.office.ppt.file import STRING
 from unpress.readers.office.ppt.text_format import UNSET, SlideRun, numberings, text_formats
 
@@ -32,14 +27,7 @@ ACTION: Final = 0x0FF2
 ACTION_ATOM: Final = 0x0FF3
 ACTION_RANGE: Final = 0x0FDF
 SLIDE_NUMBER: Final = 0x0FD8
-FIELDS: Final = (
-    SLIDE_NUMBER,
-    0x0FF7,
-    0x0FF8,
-    0x0FF9,
-    0x0FFA,
-    0x1015,
-)  # also dates, the header and the footer
+FIELDS: Final = (SLIDE_NUMBER, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA, 0x1015)  # also dates, header and footer
 LINK: Final = 0x0FD7
 LINK_ATOM: Final = 0x0FD3
 OBJECT_LIST: Final = 0x0409
@@ -54,7 +42,7 @@ SCHEMES: Final = """alphaLcPeriod alphaUcPeriod arabicParenR arabicPeriod romanL
     romanLcPeriod romanUcPeriod alphaLcParenBoth alphaLcParenR alphaUcParenBoth alphaUcParenR arabicParenBoth
     arabicPlain romanUcParenBoth romanUcParenR ea1ChsPlain ea1ChsPeriod circleNumDbPlain circleNumWdWhitePlain
     circleNumWdBlackPlain ea1ChtPlain ea1ChtPeriod""".split()
-ASTRAL: Final = re.compile("[\U00010000-\U0010ffff]")
+SLIDE_TARGET: Final = re.compile(r"-?\d+,-?\d+,")  # how a link to another slide starts
 
 
 @final
@@ -79,9 +67,7 @@ class TextBody:
         if type == NARROW_TEXT:
             self.text = record.content().decode("latin-1")
         elif type == WIDE_TEXT:
-            self.text = record.text()
-            if 2 * len(self.text) < record.end - record.start:  # a surrogate pair has two positions
-                self.text = ASTRAL.sub("\\g<0>\0", self.text)
+            self.text = by_utf16_position(record.text(), (record.end - record.start + 1) // 2)
         elif type == TEXT_FORMATS:
             self.formats = record
         elif type == ACTION:
@@ -112,10 +98,8 @@ class PptTextReader:
         self.links: dict[int, str] = {}
         for link in document.child(OBJECT_LIST).all(LINK):
             target, place = outward(link.child(STRING, 1).text()), link.child(STRING, 3).text()
-            is_within = not target or re.match(r"-?\d+,-?\d+,", target) is not None  # it names a slide
-            self.links[link.child(LINK_ATOM).long(0)] = (
-                "" if is_within else f"{target}#{place}" if place else target
-            )
+            if target and not SLIDE_TARGET.match(target):
+                self.links[link.child(LINK_ATOM).long(0)] = f"{target}#{place}" if place else target
         self.values: dict[int, str] = {}  # of the current slide's fields, by type
         self.blends_in: Callable[[int], bool] | None = None  # whether a colour is the one behind the text
 
@@ -130,7 +114,7 @@ class PptTextReader:
         paragraphs, runs = text_formats(formats, len(text))
         numbers = numberings(body.numbering) if body.numbering is not None else []
         cuts = self._cuts(body, runs)
-        flow, numbering = BlockFlow(), SlideNumbering()
+        shown = SlideText(self.budget)
         inlines: list[Inline] = []
         paragraph_index = run_index = link_index = start = 0
         first = runs[0]
@@ -150,15 +134,12 @@ class PptTextReader:
                 while paragraphs[paragraph_index].end <= max(start - 1, 0) and inlines:
                     paragraph_index += 1
                 paragraph = paragraphs[paragraph_index]
-                has_bullet = (
-                    bullets[paragraph.level] if paragraph.has_bullet == UNSET else paragraph.has_bullet
-                )
-                self._add(
-                    flow, inlines, paragraph.level, has_bullet == 1, _number_of(first, numbers), numbering
-                )
+                bullet = bullets[paragraph.level] if paragraph.has_bullet == UNSET else paragraph.has_bullet
+                scheme, first_number = _number_of(first, numbers)
+                shown.add(inlines, paragraph.level, bullet == 1, scheme, first_number)
                 inlines = []
             start = end
-        return flow.finish()
+        return shown.flow.finish()
 
     def _cuts(self, body: TextBody, runs: list[SlideRun]) -> list[int]:
         """The ends of the pieces in which nothing changes. Each paragraph's mark and each field is a piece."""
@@ -180,25 +161,6 @@ class PptTextReader:
             cuts.add(position + 1)
         return sorted([cut for cut in cuts if 0 < cut <= length + 1])
 
-    def _add(
-        self,
-        flow: BlockFlow,
-        inlines: list[Inline],
-        level: i64,
-        has_bullet: bool,
-        number: tuple[str, int],
-        numbering: SlideNumbering,
-    ) -> None:
-        hold_paragraph(self.budget, inlines, has_bullet)
-        without_code(inlines)
-        blocks = paragraph_blocks(inlines)
-        if blocks:
-            label = numbering.next(level, number[0] if has_bullet else "", number[1])
-            if has_bullet:
-                flow.add_item(ListMarker(label, level), blocks)
-            else:
-                flow.add(blocks)
-
     def _inline(self, text: str, run: SlideRun, link: str, is_linked: bool) -> Inline:
         if not self.omissions.keep_hidden and self._is_illegible(run, is_linked):
             self.omissions.hide(text)
@@ -208,13 +170,8 @@ class PptTextReader:
         if run.shift:
             style |= SUPERSCRIPT if run.shift > 0 else SUBSCRIPT
         font = self.fonts.get(run.font, "") if run.font != UNSET else ""
-        if font and is_symbol_font(font):
-            text = from_symbol_font(text, font)
-        elif font and is_monospace(font):
-            style |= CODE
-        elif not text.isascii() and has_private_codes(text):
-            text = from_private_codes(text, self.fonts.get(run.symbol_font, "Symbol"))
-        return Inline(text.replace("\v", "\n"), style, link)
+        symbol_font = "Symbol" if run.symbol_font == UNSET else self.fonts.get(run.symbol_font, "Symbol")
+        return run_inline(text.replace("\v", "\n"), style, link, font, symbol_font)
 
     def _is_illegible(self, run: SlideRun, is_linked: bool) -> bool:
         """A link takes the scheme's colour, whatever its own."""

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.readers.office.binary.numbers import s16, u16, u32
+from unpress.readers.office.binary.numbers import Cursor, s16
 from unpress.readers.office.binary.records import Record
 
 LEVELS: Final = 5
@@ -36,11 +36,9 @@ class SlideRun:
 
 
 @final
-class FormatReader:
+class FormatReader(Cursor):
     def __init__(self, record: Record) -> None:
-        self.data = record.data
-        self.position = record.start
-        self.end = record.end
+        super().__init__(record.data, record.start, record.end)
         self.budget = record.budget
 
     def has_more(self) -> bool:
@@ -48,24 +46,16 @@ class FormatReader:
         self.budget.hold_nodes(1)
         return self.position < self.end
 
-    def short(self) -> i64:
-        self.position += 2
-        return u16(self.data, self.position - 2) if self.position <= self.end else i64(0)
-
-    def long(self) -> i64:
-        self.position += 4
-        return u32(self.data, self.position - 4) if self.position <= self.end else i64(0)
-
     def paragraph(self, end: i64, level: i64) -> SlideParagraph:
         """A TextPFException."""
         paragraph = SlideParagraph(end, min(level, LEVELS - 1))
-        mask = self.long()
+        mask = self.integer(4)
         if mask & 0xF:
-            flags = self.short()
+            flags = self.integer(2)
             paragraph.has_bullet = flags & 1 if mask & 1 else UNSET
         self.position += 2 * _count_bits(mask & SHORT_FIELDS) + (4 if mask & 0x20 else 0)
         if mask & 0x100000:
-            tab_stops = self.short()
+            tab_stops = self.integer(2)
             self.position += 4 * tab_stops
         self.position += 2 * _count_bits(mask & 0x210000) + (2 if mask & 0xE0000 else 0)
         return paragraph
@@ -73,18 +63,18 @@ class FormatReader:
     def run(self, end: i64) -> SlideRun:
         """A TextCFException."""
         run = SlideRun(end)
-        mask = self.long()
+        mask = self.integer(4)
         if mask & 0xFFFF:
-            run.decided, run.flags = mask & 0xFFFF, self.short()
+            run.decided, run.flags = mask & 0xFFFF, self.integer(2)
         if mask & 0x10000:
-            run.font = self.short()
+            run.font = self.integer(2)
         self.position += 2 * _count_bits(mask & 0x600000)
         if mask & 0x800000:
-            run.symbol_font = self.short()
+            run.symbol_font = self.integer(2)
         if mask & 0x20000:
-            run.size = self.short()
+            run.size = self.integer(2)
         if mask & 0x40000:
-            run.color = self.long()
+            run.color = self.integer(4)
         if mask & 0x80000:
             run.shift = s16(self.data, self.position)
             self.position += 2
@@ -92,20 +82,20 @@ class FormatReader:
 
     def numbering(self) -> tuple[int, int]:
         """The scheme and start of a StyleTextProp9's automatic number. The scheme is UNSET if it has none."""
-        mask = self.long()
+        mask = self.integer(4)
         self.position += 2 if mask & 0x800000 else 0
-        is_numbered = mask & 0x2000000 != 0 and self.short() != 0
+        is_numbered = mask & 0x2000000 != 0 and self.integer(2) != 0
         scheme: i64 = 3
         start: i64 = 1
         if mask & 0x1000000:
-            scheme = self.short()
-            start = self.short()
-        if self.long() & 0x100000:  # the characters' mask
+            scheme = self.integer(2)
+            start = self.integer(2)
+        if self.integer(4) & 0x100000:  # the characters' mask
             self.position += 4
-        mask = self.long()  # of the language and spelling
+        mask = self.integer(4)  # of the language and spelling
         self.position += 2 * _count_bits(mask & 0x47) + (4 if mask & 0x20 else 0)
         if mask & 0x200:
-            smart_tags = self.long()
+            smart_tags = self.integer(4)
             self.position += 4 * smart_tags
         return scheme if is_numbered else UNSET, start
 
@@ -125,11 +115,11 @@ def text_formats(record: Record, length: i64) -> tuple[list[SlideParagraph], lis
     runs: list[SlideRun] = []
     end: i64 = 0
     while end <= length and reader.has_more():
-        end += reader.long()
-        paragraphs.append(reader.paragraph(end, reader.short()))
+        end += reader.integer(4)
+        paragraphs.append(reader.paragraph(end, reader.integer(2)))
     end = 0
     while end <= length and reader.has_more():
-        end += reader.long()
+        end += reader.integer(4)
         runs.append(reader.run(end))
     return [*paragraphs, SlideParagraph(length + 1, 0)], [*runs, SlideRun(length + 1)]
 
@@ -138,8 +128,8 @@ def master_bullets(record: Record) -> list[int]:
     """Whether each level of a TextMasterStyleAtom has a bullet, or UNSET. A level takes after the one above."""
     reader = FormatReader(record)
     bullets: list[int] = [UNSET] * LEVELS
-    for index in range(min(reader.short(), LEVELS)):
-        level = reader.short() if record.instance >= FIRST_DERIVED_KIND else index
+    for index in range(min(reader.integer(2), LEVELS)):
+        level = reader.integer(2) if record.instance >= FIRST_DERIVED_KIND else index
         has_bullet = reader.paragraph(0, level).has_bullet
         reader.run(0)
         if has_bullet != UNSET:

@@ -5,8 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.colors import UNCERTAIN, UNSTATED, look_alike
-from unpress.readers.office.common.positions import ShapeBox
-from unpress.readers.office.ooxml.shapes import frame_of, is_turned
+from unpress.readers.office.ooxml.shapes import is_turned
 from unpress.readers.office.ooxml.text import fill_in
 from unpress.readers.office.pptx.layouts import Template, placeholder_of, shape_tree
 from unpress.sources.containers.xml_element import MISSING, Element
@@ -24,10 +23,9 @@ class PptxBackground:
         self.shape = MISSING  # that is being read
         self.color: i64 = UNSTATED
         self.roots = [slide, layout.root, MISSING if layout.master is None else layout.master.root]
-        self.is_uncertain = slide.child("p:timing").find("p:spTgt") is not MISSING or any(
-            root.child("p:clrMapOvr").child("a:overrideClrMapping") is not MISSING for root in self.roots
-        )  # an animation may move or recolour a shape
-        self.is_uncertain = self.is_uncertain or layout.decoration_count() > MAX_PAINTED
+        is_animated = slide.child("p:timing").find("p:spTgt") is not MISSING  # so shapes may move or change
+        is_crowded = len(layout.decorations) + len(layout.master_decorations) > MAX_PAINTED
+        self.is_uncertain = is_animated or is_crowded or any(_remaps_colors(root) for root in self.roots)
         self.painted: list[Element] | None = None
 
     def move_to(self, shape: Element) -> None:
@@ -40,37 +38,26 @@ class PptxBackground:
         return self.color != UNCERTAIN and look_alike(self.palette.color(fill), self.color)
 
     def _behind(self, shape: Element) -> i64:
-        frame = self._frame(shape)
+        frame = self.layout.frame(shape, placeholder_of(shape))
         if frame is None or shape.tag != "p:sp" or self.is_uncertain:
             return UNCERTAIN
         if self.painted is None:
-            self.painted = [
-                one for one in shape_tree(self.slide) + self.layout.all_decorations() if self._paints(one)
-            ]
+            shapes = shape_tree(self.slide) + self.layout.decorations + self.layout.master_decorations
+            self.painted = [one for one in shapes if self._paints(one)]
         if len(self.painted) > MAX_PAINTED:
             return UNCERTAIN
         for other in self.painted:
             self.layout.part.budget.tick()
-            place = self._frame(other)
+            place = self.layout.frame(other, placeholder_of(other))
             if other is not shape and (place is None or is_turned(other) or frame.overlaps(place)):
                 return UNCERTAIN
         if self._paints(shape):
             return self.palette.color(self._fill(shape))
         return UNCERTAIN if is_turned(shape) else self._background()
 
-    def _lineage(self, shape: Element) -> list[Element]:
-        placeholder = placeholder_of(shape)
-        return [shape] if placeholder is MISSING else [shape, *self.layout.ancestors(placeholder)]
-
-    def _frame(self, shape: Element) -> ShapeBox | None:
-        for one in self._lineage(shape):
-            frame = frame_of(one)
-            if frame is not None:
-                return frame
-        return None
-
     def _fill(self, shape: Element) -> Element:
-        for one in self._lineage(shape):
+        placeholder = placeholder_of(shape)
+        for one in [shape] if placeholder is MISSING else [shape, *self.layout.ancestors(placeholder)]:
             fill = fill_in(one.child("p:spPr"))
             if fill is not MISSING:
                 return fill
@@ -91,3 +78,7 @@ class PptxBackground:
                     return self.palette.first_background(reference)
                 return self.palette.color(fill_in(background.child("p:bgPr")))
         return UNCERTAIN
+
+
+def _remaps_colors(root: Element) -> bool:
+    return root.child("p:clrMapOvr").child("a:overrideClrMapping") is not MISSING

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.readers.office.common.positions import ShapeBox
 from unpress.readers.office.ooxml.package import Part
 from unpress.readers.office.ooxml.palette import Palette
@@ -10,7 +11,7 @@ from unpress.sources.containers.xml_element import MISSING, Element
 
 TITLE: Final = "title"
 BODY: Final = "body"
-MARGINS: Final = ("dt", "ftr", "hdr", "sldNum")
+MARGINS: Final = {"dt": PAGE_FOOTER, "ftr": PAGE_FOOTER, "hdr": PAGE_HEADER, "sldNum": PAGE_FOOTER}
 
 
 def placeholder_of(shape: Element) -> Element:
@@ -47,13 +48,7 @@ class Template:
             else:
                 self.by_index.setdefault(placeholder.get("idx", "0"), shape)
                 self.by_role.setdefault(role_of(placeholder), shape)
-
-    def all_decorations(self) -> list[Element]:
-        """The decorations of a layout and of its master."""
-        return self.decorations + ([] if self.master is None else self.master.decorations)
-
-    def decoration_count(self) -> int:
-        return len(self.decorations) + (0 if self.master is None else len(self.master.decorations))
+        self.master_decorations: list[Element] = [] if master is None else master.decorations
 
     def ancestors(self, placeholder: Element) -> list[Element]:
         """The shapes that a slide's placeholder inherits from, nearest first."""
@@ -63,12 +58,13 @@ class Template:
             shape = self.by_role.get(role, MISSING)
         return [shape, self.master.by_role.get(role, MISSING)] if self.master is not None else [shape]
 
-    def frame(self, placeholder: Element) -> ShapeBox | None:
-        for shape in self.ancestors(placeholder):
-            frame = frame_of(shape)
-            if frame is not None:
-                return frame
-        return None
+    def frame(self, shape: Element, placeholder: Element) -> ShapeBox | None:
+        """The box of a slide's shape: its own, or else the one that it inherits."""
+        frame = frame_of(shape)
+        if frame is None and placeholder is not MISSING:
+            for ancestor in self.ancestors(placeholder):
+                frame = frame or frame_of(ancestor)
+        return frame
 
     def list_styles(self, placeholder: Element) -> list[Element]:
         styles = [shape.child("p:txBody").child("a:lstStyle") for shape in self.ancestors(placeholder)]

@@ -2,9 +2,8 @@
 
 from typing import final
 
-from unpress.model.blocks import FIGURE, PAGE_FOOTER, PAGE_HEADER, Block
+from unpress.model.blocks import FIGURE, PAGE_FOOTER, Block
 from unpress.model.content import Content
-from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.paragraphs import comment_blocks, flattened, plain_blocks
 from unpress.readers.office.common.positions import PlacedShape, ShapeBox, in_reading_order
 from unpress.readers.office.common.slides import Deck, Slide
@@ -22,15 +21,12 @@ from unpress.readers.office.pptx.layouts import (
     shape_tree,
 )
 from unpress.runtime.context import Context
-from unpress.sources.containers.xml import parse_xml
 from unpress.sources.containers.xml_element import MISSING, Element
 
 
 def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
-    root = parse_xml(main.parts.require(main.name), context, main.name)
-    if root.tag != "p:presentation":
-        raise DamagedFileError(f"{main.name} holds no presentation")
+    root = main.required_xml("p:presentation", "presentation")
     entries = root.child("p:sldIdLst").children
     reader = SlideReader(main, root)
     deck = Deck(len(entries), main.parts)
@@ -44,7 +40,7 @@ def _add_slide(part: Part, number: int, reader: "SlideReader", deck: Deck) -> No
     before = part.budget.nodes
     root = part.xml()
     tree = part.budget.nodes - before
-    if not deck.skips(number, not root.flag("show", True)):
+    if not part.omissions.skips(not root.flag("show", True), slide=number):
         deck.add(number, reader.slide(part, root, number))
     part.budget.release_nodes(tree)
 
@@ -72,19 +68,16 @@ class SlideReader:
         for shape in shape_tree(root):
             background.move_to(shape)
             placeholder = placeholder_of(shape)
-            frame = frame_of(shape)
             role = "" if placeholder is MISSING else role_of(placeholder)
-            frame = layout.frame(placeholder) if frame is None and role else frame
+            frame = layout.frame(shape, placeholder)
             embedded = len(part.parts.embedded.files)
             blocks = shapes.shape(shape, layout.list_styles(placeholder) if role else [])
             if role == TITLE and not slide.title:  # an author moves a title off the slide to name it unseen
                 slide.title = blocks
                 continue
-            if self._is_off_slide(shape, frame):
-                blocks = part.omissions.unless_hidden(blocks, True)
-                part.parts.embedded.forget_after(embedded)
+            blocks = part.parts.embedded.unless_hidden(blocks, self._is_off_slide(shape, frame), embedded)
             if role in MARGINS:
-                slide.margins += flattened(blocks, PAGE_HEADER if role == "hdr" else PAGE_FOOTER)
+                slide.margins += flattened(blocks, MARGINS[role])
             elif blocks:
                 placed.append(PlacedShape(frame, blocks))
         slide.body = in_reading_order(placed)
@@ -121,22 +114,17 @@ class SlideReader:
         for shape in shape_tree(part.xml()):
             role = role_of(placeholder_of(shape))
             if role in ("hdr", "ftr"):
-                slide.margins += flattened(
-                    shapes.shape(shape, []), PAGE_HEADER if role == "hdr" else PAGE_FOOTER
-                )
+                slide.margins += flattened(shapes.shape(shape, []), MARGINS[role])
             elif role not in MARGINS:
                 slide.notes += shapes.shape(shape, [])
 
     def _read_comments(self, part: Part, slide: Slide) -> None:
         if self.authors is None:
             lists = self.main.related("commentAuthors") + self.main.related("authors")
-            self.authors = {
-                author.get("id"): author.get("name") for one in lists for author in one.xml().children
-            }
+            self.authors = {one.get("id"): one.get("name") for each in lists for one in each.xml().children}
         text = TextReader(part)
         for thread in part.xml().children:
             for comment in [thread, *thread.child("p188:replyLst").children]:
-                blocks = plain_blocks(comment.child("p:text").text) + text.body(
-                    comment.child("p188:txBody"), []
-                )
+                blocks = plain_blocks(comment.child("p:text").text)
+                blocks += text.body(comment.child("p188:txBody"), [])
                 slide.comments += comment_blocks(blocks, self.authors.get(comment.get("authorId"), ""))

@@ -8,7 +8,14 @@ from unpress.model.colors import UNCERTAIN
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.office.common.roles import heading_level, role_of
 from unpress.readers.office.rtf.scanner import CLOSE, END, OPEN, TEXT, UNICODE, WORD, Group, Scanner
-from unpress.readers.office.word.numbering import LEVELS, ListInstance, ListLevel, format_of, pattern_of
+from unpress.readers.office.word.numbering import (
+    LEVELS,
+    Counters,
+    ListInstance,
+    ListLevel,
+    format_of,
+    pattern_of,
+)
 from unpress.readers.office.word.outline import BODY_TEXT
 from unpress.readers.office.word.story import ParagraphFormat
 from unpress.sources.code_pages import WESTERN, codec_of_charset, codec_of_page
@@ -21,6 +28,7 @@ PROPERTIES: Final = {
     "doccomm": "description",
 }
 TIMES: Final = {"creatim": "created", "revtim": "modified"}
+TIME_WORDS: Final = ["yr", "mo", "dy", "hr", "min"]
 LAZY_TABLES: Final = ("stylesheet", "listtable", "listoverridetable")  # long, and often of no use
 MAX_STYLE_DEPTH: Final = 16  # of styles based on others
 MAX_NAME_LENGTH: Final = 255
@@ -49,7 +57,7 @@ class Definitions:
         self.styles: dict[int, ParagraphFormat] = {}
         self.list_groups: dict[int, Group] = {}  # by \listid
         self.override_groups: dict[int, Group] = {}  # by \ls
-        self.counts: dict[int, list[int | None]] = {}
+        self.counters: Counters = {}
         self.lists: dict[int, ListInstance] = {}
         self.metadata: dict[str, str] = {}
 
@@ -124,9 +132,7 @@ class Definitions:
             if group.name in PROPERTIES:
                 self.metadata[PROPERTIES[group.name]] = group.text(self.codec)
             elif group.name in TIMES and group.words.get("yr", 0) > 0:
-                year, month, day, hour, minute = [
-                    group.words.get(one, 0) for one in ("yr", "mo", "dy", "hr", "min")
-                ]
+                year, month, day, hour, minute = [group.words.get(word, 0) for word in TIME_WORDS]
                 self.metadata[TIMES[group.name]] = f"{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:00"
 
     def font(self, number: i64) -> tuple[str, str]:
@@ -187,9 +193,7 @@ class Definitions:
             if change.child("listlevel").name:
                 groups[index] = change.child("listlevel")
         levels = [self._level(group, index) for index, group in enumerate(groups)]
-        instance = self.lists[number] = ListInstance(
-            series, self.counts.setdefault(series, [None] * LEVELS), levels
-        )
+        instance = self.lists[number] = ListInstance(series, self.counters, levels)
         for index, change in enumerate(changes):
             if "listoverridestartat" in change.words:
                 instance.restart(index, change.words.get("levelstartat", levels[index].start))

@@ -68,10 +68,8 @@ class HtmlExtractor:
         scanner = self.scanner
         scanner.budget.hold_nodes(1)
         if token == TEXT:
-            is_ascii = scanner.raw.isascii()
-            self.pieces.append(
-                scanner.raw.decode() if is_ascii else scanner.raw.decode(self._codec(font), "replace")
-            )
+            raw = scanner.raw
+            self.pieces.append(raw.decode() if raw.isascii() else raw.decode(self._codec(font), "replace"))
         elif token == UNICODE:
             self.pieces.append(scanner.text)
         else:

@@ -6,9 +6,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 from mypy_extensions import i64
 
-from unpress.model.inlines import MATH, Inline
+from unpress.model.inlines import Inline
 from unpress.readers.office.binary.numbers import u32
 from unpress.readers.office.binary.pictures import bitmap_file
+from unpress.readers.office.common.paragraphs import equation_inline
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.rtf.scanner import CLOSE, END, OPEN, STAR, TEXT, WORD, Group, Scanner
 from unpress.readers.office.word.fields import form_text
@@ -98,8 +99,7 @@ def read_equation(scanner: Scanner, codec: str, parts: Parts) -> Inline:
     scanner.keeps_unknown = False
     markup = f'<m:oMath xmlns:m="{MATH_NAMESPACE}">{_math_content(group, codec)}</m:oMath>'
     root = parse_xml(markup.encode("utf-8", "replace"), parts.context, "an equation")
-    latex = latex_of_omml(root, parts.omissions, lambda run: False)
-    return Inline(latex, MATH if latex else 0)
+    return equation_inline(latex_of_omml(root, parts.omissions, lambda run: False))
 
 
 def _math_content(holder: Group, codec: str) -> str:

@@ -76,9 +76,7 @@ class GroupState:
         elif name == "intbl":
             paragraph.depth = max(paragraph.depth, 1)
         elif name == "s":
-            style = definitions.style(value)
-            paragraph.role, paragraph.outline_level = style.role, style.outline_level
-            paragraph.style_emphasis = style.style_emphasis
+            paragraph.take_meaning(definitions.style(value))
         elif name == "ls":
             paragraph.list_id = value
         elif name == "ilvl":

@@ -18,7 +18,7 @@ from unpress.readers.office.common.text_style import DELETED, HIDDEN
 from unpress.readers.office.rtf import keywords
 from unpress.readers.office.rtf.definitions import Definitions
 from unpress.readers.office.rtf.encapsulation import encapsulated_html, is_from_html
-from unpress.readers.office.rtf.properties import GroupState, RowDefinition, plain_style
+from unpress.readers.office.rtf.properties import DEFAULT_SIZE, GroupState, RowDefinition, plain_style
 from unpress.readers.office.rtf.scanner import CLOSE, END, OPEN, STAR, TEXT, UNICODE, WORD, Scanner
 from unpress.readers.office.word.document import WordDocument
 from unpress.readers.office.word.story import ParagraphFormat, Story
@@ -41,8 +41,7 @@ def read(data: bytes, context: Context) -> Content:
     while (token := scanner.next()) != OPEN:
         if token == END:
             raise DamagedFileError("the file holds no RTF")
-    reader = RtfReader(scanner, WordDocument(Parts(None, context)))
-    return reader.content()
+    return RtfReader(scanner, WordDocument(Parts(None, context))).content()
 
 
 @final
@@ -117,7 +116,7 @@ class RtfReader:
     def _word(self, kind: i64, name: str, state: GroupState) -> None:
         scanner = self.scanner
         if kind == keywords.RUN:
-            state.format_run(name, scanner.number(24 if name == "fs" else 1), self.definitions)
+            state.format_run(name, scanner.number(DEFAULT_SIZE if name == "fs" else 1), self.definitions)
         elif kind == keywords.PARAGRAPH:
             state.format_paragraph(name, scanner.number(0), self.definitions)
         elif kind == keywords.ROW:
@@ -156,9 +155,8 @@ class RtfReader:
         self.scanner.budget.hold_nodes(1)
         collector = self.story.text
         style.font = self._font(state)[0]
-        collector.background = (
-            UNCERTAIN if style.color < 0 else self._background(state.paragraph, style.color)
-        )
+        color = style.color
+        collector.background = UNCERTAIN if color < 0 else self._background(state.paragraph, color)
         if is_in_font:
             collector.add_text(text, style)
         else:
@@ -189,8 +187,7 @@ class RtfReader:
             if format.depth != depth:
                 format = format.copy()
                 format.depth = depth
-            story.end_paragraph(format, self._marker(format))
-            story.end_cell()
+            story.end_cell(format, self._marker(format))
         elif traits & DELETED or format.is_drop_cap or story.text.instructions:
             self.label = None
         elif story.text.inlines or not (traits & HIDDEN or name == "sect"):
@@ -205,9 +202,8 @@ class RtfReader:
             return instance.next(format.list_level)
         if not label:
             return None
-        return ListMarker(
-            label if NUMBERED.search(label) else "", format.list_level, UNLISTED - format.indent
-        )
+        number = label if NUMBERED.search(label) else ""
+        return ListMarker(number, format.list_level, UNLISTED - format.indent)
 
     def _finish_story(self) -> list[Block]:
         if self.story.text.inlines:  # its last paragraph needs no mark
@@ -271,15 +267,11 @@ class RtfReader:
         if name == "footnote":
             self.settings.discard("ftnalt")
             blocks = self._read_story(state)
-            if self.story.text.is_hidden(state.text_style):
-                document.omissions.unless_hidden(blocks, True)
-            else:
-                self.story.text.add_note(document.add_note(blocks, "ftnalt" in self.settings))
+            self.story.text.add_note(blocks, "ftnalt" in self.settings, state.text_style)
         elif name == "annotation":
             blocks = self._read_story(state)
-            self.story.comments += comment_blocks(
-                blocks, self.author, document.anchors.texts.get(self.anchor, "")
-            )
+            anchor = document.anchors.texts.get(self.anchor, "")
+            self.story.comments += comment_blocks(blocks, self.author, anchor)
             self.anchor = ""
         elif name.startswith(("atn", "atrf")):
             text = self.scanner.read_group(name).text(self.definitions.codec).strip()
@@ -340,9 +332,8 @@ class RtfReader:
         blocks += plain_blocks(properties.get("gtextUNICODE", ""))  # WordArt
         is_hidden = properties.get("fHidden", "").strip() == "1"
         omissions = self.document.omissions
-        self.story.floating += omissions.unless_hidden(
-            blocks, is_hidden or state.text_style.traits & HIDDEN != 0
-        )
+        in_hidden_run = state.text_style.traits & HIDDEN != 0
+        self.story.floating += omissions.unless_hidden(blocks, is_hidden or in_hidden_run)
         for picture in pictures if not is_hidden or omissions.keep_hidden else []:
             picture.text = picture.text or " ".join(properties.get("wzDescription", "").split())
             self.story.text.add_object(picture, state.text_style)

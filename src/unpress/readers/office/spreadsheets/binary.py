@@ -5,7 +5,10 @@ from typing import Final
 from librt.strings import read_f64_le
 from mypy_extensions import i64
 
-from unpress.sources.containers.zip import u16, u32
+from unpress.model.cell_ranges import Area
+from unpress.model.colors import UNCERTAIN, WHITE
+from unpress.readers.office.binary.numbers import Cursor, u16
+from unpress.readers.office.spreadsheets.styles import CellFont
 
 BOLD_WEIGHT: Final = 600
 TINY_SIZE: Final = 20  # twentieths of a point
@@ -18,43 +21,19 @@ CALL_SIZE: Final = 4
 HYPERLINK_CALL: Final = b"\x67\x01"  # the function's number, with which such a formula ends
 
 
-class Cursor:
-    """A place in a record. Reading past the record's end gives zeros and empty strings."""
+def read_area(records: Cursor, size: i64) -> Area:
+    """The first and last row, then the first and last column, of `size` bytes each."""
+    top, bottom = records.integer(size), records.integer(size)
+    left, right = records.integer(size), records.integer(size)
+    return Area(top, left, max(top, bottom), max(left, right))
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.type: i64 = -1
-        self.position: i64 = 0
-        self.end: i64 = 0
 
-    def left(self) -> i64:
-        return self.end - self.position
+def font_from(size: i64, weight: i64, color: i64, script: i64) -> CellFont:
+    return CellFont(weight >= BOLD_WEIGHT, 0 < size <= TINY_SIZE, color, script)
 
-    def integer(self, size: i64) -> i64:
-        start = self.position
-        self.position += size
-        if self.position > self.end:
-            return 0
-        return (
-            u32(self.data, start)
-            if size == 4
-            else u16(self.data, start)
-            if size == 2
-            else i64(self.data[start])
-        )
 
-    def take(self, size: i64) -> bytes:
-        start = self.position
-        self.position += size
-        return self.data[start : min(self.position, self.end)]
-
-    def color(self) -> i64:
-        """Red, green, blue and a spare byte."""
-        bits = self.integer(4)
-        return (bits & 0xFF) << 16 | bits & 0xFF00 | (bits >> 16) & 0xFF
-
-    def real(self) -> float:
-        return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0
+def fill_color(pattern: i64, color: i64) -> i64:
+    return color if pattern == SOLID else UNCERTAIN if pattern else WHITE
 
 
 def rk_number(bits: i64) -> float:
@@ -84,6 +63,5 @@ def _text_token(tokens: bytes, start: i64, is_xls: bool) -> tuple[str, i64]:
     is_wide = not is_xls or bool(tokens[start + 2] & 1)
     length = i64(tokens[start + 1]) if is_xls else u16(tokens, start + 1)
     end = start + 3 + length * (2 if is_wide else 1)
-    return tokens[start + 3 : end].decode("utf-16-le" if is_wide else "latin-1", "replace"), min(
-        end, len(tokens)
-    )
+    text = tokens[start + 3 : end].decode("utf-16-le" if is_wide else "latin-1", "replace")
+    return text, min(end, len(tokens))

@@ -95,7 +95,7 @@ class DatePattern:
         return result
 
     def _mark_minutes(self) -> None:
-        """ "m" means minutes after hours or before seconds, and the month elsewhere."""
+        """The code "m" means minutes after hours or before seconds, and the month elsewhere."""
         parts = [token for token in self.tokens if token.kind in (DATE, ELAPSED)]
         for index, token in enumerate(parts):
             if token.kind == DATE and token.text in ("m", "mm"):
@@ -160,15 +160,9 @@ class DatePattern:
         weekday = (days + 6) % 7
         if letter == "m":
             name = self.names[month - 1]
-            return (
-                _padded(month, width)
-                if width < 3
-                else name[:3]
-                if width == 3
-                else name[0]
-                if width == 5
-                else name
-            )
+            if width == 5:
+                return name[0]
+            return _padded(month, width) if width < 3 else name[:3] if width == 3 else name
         if letter == "d":
             name = self.names[12 + weekday]
             return _padded(day, width) if width < 3 else name[:3] if width == 3 else name

@@ -10,12 +10,7 @@ from unpress.model.cell_ranges import Area
 from unpress.model.geometry import Location
 from unpress.model.inlines import Inline
 from unpress.model.row_batch import RowBatch, Value, pack_rows
-from unpress.readers.office.spreadsheets.regions import (
-    Splitter,
-    heads_columns,
-    is_all_text,
-    value_columns,
-)
+from unpress.readers.office.spreadsheets.regions import Splitter, heads_columns, is_all_text, value_columns
 from unpress.readers.office.spreadsheets.rows import SheetRow, first_row_from
 from unpress.readers.office.spreadsheets.sheet import MAX_REPAINTED, PACKED_FROM, Sheet
 
@@ -97,9 +92,8 @@ class SheetLayout:
         if not cells:
             return
         first, position = cells[0]
-        shown = (
-            first.texts[position] if first.number == area.top and first.columns[position] == area.left else ""
-        )
+        is_corner = first.number == area.top and first.columns[position] == area.left
+        shown = first.texts[position] if is_corner else ""
         covered = cells[1:] if shown else cells
         if covered and self.sheet.omissions.keep_hidden:
             return
@@ -121,9 +115,8 @@ class SheetLayout:
     def _paragraph(self, row: SheetRow, index: int) -> Block:
         key = (int(row.number), row.columns[index])
         area = self.merges.get(key) or Area(row.number, key[1], row.number, key[1])
-        return Block(
-            PARAGRAPH, [Inline(row.texts[index], 0, self.links.get(key, ""))], locations=self._location(area)
-        )
+        inline = Inline(row.texts[index], 0, self.links.get(key, ""))
+        return Block(PARAGRAPH, [inline], locations=self._location(area))
 
     def _table(self, region: list[SheetRow]) -> Block:
         left: i64 = min([row.columns[0] for row in region])
@@ -142,9 +135,8 @@ class SheetLayout:
             grid.rows = [_spread(row.texts, row, left, width, "") for row in region]
             grid.values = [_spread(row.values, row, left, width, None) for row in region]
             grid.row_numbers = [row.number + 1 for row in region]
-        return Block(
-            TABLE, grid=grid, locations=self._location(Area(region[0].number, left, region[-1].number, right))
-        )
+        area = Area(region[0].number, left, region[-1].number, right)
+        return Block(TABLE, grid=grid, locations=self._location(area))
 
     def _batches(self, region: list[SheetRow], left: i64, width: i64) -> list[RowBatch]:
         """Each row lets go of its cells as they are copied, so the sheet is never held twice."""
@@ -201,12 +193,10 @@ def _spread(cells: list[T], row: SheetRow, left: i64, width: i64, blank: T) -> l
 
 def _is_prose(row: SheetRow, stands_alone: bool) -> bool:
     """Whether the row is one text, or, if it stands alone, texts with gaps between them, such as two titles."""
-    if len(row.columns) > 1 and not stands_alone:
-        return False
     columns = row.columns
-    return is_all_text(row) and all(
-        columns[index - 1] + 1 < columns[index] for index in range(1, len(columns))
-    )
+    if (len(columns) > 1 and not stands_alone) or not is_all_text(row):
+        return False
+    return all(columns[index - 1] + 1 < columns[index] for index in range(1, len(columns)))
 
 
 def _is_like(first: SheetRow, second: SheetRow) -> bool:
@@ -214,9 +204,7 @@ def _is_like(first: SheetRow, second: SheetRow) -> bool:
     if first.columns[0] > second.columns[0] or (first.bold and not second.bold):
         return False
     numeric = value_columns([second])
-    return not any(
-        column in numeric and first.values[index] is None for index, column in enumerate(first.columns)
-    )
+    return all(first.values[at] is not None for at, column in enumerate(first.columns) if column in numeric)
 
 
 def _header_rows(grid: Grid, region: list[SheetRow], left: i64) -> i64:
@@ -227,8 +215,7 @@ def _header_rows(grid: Grid, region: list[SheetRow], left: i64) -> i64:
     for column in first.columns if grid.cells and len(region) > 2 and heads_columns(region[1]) else []:
         cell = grid.cells.get((0, column - left))
         if cell is not None:
-            below = bisect_left(region[1].columns, column + cell.col_span) - bisect_left(
-                region[1].columns, column
-            )
+            columns = region[1].columns
+            below = bisect_left(columns, column + cell.col_span) - bisect_left(columns, column)
             count = max(count, max(cell.row_span, 2 if below > 1 else 1))
     return count if count < len(region) else 1

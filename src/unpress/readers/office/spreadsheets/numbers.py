@@ -11,7 +11,7 @@ PLACEHOLDERS: Final = "0#?"
 PRECISION: Final = 15  # the digits that spreadsheets calculate with
 NOISE_DIGITS: Final = 3  # this many zeros or nines before the sixteenth digit mark a binary rounding error
 EXACT_INTEGERS: Final = 2.0**53
-SAFE_PRODUCT: Final = 1e12
+SAFE_PRODUCT: Final = 1e12  # below this, a float has digits to spare for rounding
 NUDGE: Final = 1 + 4e-16  # 1.005 is stored a little low, and rounds up all the same
 POWERS: Final = [10.0**power for power in range(13)]
 MAX_DENOMINATOR_DIGITS: Final = 7
@@ -161,9 +161,9 @@ class NumberPattern:
         rest = tokens[slash + 1 :]
         digits = "".join([token.text for token in rest if token.is_sign("0123456789")])
         fixed = int(digits) if digits and digits[0] != "0" else 0
-        denominator = Field(
-            [Token(LITERAL, token.text) if fixed and token.kind == SIGN else token for token in rest]
-        )
+        if fixed:
+            rest = [Token(LITERAL, token.text) if token.kind == SIGN else token for token in rest]
+        denominator = Field(rest)
         if not numerator.size or not (fixed or denominator.size):
             return False
         self.numerator, self.denominator, self.fixed_denominator = numerator, denominator, fixed
@@ -210,23 +210,18 @@ class NumberPattern:
         whole = int(value) if self.integer.size else 0
         rest = Fraction(value) - whole
         if self.fixed_denominator:
-            numerator, denominator = (
-                int(rest * self.fixed_denominator + Fraction(1, 2)),
-                self.fixed_denominator,
-            )
+            denominator = self.fixed_denominator
+            numerator = int(rest * denominator + Fraction(1, 2))
         else:
-            nearest = rest.limit_denominator(
-                int("9" * min(int(self.denominator.size), MAX_DENOMINATOR_DIGITS))
-            )
+            largest = int("9" * min(int(self.denominator.size), MAX_DENOMINATOR_DIGITS))
+            nearest = rest.limit_denominator(largest)
             numerator, denominator = nearest.numerator, nearest.denominator
         if self.integer.size and numerator == denominator:
             whole, numerator = whole + 1, 0
         self.rounded_to_zero = not whole and not numerator
         if self.integer.size and not numerator and not self.numerator.least_whole:
-            return (
-                self.integer.whole(str(whole), self.grouped).removesuffix(self.integer.after)
-                + self.denominator.after
-            )
+            text = self.integer.whole(str(whole), self.grouped)
+            return text.removesuffix(self.integer.after) + self.denominator.after
         text = self.integer.whole(str(whole) if whole else "", self.grouped)
         if self.integer.size and not whole and not self.integer.least_whole:
             text = text.removesuffix(self.integer.after)

@@ -17,8 +17,8 @@ FAR_ROWS: Final = 50  # no table has this many blank rows inside it
 FAR_COLUMNS: Final = 10
 NEAR_ROWS: Final = 2  # blank rows that rows of plain text may have between them
 MAX_LABEL_ROWS: Final = 4  # lone cells that may stand between two parts of a table
-SAMPLE_ROWS: Final = 8
-MAX_ROUNDS: Final = 3
+SAMPLE_ROWS: Final = 8  # that are looked at to judge a table
+MAX_ROUNDS: Final = 3  # of cutting at rows and then at columns
 
 
 def is_all_text(row: SheetRow) -> bool:
@@ -26,6 +26,19 @@ def is_all_text(row: SheetRow) -> bool:
         if value is not None:
             return False
     return True
+
+
+def _is_label(row: SheetRow) -> bool:
+    """Whether the row is one cell of text."""
+    return len(row.columns) == 1 and is_all_text(row)
+
+
+def _count_labels(rows: list[SheetRow]) -> int:
+    """How many such rows come first."""
+    count = 0
+    while count < len(rows) and _is_label(rows[count]):
+        count += 1
+    return count
 
 
 def heads_columns(row: SheetRow) -> bool:
@@ -103,11 +116,7 @@ class Splitter:
         """Whether the rows after `gap` blank ones still belong to the table above."""
         if gap >= FAR_ROWS:
             return False
-        labels = 0
-        while (
-            labels < len(following) and len(following[labels].columns) == 1 and is_all_text(following[labels])
-        ):
-            labels += 1
+        labels = _count_labels(following)
         if len(columns) == 1:
             is_list = len(band) > 1 or not is_all_text(following[0]) or labels > MAX_LABEL_ROWS
             alike = all(row.columns == band[0].columns for row in following[:2])
@@ -123,21 +132,15 @@ class Splitter:
         wide = [earlier for earlier in band[:SAMPLE_ROWS] if len(earlier.columns) > 1]
         if not heads_columns(row):
             return bool(wide)
-        if row.bold or outside or not wide:
+        if row.bold or outside or not wide or gap > NEAR_ROWS:
             return False
         above = value_columns(band[-SAMPLE_ROWS:])
         below = value_columns(following[labels + 1 : labels + 3]) if len(wide) > 1 else set()
         if any(column in above or column in below for column in row.columns):
             return False  # a word where the column has numbers
         if len(wide) == 1:
-            return (
-                gap <= NEAR_ROWS and len(row.columns) == len(wide[0].columns) and not value_columns(following)
-            )
-        return (
-            gap <= NEAR_ROWS
-            and not labels
-            and (wide[0].bold or row.columns == wide[0].columns or bool(above))
-        )
+            return len(row.columns) == len(wide[0].columns) and not value_columns(following)
+        return not labels and (wide[0].bold or row.columns == wide[0].columns or bool(above))
 
     def _preamble_length(self, band: list[SheetRow]) -> int:
         """The number of rows such as "Exported: | today" that stand right above a much wider header."""
@@ -145,17 +148,14 @@ class Splitter:
             if len(row.columns) > 2:
                 is_header = len(row.columns) > 3 and heads_columns(row) and index + 1 < len(band)
                 has_pairs = any(len(above.columns) == 2 for above in band[:index])
-                return (
-                    index if is_header and has_pairs and (row.bold or not is_all_text(band[index + 1])) else 0
-                )
+                stands_out = is_header and (row.bold or not is_all_text(band[index + 1]))
+                return index if stands_out and has_pairs else 0
             if row.columns[-1] > band[0].columns[0] + 1 or self._area(row, len(row.columns) - 1) is not None:
                 break
         return 0
 
     def _without_titles(self, band: list[SheetRow]) -> list[SheetRow]:
-        count = 0
-        while count < len(band) and len(band[count].columns) == 1 and is_all_text(band[count]):
-            count += 1
+        count = _count_labels(band)
         if count == len(band):
             return band
         while count and not self._is_title(band[count - 1], band[count]):
@@ -168,7 +168,7 @@ class Splitter:
         area = self._area(row, 0)
         if area is not None and area.bottom >= below.number:
             return False
-        if row.number + 1 < below.number or (len(below.columns) == 1 and is_all_text(below)):
+        if row.number + 1 < below.number or _is_label(below):
             return True
         if area is not None:
             return row.columns[0] <= below.columns[0]
@@ -216,16 +216,14 @@ class Splitter:
         if any(self._declared(row) is not None for row in left[:SAMPLE_ROWS] + right[:SAMPLE_ROWS]):
             return True
         first_column = min([row.columns[0] for row in right])
-        has_labels = first_column not in value_columns(right[:SAMPLE_ROWS])
+        left_values, right_values = value_columns(left[:SAMPLE_ROWS]), value_columns(right[:SAMPLE_ROWS])
+        has_labels = first_column not in right_values
         if not left_is_wide or not any(len(row.columns) > 1 for row in right):
             return left_is_wide and has_labels and len(right) == 1 and right[0].number != left[0].number
         same_rows = left[0].number == right[0].number and left[-1].number == right[-1].number
-        both_have_values = bool(value_columns(left[:SAMPLE_ROWS])) and bool(
-            value_columns(right[:SAMPLE_ROWS])
-        )
         if has_labels:
-            return both_have_values or not same_rows
-        return left[0].columns[0] in value_columns(left[:SAMPLE_ROWS]) and not same_rows
+            return bool(left_values and right_values) or not same_rows
+        return left[0].columns[0] in left_values and not same_rows
 
     def _cut(self, band: list[SheetRow], starts: list[int]) -> list[list[SheetRow]]:
         pieces: list[list[SheetRow]] = [[] for _ in starts]
@@ -234,11 +232,8 @@ class Splitter:
             while begin < len(row.columns):
                 self.budget.tick()
                 piece = bisect_right(starts, row.columns[begin]) - 1
-                end = (
-                    bisect_left(row.columns, starts[piece + 1])
-                    if piece + 1 < len(starts)
-                    else len(row.columns)
-                )
+                is_last = piece + 1 == len(starts)
+                end = len(row.columns) if is_last else bisect_left(row.columns, starts[piece + 1])
                 part = row.part(begin, end)
                 if part.batch is not None and pieces[piece] and pieces[piece][-1].columns == part.columns:
                     part.columns = pieces[piece][-1].columns

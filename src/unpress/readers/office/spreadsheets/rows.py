@@ -52,22 +52,16 @@ class SheetRow:
         if self.batch is None:
             return self.own_texts
         self.cache.load(self.batch)
-        texts = self.cache.texts[self.index]
-        return (
-            texts if len(texts) == len(self.columns) else texts[self.offset : self.offset + len(self.columns)]
-        )
+        texts, count = self.cache.texts[self.index], len(self.columns)
+        return texts if len(texts) == count else texts[self.offset : self.offset + count]
 
     @property
     def values(self) -> list[Value]:
         if self.batch is None:
             return self.own_values
         self.cache.load(self.batch)
-        values = self.cache.values[self.index]
-        return (
-            values
-            if len(values) == len(self.columns)
-            else values[self.offset : self.offset + len(self.columns)]
-        )
+        values, count = self.cache.values[self.index], len(self.columns)
+        return values if len(values) == count else values[self.offset : self.offset + count]
 
     def add(self, column: int, text: str, value: Value) -> None:
         self.columns.append(column)

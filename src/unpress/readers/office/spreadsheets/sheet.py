@@ -31,13 +31,9 @@ class Sheet:
         self.name = name
         self.omissions = omissions
         self.budget = omissions.context.budget
-        limits = self.budget.limits
-        self.max_rows: i64 = (
-            LAST_ROW if limits.max_sheet_rows is None else min(limits.max_sheet_rows, LAST_ROW)
-        )
-        self.max_columns: i64 = (
-            LAST_COLUMN if limits.max_sheet_cols is None else min(limits.max_sheet_cols, LAST_COLUMN)
-        )
+        rows, columns = self.budget.limits.max_sheet_rows, self.budget.limits.max_sheet_cols
+        self.max_rows: i64 = LAST_ROW if rows is None else min(rows, LAST_ROW)
+        self.max_columns: i64 = LAST_COLUMN if columns is None else min(columns, LAST_COLUMN)
         self.cut_rows = False
         self.cut_columns = False
         self.rows: list[SheetRow] = []
@@ -193,7 +189,7 @@ class Sheet:
         if self.in_order:
             return self.rows
         rows: list[SheetRow] = []
-        for found in sorted(self.rows, key=_number_of):
+        for found in sorted(self.rows, key=lambda row: row.number):
             self.budget.tick()
             texts, values = found.texts, found.values
             places = {column: index for index, column in enumerate(found.columns)}
@@ -202,7 +198,3 @@ class Sheet:
             for column in sorted(places):
                 rows[-1].add(column, texts[places[column]], values[places[column]])
         return rows
-
-
-def _number_of(row: SheetRow) -> int:
-    return row.number

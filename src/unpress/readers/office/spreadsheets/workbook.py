@@ -10,6 +10,8 @@ from unpress.readers.office.common.omissions import Omissions
 from unpress.readers.office.common.paragraphs import comment_blocks, held, locate, plain_blocks, unseen
 from unpress.readers.office.spreadsheets.grids import SheetLayout
 from unpress.readers.office.spreadsheets.sheet import Sheet
+from unpress.readers.office.spreadsheets.strings import Strings
+from unpress.readers.office.spreadsheets.styles import CellStyles
 
 NAME_LEVEL: Final = 2
 MISSING_VALUE: Final = "a formula has no saved result; open and save the file to get it"
@@ -44,9 +46,13 @@ def add_comment(sheet: Sheet, reference: str, author: str, blocks: list[Block]) 
 
 @final
 class Workbook:
+    """Its reader fills `styles` and `strings`, and then adds the sheets."""
+
     def __init__(self, omissions: Omissions) -> None:
         self.omissions = omissions
         self.context = omissions.context
+        self.styles = CellStyles(self.context.budget)
+        self.strings = Strings(self.styles)
         self.blocks: list[Block] = []
         self.margins: set[str] = set()
         self.sheets = 0
@@ -56,12 +62,7 @@ class Workbook:
         """Counts a sheet, and says whether to leave it out."""
         self.sheets += 1
         self.context.budget.hold_blocks(1)
-        if hidden and not self.omissions.keep_hidden:
-            self.context.warn(
-                "hidden_text", "a hidden sheet was left out; --keep-hidden keeps it", sheet=name
-            )
-            return True
-        return False
+        return self.omissions.skips(hidden, sheet=name)
 
     def add(self, sheet: Sheet) -> None:
         layout = SheetLayout(sheet)
@@ -72,9 +73,8 @@ class Workbook:
         self.blocks += blocks
         self.rows += len(layout.rows)
         if sheet.cut_rows:
-            self.context.warn(
-                "truncated_rows", f"the sheet was cut after {sheet.max_rows} rows", sheet=sheet.name
-            )
+            detail = f"the sheet was cut after {sheet.max_rows} rows"
+            self.context.warn("truncated_rows", detail, sheet=sheet.name)
         if sheet.cut_columns:
             detail = f"the sheet was cut after {sheet.max_columns} columns"
             self.context.warn("truncated_cols", detail, sheet=sheet.name)

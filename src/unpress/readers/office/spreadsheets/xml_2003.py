@@ -11,17 +11,12 @@ from unpress.model.content import Content
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.omissions import Omissions
 from unpress.readers.office.common.paragraphs import plain_blocks
+from unpress.readers.office.ooxml.package import properties_2003
 from unpress.readers.office.spreadsheets.dates import serial_of
 from unpress.readers.office.spreadsheets.number_format import BUILT_IN, ISO_DATE
 from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, LAST_ROW, Sheet
-from unpress.readers.office.spreadsheets.strings import Strings, TextRun, text_of
-from unpress.readers.office.spreadsheets.styles import (
-    SUBSCRIPT,
-    SUPERSCRIPT,
-    CellFont,
-    CellStyle,
-    CellStyles,
-)
+from unpress.readers.office.spreadsheets.strings import TextRun, text_of
+from unpress.readers.office.spreadsheets.styles import SUBSCRIPT, SUPERSCRIPT, CellFont, CellStyle
 from unpress.readers.office.spreadsheets.workbook import (
     MISSING_VALUE,
     Workbook,
@@ -36,15 +31,6 @@ from unpress.sources.containers.xml_element import MISSING, Element
 
 PART: Final = "workbook"
 MOST_COLUMNS: Final = 16384  # that have a style of their own
-PROPERTIES: Final = {
-    "o:Title": "title",
-    "o:Subject": "subject",
-    "o:Author": "author",
-    "o:Keywords": "keywords",
-    "o:Description": "description",
-    "o:Created": "created",
-    "o:LastSaved": "modified",
-}
 NAMED_FORMATS: Final = {
     "General": "",
     "General Number": "",
@@ -76,7 +62,7 @@ def read(data: bytes, context: Context) -> Content:
     while (row := parser.next("ss:Row")) is not MISSING:
         if len(parser.open) < 3 or parser.open[1].tag != "ss:Worksheet":
             continue
-        styles = styles or NamedStyles(parser.root, context)
+        styles = styles or NamedStyles(parser.root, workbook)
         if sheet is None or sheet.worksheet is not parser.open[1]:
             if sheet is not None:
                 sheet.finish(workbook)
@@ -87,8 +73,7 @@ def read(data: bytes, context: Context) -> Content:
     if sheet is not None:
         sheet.finish(workbook)
     workbook.sheets = len(parser.root.all("ss:Worksheet"))
-    properties = parser.root.child("o:DocumentProperties").children
-    return workbook.content({PROPERTIES[one.tag]: one.text for one in properties if one.tag in PROPERTIES})
+    return workbook.content(properties_2003(parser.root))
 
 
 def _get(element: Element, name: str) -> str:
@@ -101,26 +86,24 @@ def _number(element: Element, name: str, default: i64) -> i64:
 
 
 def _color(text: str, default: i64) -> i64:
-    return color_of(text[1:]) if text.startswith("#") else UNCERTAIN if text else default
+    return color_of(text) if text.startswith("#") else UNCERTAIN if text else default
 
 
 @final
 class NamedStyles:
     """Each style inherits from its parent, which comes before it, or else from the one named Default."""
 
-    def __init__(self, root: Element, context: Context) -> None:
-        self.styles = CellStyles(context.budget)
+    def __init__(self, root: Element, workbook: Workbook) -> None:
+        self.styles = workbook.styles
         self.styles.from_1904 = root.child("excel:ExcelWorkbook").child("excel:Date1904") is not MISSING
-        self.strings = Strings(self.styles)
+        self.strings = workbook.strings
         self.indexes: dict[str, int] = {}
-        self.dated = self._add_plain(BUILT_IN[22] + ":ss")  # for a date whose style has no format
-        self.dated_day = self._add_plain(ISO_DATE)
-        self.default = self._add_plain("")
+        # For a date whose style has no format
+        self.dated = self._append(BUILT_IN[22] + ":ss", CellFont(), WHITE)
+        self.dated_day = self._append(ISO_DATE, CellFont(), WHITE)
+        self.default = self._append("", CellFont(), WHITE)
         for style in root.child("ss:Styles").children:
             self._add(style)
-
-    def _add_plain(self, code: str) -> int:
-        return self._append(code, CellFont(), WHITE)
 
     def _append(self, code: str, font: CellFont, fill: int) -> int:
         index = len(self.styles.fonts)

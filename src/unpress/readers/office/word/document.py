@@ -2,7 +2,7 @@
 
 from typing import final
 
-from unpress.model.blocks import FOOTNOTE, PAGE_FOOTER, PAGE_HEADER, Block
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.content import Content
 from unpress.readers.office.common.anchors import Anchors
 from unpress.readers.office.common.counters import spell
@@ -35,13 +35,6 @@ class WordDocument:
         if font not in self.monospace:
             self.monospace[font] = is_monospace(font)
         return self.monospace[font]
-
-    def add_note(self, blocks: list[Block], is_endnote: bool) -> str:
-        """Keeps a note for the end of the document, and returns its label."""
-        notes = self.endnotes if is_endnote else self.footnotes
-        self.budget.hold_blocks(1)
-        notes.append(Block(FOOTNOTE, children=blocks, label=note_label(len(notes) + 1, is_endnote)))
-        return notes[-1].label
 
     def add_margin(self, blocks: list[Block], is_header: bool) -> None:
         self.margins += flattened(blocks, PAGE_HEADER if is_header else PAGE_FOOTER)

@@ -3,7 +3,7 @@
 import re
 from typing import Final, final
 
-from unpress.model.symbol_fonts import from_symbol_font, is_symbol_font
+from unpress.model.symbol_fonts import from_symbol_font, has_private_codes, is_symbol_font
 
 MAX_INSTRUCTION_LENGTH: Final = 8192
 CHECK_BOX: Final = 1  # as the type of a form field
@@ -70,11 +70,9 @@ class WordField:
             return _symbol(_arguments(self.instruction))
         if name == "EQ":
             ruby = RUBY.search(rest)
-            return (
-                f"{ruby[2]}({ruby[1]})"
-                if ruby
-                else EQUATION_SWITCH.sub("", rest.replace("\\f(", "/(")).strip()
-            )
+            if ruby:
+                return f"{ruby[2]}({ruby[1]})"
+            return EQUATION_SWITCH.sub("", rest.replace("\\f(", "/(")).strip()
         return ""
 
 
@@ -100,6 +98,5 @@ def form_text(type: int, result: int, default: int, entries: list[str]) -> str:
 def character(code: int, font: str) -> str:
     if not 0 < code < 0x110000 or 0xD800 <= code <= 0xDFFF:
         return ""
-    return (
-        from_symbol_font(chr(code), font) if is_symbol_font(font) or 0xF000 <= code <= 0xF0FF else chr(code)
-    )
+    is_symbol = is_symbol_font(font) or has_private_codes(chr(code))
+    return from_symbol_font(chr(code), font) if is_symbol else chr(code)

@@ -10,7 +10,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.blocks import HEADING, LIST, PARAGRAPH, Block
-from unpress.model.inlines import BOLD, IMAGE, MATH, NOTE, Inline, plain_text
+from unpress.model.inlines import BOLD, IMAGE, MATH, NOTE, plain_text
 from unpress.readers.office.common.paragraphs import heading_blocks, without_code
 from unpress.runtime.budget import Budget
 
@@ -53,11 +53,9 @@ class HeadingFinder:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.candidates: dict[Block, Candidate] = {}
-        self.long_text: dict[
-            int, int
-        ] = {}  # characters by size, in paragraphs that are too long for headings
+        self.long_text: dict[int, int] = {}  # characters by size, in paragraphs too long for headings
         self.short_text: dict[int, int] = {}
-        self.bold_surplus: i64 = 0  # in long paragraphs, bold characters less the others
+        self.bold_surplus: i64 = 0  # in long paragraphs, how many more characters are bold than not
         self.styled_sizes: dict[int, int] = {}  # by level
         self.styled_count: i64 = 0
         self.levels: dict[Block, int] = {}  # of the paragraphs that become headings
@@ -209,9 +207,8 @@ class HeadingFinder:
         return blocks
 
     def _heading(self, paragraph: Block, label: str) -> list[Block]:
-        inlines: list[Inline] = paragraph.inlines
-        without_code(inlines)
-        return heading_blocks(inlines, self.levels[paragraph], label)
+        without_code(paragraph.inlines)
+        return heading_blocks(paragraph.inlines, self.levels[paragraph], label)
 
 
 def _rank(format: Format) -> tuple[int, bool, int]:

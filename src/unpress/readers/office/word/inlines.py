@@ -1,14 +1,15 @@
 """Collects the inlines of a paragraph in Word: it follows fields, maps symbol fonts and counts hidden text."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
+from unpress.model.blocks import FOOTNOTE, Block
 from unpress.model.colors import UNCERTAIN
 from unpress.model.inlines import CODE, NOTE, PAGE_NUMBER, Inline
 from unpress.model.symbol_fonts import UNKNOWN, from_symbol_font, is_symbol_font
 from unpress.readers.office.common.text_style import HIDDEN, VISIBLE_STYLES, TextStyle
-from unpress.readers.office.word.document import WordDocument
+from unpress.readers.office.word.document import WordDocument, note_label
 from unpress.readers.office.word.fields import (
     WordField,
     character,
@@ -16,6 +17,8 @@ from unpress.readers.office.word.fields import (
     is_automatic_number,
     link_of,
 )
+
+UNKNOWN_SYMBOL: Final = "a picture from a symbol font has no known Unicode character"
 
 
 @final
@@ -40,11 +43,7 @@ class InlineCollector:
 
     def is_unseen(self, text_style: TextStyle) -> bool:
         """Whether text in this style is left out, being hidden or illegible."""
-        is_unseen = (
-            text_style.traits & HIDDEN != 0
-            or text_style.is_faint()
-            or text_style.blends_into(self.background)
-        )
+        is_unseen = text_style.traits & HIDDEN != 0 or text_style.is_illegible(self.background)
         return is_unseen and not self.omissions.keep_hidden
 
     def add_text(self, text: str, text_style: TextStyle, link: str = "") -> None:
@@ -58,9 +57,7 @@ class InlineCollector:
 
     def _checked(self, symbols: str) -> str:
         if UNKNOWN in symbols:
-            self.omissions.note(
-                "undecodable_text", "a picture from a symbol font has no known Unicode character"
-            )
+            self.omissions.note("undecodable_text", UNKNOWN_SYMBOL)
         return symbols
 
     def add(self, text: str, text_style: TextStyle, link: str = "") -> None:
@@ -95,8 +92,15 @@ class InlineCollector:
             inline.link = inline.link or (self.fields[-1].link if self.fields else "") or link
             self.inlines.append(inline)
 
-    def add_note(self, label: str) -> None:
-        self.inlines.append(Inline(label, NOTE))
+    def add_note(self, blocks: list[Block], is_endnote: bool, mark_style: TextStyle) -> None:
+        """Adds a note's mark, and keeps its blocks for the end of the document. A hidden mark hides both."""
+        if self.is_hidden(mark_style):
+            self.omissions.unless_hidden(blocks, True)
+            return
+        notes = self.document.endnotes if is_endnote else self.document.footnotes
+        self.document.budget.hold_blocks(1)
+        notes.append(Block(FOOTNOTE, children=blocks, label=note_label(len(notes) + 1, is_endnote)))
+        self.inlines.append(Inline(notes[-1].label, NOTE))
 
     def begin_field(self, form_text: str = "") -> None:
         self.document.budget.hold_nodes(1)

@@ -42,9 +42,8 @@ def _is_layout(cells: list[PlacedCell], builder: TableBuilder, has_borders: bool
     if has_borders and len(records) > 1:
         sections = [length for cell, length in zip(cells, lengths) if _is_section(cell.blocks)]
         return len(sections) > 1 and sum(sections) >= PROSE_SHARE * total
-    if not has_borders and 2 * len([row for row in records if row[0].blocks[0].type == HEADING]) > len(
-        records
-    ):
+    side_headings = len([row for row in records if row[0].blocks[0].type == HEADING])
+    if not has_borders and 2 * side_headings > len(records):
         return True  # headings in the margin, as in a curriculum vitae
     prose = 0
     for cell, length in zip(cells, lengths):

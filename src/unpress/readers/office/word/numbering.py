@@ -25,6 +25,10 @@ FORMATS: Final = """decimal upperRoman lowerRoman upperLetter lowerLetter ordina
     hebrew2 arabicAbjad hindiVowels hindiConsonants hindiNumbers hindiCounting thaiLetters thaiNumbers
     thaiCounting vietnameseCounting numberInDash russianLower russianUpper lowerGreek upperGreek""".split()
 
+Counters = dict[
+    int, list[int | None]
+]  # by definition, the count of each level, or None before its first item
+
 
 def format_of(code: i64) -> str:
     """The name in DOCX of a number format that the older formats give as a code."""
@@ -33,9 +37,8 @@ def format_of(code: i64) -> str:
 
 def pattern_of(template: str) -> str:
     """The pattern for a label in DOC or RTF, where the characters 0 to 8 stand for the levels' numbers."""
-    return "".join(
-        [f"%{ord(sign) + 1}" if ord(sign) < LEVELS else sign for sign in template[:MAX_PATTERN_LENGTH]]
-    )
+    signs = template[:MAX_PATTERN_LENGTH]
+    return "".join([f"%{ord(sign) + 1}" if ord(sign) < LEVELS else sign for sign in signs])
 
 
 @final
@@ -63,11 +66,11 @@ def undefined_level(index: i64) -> ListLevel:
 
 @final
 class ListInstance:
-    """A list that paragraphs refer to. `counts` belongs to its definition, and has None for a level not begun."""
+    """A list that paragraphs refer to. `series` identifies its definition, whose counters are in `counters`."""
 
-    def __init__(self, series: i64, counts: list[int | None], levels: list[ListLevel]) -> None:
+    def __init__(self, series: i64, counters: Counters, levels: list[ListLevel]) -> None:
         self.series = series
-        self.counts = counts
+        self.counts: list[int | None] = counters.setdefault(series, [None] * LEVELS)
         self.levels = levels[:LEVELS] + [undefined_level(index) for index in range(len(levels), LEVELS)]
         self.starts = [level.start for level in self.levels]
         self.restarts: set[int] = set()

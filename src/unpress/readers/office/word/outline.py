@@ -77,9 +77,8 @@ class Outline:
         if blocks[0].type == HEADING:
             self.finder.add_styled(blocks[0].level, size or USUAL_SIZE, role == TITLE)
         elif blocks[0].type == PARAGRAPH:
-            self.finder.add(
-                blocks[0], size or USUAL_SIZE, label, not role and (marker is None or bool(label))
-            )
+            may_be_heading = not role and (marker is None or bool(label))
+            self.finder.add(blocks[0], size or USUAL_SIZE, label, may_be_heading)
 
     def with_headings(self, body: list[Block]) -> list[Block]:
         """The main text, with the titles that were made by hand as headings."""

@@ -1,4 +1,4 @@
-"""Tables in DOC and RTF, where each row has its own cell edges and there is no common grid."""
+"""Builds Word's tables row by row. In DOC and RTF each row has its own cell edges, and there is no common grid."""
 
 from typing import Final, final
 
@@ -8,10 +8,42 @@ from unpress.model.blocks import Block
 from unpress.readers.grid_builder import PlacedCell, TableBuilder
 from unpress.readers.office.common.flow import BlockFlow
 from unpress.readers.office.common.omissions import Omissions
+from unpress.readers.office.common.positions import grid_lines
 from unpress.readers.office.word.layout_tables import table_blocks
 
-SAME_EDGE: Final = 60  # twips
-USUAL_WIDTH: Final = 1440  # twips, for a cell that its row does not define
+SAME_EDGE: Final = 60.0  # twips
+USUAL_WIDTH: Final = 1440.0  # twips, for a cell that its row does not define
+
+
+@final
+class WordTable:
+    """Word saves a merged cell in pieces, each of which says that it joins the one to its left or above it."""
+
+    def __init__(self, omissions: Omissions) -> None:
+        self.omissions = omissions
+        self.builder = TableBuilder(omissions.context.budget)
+        self.row: i64 = -1
+        self.header_rows: i64 = 0
+        self.above: dict[int, PlacedCell] = {}  # the cells of the row before, by column
+        self.placed: dict[int, PlacedCell] = {}
+        self.last: PlacedCell | None = None
+
+    def start_row(self, is_header: bool) -> None:
+        self.row += 1
+        self.above, self.placed, self.last = self.placed, {}, None
+        if is_header and self.header_rows == self.row:
+            self.header_rows += 1
+
+    def add(self, column: i64, span: i64, blocks: list[Block], joins_left: bool, joins_above: bool) -> None:
+        if joins_left and self.last is not None:
+            self.last.col_span = column + span - self.last.column
+            self.last.blocks += blocks
+        elif joins_above and column in self.above:
+            cell = self.last = self.placed[column] = self.above[column]
+            cell.row_span += 1
+            cell.blocks += self.omissions.unless_hidden(blocks, True)
+        else:
+            self.last = self.placed[column] = self.builder.add(self.row, column, 1, span, blocks)
 
 
 @final
@@ -58,57 +90,24 @@ class OpenTable:
         """The table, and then any paragraphs that no cell mark closed."""
         self.end_row(RowFormat())
         edges = [_edges(format, len(cells)) for format, cells in self.rows]
-        columns = _columns({edge for row in edges for edge in row})
-        builder = TableBuilder(self.omissions.context.budget)
-        above: dict[int, PlacedCell] = {}
-        header_rows = 0
-        for index, (format, _) in enumerate(self.rows):
-            above = self._place(index, [columns[edge] for edge in edges[index]], above, builder)
-            if format.is_header and header_rows == index:
-                header_rows += 1
+        columns = grid_lines({edge for row in edges for edge in row}, SAME_EDGE)
+        table = WordTable(self.omissions)
+        for (format, cells), row_edges in zip(self.rows, edges):
+            table.start_row(format.is_header)
+            column = columns[row_edges[0]]
+            for index, blocks in enumerate(cells):
+                span = max(columns[row_edges[index + 1]] - column, 1)
+                cell = format.cells[index] if index < len(format.cells) else CellFormat(0)
+                table.add(column, span, blocks, cell.joins_left, cell.joins_above)
+                column += span
         has_borders = any(format.has_borders for format, _ in self.rows)
-        return table_blocks(builder, header_rows, has_borders) + self.flow.finish()
-
-    def _place(
-        self, index: int, columns: list[int], above: dict[int, PlacedCell], builder: TableBuilder
-    ) -> dict[int, PlacedCell]:
-        """Adds a row. Returns its cells by column, for vertical merges in the next row."""
-        format, cells = self.rows[index]
-        placed: dict[int, PlacedCell] = {}
-        last: PlacedCell | None = None
-        column = columns[0]
-        for number, blocks in enumerate(cells):
-            end = max(columns[number + 1], column + 1)
-            is_defined = number < len(format.cells)
-            if last is not None and is_defined and format.cells[number].joins_left:
-                last.col_span = end - last.column
-                last.blocks += blocks
-            elif column in above and is_defined and format.cells[number].joins_above:
-                last = placed[column] = above[column]
-                last.row_span += 1
-                last.blocks += self.omissions.unless_hidden(blocks, True)
-            else:
-                last = placed[column] = builder.add(index, column, 1, end - column, blocks)
-            column = end
-        return placed
+        return table_blocks(table.builder, table.header_rows, has_borders) + self.flow.finish()
 
 
-def _edges(format: RowFormat, count: int) -> list[int]:
+def _edges(format: RowFormat, count: int) -> list[float]:
     """The left edge of a row, and the right edge of each of its cells."""
-    edges: list[int] = [format.left]
+    edges = [float(format.left)]
     for index in range(count):
-        right = int(format.cells[index].right) if index < len(format.cells) else edges[-1] + USUAL_WIDTH
+        right = float(format.cells[index].right) if index < len(format.cells) else edges[-1] + USUAL_WIDTH
         edges.append(max(right, edges[-1] + SAME_EDGE + 1))
     return edges
-
-
-def _columns(edges: set[int]) -> dict[int, int]:
-    """The column that starts at each edge. Edges that nearly coincide are one."""
-    columns: dict[int, int] = {}
-    column = -1
-    first = 0
-    for edge in sorted(edges):
-        if column < 0 or edge - first > SAME_EDGE:
-            column, first = column + 1, edge
-        columns[edge] = column
-    return columns

@@ -29,15 +29,16 @@ class ParagraphFormat:
 
     def copy(self) -> "ParagraphFormat":
         copy = ParagraphFormat()
-        copy.role, copy.outline_level, copy.style_emphasis = (
-            self.role,
-            self.outline_level,
-            self.style_emphasis,
-        )
+        copy.take_meaning(self)
         copy.list_id, copy.list_level = self.list_id, self.list_level
         copy.indent, copy.has_indent = self.indent, self.has_indent
         copy.depth, copy.shading, copy.is_drop_cap = self.depth, self.shading, self.is_drop_cap
         return copy
+
+    def take_meaning(self, style: "ParagraphFormat") -> None:
+        """Takes what says whether the paragraph is a heading, a quotation or the like."""
+        self.role, self.outline_level = style.role, style.outline_level
+        self.style_emphasis = style.style_emphasis
 
 
 @final
@@ -69,8 +70,9 @@ class Story:
             flow.add_aside(self.comments)
             self.comments = []
 
-    def end_cell(self) -> None:
-        """Call after the end of the cell's last paragraph."""
+    def end_cell(self, format: ParagraphFormat, marker: ListMarker | None) -> None:
+        """Ends a cell with its last paragraph."""
+        self.end_paragraph(format, marker)
         self.tables[-1].end_cell()
 
     def end_row(self, depth: i64, format: RowFormat, is_deleted: bool = False) -> None:

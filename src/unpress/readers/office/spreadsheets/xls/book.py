@@ -1,22 +1,15 @@
 """The records that describe a whole workbook: its sheets, strings and formats."""
 
-import codecs
+from functools import partial
 from typing import Final, final
 
-from unpress.model.colors import UNCERTAIN, WHITE
-from unpress.readers.office.spreadsheets.binary import BOLD_WEIGHT, SOLID, TINY_SIZE
-from unpress.readers.office.spreadsheets.strings import Strings
-from unpress.readers.office.spreadsheets.styles import (
-    INDEXED,
-    PALETTE_SIZE,
-    PLAIN_FONT,
-    CellFont,
-    CellStyles,
-    indexed,
-)
-from unpress.readers.office.spreadsheets.xls.extensions import Extensions
+from unpress.model.colors import UNCERTAIN
+from unpress.readers.office.spreadsheets.binary import BOLD_WEIGHT, fill_color, font_from
+from unpress.readers.office.spreadsheets.styles import INDEXED, PALETTE_SIZE, PLAIN_FONT, indexed
+from unpress.readers.office.spreadsheets.workbook import Workbook
+from unpress.readers.office.spreadsheets.xls.extensions import changes_color
 from unpress.readers.office.spreadsheets.xls.records import BiffRecords
-from unpress.runtime.budget import Budget
+from unpress.sources.code_pages import codec_of_page
 
 DATE_1904: Final = 0x22
 CODE_PAGE: Final = 0x42
@@ -31,18 +24,18 @@ FORMAT_EXTENSION: Final = 0x87D
 DRAWING_GROUP: Final = 0xEB
 MISSING_FONT: Final = 4  # no font has this index
 MODULE: Final = 6  # a sheet of Visual Basic
-ENCODINGS: Final = {10000: "mac-roman", 32768: "mac-roman", 32769: "cp1252", 367: "ascii", 1200: "cp1252"}
+ENCODINGS: Final = {32768: "mac-roman", 32769: "cp1252", 367: "ascii", 1200: "cp1252"}  # special to BIFF
 
 
 @final
 class BiffBook:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, workbook: Workbook) -> None:
         self.sheets: list[tuple[int, bool, str]] = []  # the position of each, whether it is hidden, its name
         self.has_globals = False  # whether these records have a substream of their own
-        self.styles = CellStyles(budget)
-        self.strings = Strings(self.styles)
-        self.extensions = Extensions()
-        self.styles.is_approximate = self.extensions.changes_color
+        self.styles = workbook.styles
+        self.strings = workbook.strings
+        self.extensions: dict[int, bytes] = {}  # by format; each is read when a cell first uses it
+        self.styles.is_approximate = partial(changes_color, self.extensions)
         self.drawing_group: list[bytes] = []
 
     def read(self, records: BiffRecords) -> None:
@@ -56,7 +49,9 @@ class BiffBook:
             for index in range(min(records.integer(2), PALETTE_SIZE - FIRST_SETTABLE_COLOR)):
                 self.styles.palette[INDEXED + FIRST_SETTABLE_COLOR + index] = records.color()
         elif type == FORMAT_EXTENSION:
-            self.extensions.add(records)
+            records.position += 14
+            index = records.integer(4) & 0xFFFF
+            self.extensions[index] = records.take(records.left())
         elif type in FORMATS:
             records.budget.hold_nodes(1)
             number = records.integer(2) if type == FORMATS[1] else 0
@@ -73,10 +68,7 @@ class BiffBook:
             self.styles.from_1904 = records.integer(2) == 1
         elif type == CODE_PAGE:
             page = int(records.integer(2))
-            try:
-                records.encoding = codecs.lookup(ENCODINGS.get(page, f"cp{page}")).name
-            except LookupError:
-                pass  # the Western code page stays
+            records.encoding = ENCODINGS.get(page) or codec_of_page(page, records.encoding)
         elif type == DRAWING_GROUP:
             self.drawing_group.append(records.take(records.left()))
             while records.next_continues():
@@ -86,12 +78,12 @@ class BiffBook:
         records.budget.hold_nodes(1)
         fonts = self.styles.fonts
         fonts += [PLAIN_FONT] if len(fonts) == MISSING_FONT else []
-        is_tiny, flags = 0 < records.integer(2) <= TINY_SIZE, records.integer(2)
+        size, flags = records.integer(2), records.integer(2)
         if records.version < 5:
-            fonts.append(CellFont(bool(flags & 1), is_tiny))
+            fonts.append(font_from(size, BOLD_WEIGHT * (flags & 1), UNCERTAIN, 0))
         else:
             color, weight, script = indexed(records.integer(2)), records.integer(2), records.integer(2)
-            fonts.append(CellFont(weight >= BOLD_WEIGHT, is_tiny, color, script))
+            fonts.append(font_from(size, weight, color, script))
 
     def _read_cell_format(self, records: BiffRecords) -> None:
         records.budget.hold_nodes(1)
@@ -103,8 +95,7 @@ class BiffBook:
             return
         format = records.integer(size)
         records.position += 13
-        pattern, color = records.integer(1) >> 2, indexed(records.integer(2) & 0x7F)
-        fill = color if pattern == SOLID else UNCERTAIN if pattern else WHITE
+        fill = fill_color(records.integer(1) >> 2, indexed(records.integer(2) & 0x7F))
         self.styles.add(format, font, fill if records.version == 8 else UNCERTAIN)
 
     def _read_strings(self, records: BiffRecords) -> None:

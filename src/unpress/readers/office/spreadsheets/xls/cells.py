@@ -8,7 +8,7 @@ from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.model.cell_ranges import Area, cell_reference
 from unpress.readers.office.binary.shapes import PictureStore
 from unpress.readers.office.common.paragraphs import held, plain_blocks
-from unpress.readers.office.spreadsheets.binary import HYPERLINK_CALL, formula_link, rk_number
+from unpress.readers.office.spreadsheets.binary import HYPERLINK_CALL, formula_link, read_area, rk_number
 from unpress.readers.office.spreadsheets.sheet import Sheet
 from unpress.readers.office.spreadsheets.strings import TextRun, text_of
 from unpress.readers.office.spreadsheets.styles import PLAIN, CellStyle
@@ -114,15 +114,11 @@ class BiffSheetReader:
             self.row, self.column, self.style = row, column, style
             start = records.position
             self._result(type in FORMULAS)
-            if (
-                type in FORMULAS
-                and records.version == 8
-                and records.data[records.end - 2 : records.end] == HYPERLINK_CALL
-            ):
+            calls_link = type in FORMULAS and records.data[records.end - 2 : records.end] == HYPERLINK_CALL
+            if calls_link and records.version == 8:
                 records.position = start + FORMULA_TOKENS
-                sheet.add_link(
-                    Area(row, column, row, column), formula_link(records.take(records.left()), True)
-                )
+                target = formula_link(records.take(records.left()), True)
+                sheet.add_link(Area(row, column, row, column), target)
 
     def _rich_label(self) -> list[TextRun]:
         records = self.records
@@ -162,12 +158,12 @@ class BiffSheetReader:
             sheet.add_link(area, formula_link(records.take(records.left()), True))
         elif type == MERGES:
             for _ in range(min(records.integer(2), records.left() // 8)):
-                sheet.add_merge(self._area())
+                sheet.add_merge(read_area(records, 2))
         elif type == HYPERLINK:
-            self._hyperlink(self._area())
+            self._hyperlink(read_area(records, 2))
         elif type == CONDITIONAL_FORMAT:
             records.skip(4)
-            sheet.repaint_area(self._area())
+            sheet.repaint_area(read_area(records, 2))
         elif type in REPAINTING:
             sheet.repaint()
         elif type in MARGINS:
@@ -186,16 +182,6 @@ class BiffSheetReader:
             self._note(cell_reference(records.integer(2), records.integer(2)))
         elif not self.book.has_globals:
             self.book.read(records)
-
-    def _area(self) -> Area:
-        records = self.records
-        top, bottom, left, right = (
-            records.integer(2),
-            records.integer(2),
-            records.integer(2),
-            records.integer(2),
-        )
-        return Area(top, left, max(top, bottom), max(left, right))
 
     def _object(self) -> None:
         records = self.records
@@ -255,8 +241,6 @@ class BiffSheetReader:
         self.sheet.add_link(area, target, self._counted(2) if flags & 8 else "")
 
     def _counted(self, unit: i64) -> str:
-        return (
-            self.records.take(unit * self.records.integer(4))
-            .decode("utf-16-le", "replace")
-            .partition("\0")[0]
-        )
+        """A string after its length, in units of this many bytes."""
+        raw = self.records.take(unit * self.records.integer(4))
+        return raw.decode("utf-16-le", "replace").partition("\0")[0]

@@ -5,6 +5,7 @@ from typing import Final
 
 from unpress.model.content import Content
 from unpress.model.errors import DamagedFileError, UnsupportedFormatError
+from unpress.readers.office.binary.numbers import u16
 from unpress.readers.office.binary.properties import read_properties
 from unpress.readers.office.binary.records import record_at
 from unpress.readers.office.binary.shapes import PictureStore
@@ -30,9 +31,9 @@ def read(data: bytes, context: Context) -> Content:
 
         stream = decrypt_workbook(_whole_records(BiffRecords(stream, context.budget)), context)
     records = BiffRecords(stream, context.budget)
-    book = _read_book(records)
     parts = Parts(None, context)
     workbook = Workbook(parts.omissions)
+    book = _read_book(records, workbook)
     pictures = PictureStore(record_at(b"".join(book.drawing_group), 0, context.budget), bytes, parts)
     positions = _sheet_positions(records, book)
     stops = dict(pairwise([*sorted(positions), len(stream)]))  # so that no record is read for two sheets
@@ -50,7 +51,7 @@ def read(data: bytes, context: Context) -> Content:
 def _sheet_positions(records: BiffRecords, book: BiffBook) -> list[int]:
     """Some libraries write wrong positions, and then the sheets are taken in the order that they come."""
     positions = [position for position, _, _ in book.sheets]
-    starts = [int.from_bytes(records.data[position : position + 2], "little") for position in positions]
+    starts = [u16(records.data, position) for position in positions]
     if len(set(positions)) == len(positions) and all(start in BEGINNINGS for start in starts):
         return positions
     found: list[int] = []
@@ -86,13 +87,13 @@ def _is_encrypted(records: BiffRecords) -> bool:
     return any(records.next() and records.type == FILE_PASSWORD for _ in range(4))
 
 
-def _read_book(records: BiffRecords) -> BiffBook:
+def _read_book(records: BiffRecords, workbook: Workbook) -> BiffBook:
     if not records.next() or records.type not in BEGINNINGS:
         raise DamagedFileError("the workbook does not start as Excel's do")
     version, kind = records.integer(2), records.integer(2)
     early = BEGINNINGS.index(records.type) + 2
     records.version = early if early < 5 else 8 if version >= BIFF_8 else 5
-    book = BiffBook(records.budget)
+    book = BiffBook(workbook)
     if kind == WORKSPACE:
         raise UnsupportedFormatError("this is an Excel 4 workspace; save it as XLSX")
     if kind != GLOBALS:

@@ -4,9 +4,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.readers.office.spreadsheets.binary import Cursor
+from unpress.readers.office.binary.numbers import Cursor, u16
 from unpress.runtime.budget import Budget
-from unpress.sources.containers.zip import u16
 
 CONTINUE: Final = 0x3C
 WIDE: Final = 1

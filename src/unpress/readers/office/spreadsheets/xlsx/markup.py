@@ -15,35 +15,31 @@ from unpress.readers.office.spreadsheets.strings import Strings
 from unpress.readers.office.spreadsheets.styles import CellStyle
 from unpress.readers.office.spreadsheets.workbook import (
     MISSING_VALUE,
+    Workbook,
     add_comment,
     add_margin,
     link_in_formula,
 )
-from unpress.readers.office.spreadsheets.xlsx.book import PackageBook, SheetEntry
 from unpress.readers.office.spreadsheets.xlsx.strings import string_of, unescaped
 from unpress.readers.office.spreadsheets.xlsx.styles import read_styles
-from unpress.sources.containers.xml import XmlParser, parse_xml
+from unpress.sources.containers.xml import XmlParser
 from unpress.sources.containers.xml_element import MISSING, Element
 
 STRINGS_AT_ONCE: Final = 256
 
 
-def read_book(main: Part) -> PackageBook:
-    context = main.parts.context
-    root = parse_xml(main.parts.require(main.name), context, main.name)
-    if root.tag != "x:workbook":
-        raise DamagedFileError(f"{main.name} holds no workbook")
-    book = PackageBook(main.budget)
-    for sheet in root.child("x:sheets").children:
-        hidden = sheet.get("state", "visible") != "visible"
-        book.sheets.append(SheetEntry(unescaped(sheet.get("name")), sheet.get("r:id"), hidden))
-    properties = root.child("x:workbookPr")
-    book.styles.from_1904 = properties.flag("date1904")
+def read_book(main: Part, book: Workbook) -> list[tuple[str, str, bool]]:
+    """Reads the styles and strings. Returns each sheet's name, its relationship's id, and whether it is hidden."""
+    root = main.required_xml("x:workbook", "workbook")
+    book.styles.from_1904 = root.child("x:workbookPr").flag("date1904")
     read_styles(main, book.styles)
     strings = main.first("sharedStrings", "xl/sharedStrings.xml")
     if main.parts.has(strings.name):
         book.strings.read_more = StringReader(strings).read_more
-    return book
+    return [
+        (unescaped(sheet.get("name")), sheet.get("r:id"), sheet.get("state", "visible") != "visible")
+        for sheet in root.child("x:sheets").children
+    ]
 
 
 @final
@@ -69,7 +65,7 @@ class StringReader:
         return True
 
 
-def read_sheet(part: Part, book: PackageBook, sheet: Sheet) -> None:
+def read_sheet(part: Part, book: Workbook, sheet: Sheet) -> None:
     parser = part.parts.parser(part.name)
     cells = CellReader(book, sheet)
     while (row := parser.next("x:row")) is not MISSING:
@@ -132,7 +128,7 @@ def _column_of(cell: Element, default: i64) -> i64:
 
 @final
 class CellReader:
-    def __init__(self, book: PackageBook, sheet: Sheet) -> None:
+    def __init__(self, book: Workbook, sheet: Sheet) -> None:
         self.book = book
         self.sheet = sheet
         self.row: i64 = -1

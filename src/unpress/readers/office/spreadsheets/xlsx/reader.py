@@ -9,22 +9,21 @@ from unpress.readers.office.ooxml.shapes import ShapeReader
 from unpress.readers.office.spreadsheets.sheet import Sheet
 from unpress.readers.office.spreadsheets.workbook import Workbook, add_comment
 from unpress.readers.office.spreadsheets.xlsx import markup, records
-from unpress.readers.office.spreadsheets.xlsx.book import PackageBook
 from unpress.runtime.context import Context
 
 
 def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
-    book = records.read_book(main) if _is_binary(main) else markup.read_book(main)
     workbook = Workbook(main.omissions)
+    sheets = records.read_book(main, workbook) if _is_binary(main) else markup.read_book(main, workbook)
     people: dict[str, str] = {}
-    for entry in book.sheets:
-        if workbook.skips(entry.name, entry.hidden):
+    for name, relationship, hidden in sheets:
+        if workbook.skips(name, hidden):
             continue
-        sheet = Sheet(entry.name, main.omissions)
-        part = main.follow(entry.relationship)
+        sheet = Sheet(name, main.omissions)
+        part = main.follow(relationship)
         if part.name:
-            _read_cells(part, book, sheet)
+            _read_cells(part, workbook, sheet)
             _read_drawings(part, sheet)
             _read_comments(part, sheet)
             _read_threads(main, part, sheet, people)
@@ -36,7 +35,7 @@ def _is_binary(part: Part) -> bool:
     return part.name.endswith(".bin")
 
 
-def _read_cells(part: Part, book: PackageBook, sheet: Sheet) -> None:
+def _read_cells(part: Part, book: Workbook, sheet: Sheet) -> None:
     try:
         if _is_binary(part):
             records.read_sheet(part, book, sheet)

@@ -6,24 +6,23 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.model.cell_ranges import Area
-from unpress.model.colors import UNCERTAIN, WHITE
+from unpress.model.colors import UNCERTAIN
 from unpress.model.errors import DamagedFileError
+from unpress.readers.office.binary.numbers import Cursor
 from unpress.readers.office.common.paragraphs import plain_blocks
 from unpress.readers.office.ooxml.package import Part
 from unpress.readers.office.spreadsheets.binary import (
-    BOLD_WEIGHT,
     HYPERLINK_CALL,
-    SOLID,
-    TINY_SIZE,
-    Cursor,
+    fill_color,
+    font_from,
     formula_link,
+    read_area,
     rk_number,
 )
 from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, MAX_REPAINTED, Sheet
 from unpress.readers.office.spreadsheets.strings import Strings, TextRun, text_of
-from unpress.readers.office.spreadsheets.styles import PALETTE_SIZE, CellFont
-from unpress.readers.office.spreadsheets.workbook import add_comment, add_margin
-from unpress.readers.office.spreadsheets.xlsx.book import PackageBook, SheetEntry
+from unpress.readers.office.spreadsheets.styles import PALETTE_SIZE
+from unpress.readers.office.spreadsheets.workbook import Workbook, add_comment, add_margin
 
 ROW: Final = 0
 RK: Final = 2
@@ -58,7 +57,7 @@ COMMENT_TEXT: Final = 637
 EXTENDED_CONDITIONAL_FORMAT: Final = 1046
 NULL_STRING: Final = 0xFFFFFFFF
 LONGEST_STRING: Final = 32767  # that Excel writes
-PER_LONG_BYTE: Final = 32
+PER_LONG_BYTE: Final = 32  # bytes of memory, for each byte of a longer string that is split into words
 
 
 @final
@@ -77,9 +76,8 @@ class PartRecords(Cursor):
         size = self._variable(4)
         self.end = self.position + size
         if self.end > len(self.data):
-            self.part.parts.context.warn(
-                "truncated_file", "the part is cut off or damaged", part=self.part.name
-            )
+            context = self.part.parts.context
+            context.warn("truncated_file", "the part is cut off or damaged", part=self.part.name)
             return False
         return True
 
@@ -118,21 +116,18 @@ class PartRecords(Cursor):
         is_automatic = flags >> 1 == 0 or (flags >> 1 == 1 and index >= PALETTE_SIZE)
         return color if flags & 1 and not (tint or is_automatic) else UNCERTAIN
 
-    def area(self) -> Area:
-        top, bottom, left, right = self.integer(4), self.integer(4), self.integer(4), self.integer(4)
-        return Area(top, left, max(top, bottom), max(left, right))
 
-
-def read_book(main: Part) -> PackageBook:
-    book = PackageBook(main.budget)
+def read_book(main: Part, book: Workbook) -> list[tuple[str, str, bool]]:
+    """The same as `markup.read_book`."""
+    sheets: list[tuple[str, str, bool]] = []
     records = PartRecords(main)
     while records.next():
         if records.type == WORKBOOK_PROPERTIES:
             book.styles.from_1904 = bool(records.integer(4) & 1)
         elif records.type == SHEET:
-            book.sheets.append(_sheet_entry(records))
+            sheets.append(_sheet_entry(records))
             main.budget.hold_nodes(1)
-    if not book.sheets:
+    if not sheets:
         raise DamagedFileError(f"{main.name} holds no workbook")
     _read_styles(PartRecords(main.first("styles")), book)
     records = PartRecords(main.first("sharedStrings"))
@@ -140,20 +135,20 @@ def read_book(main: Part) -> PackageBook:
         if records.type == STRING_ITEM:
             text, runs = records.rich_string(book.strings)
             book.strings.add(text, runs)
-    return book
+    return sheets
 
 
-def _sheet_entry(records: PartRecords) -> SheetEntry:
+def _sheet_entry(records: PartRecords) -> tuple[str, str, bool]:
     hidden, _ = records.integer(4) != 0, records.integer(4)
     start = records.position
     relationship, name = records.string(), records.string()
     if records.position > records.end:  # the beta of Excel 2007 wrote one more number first
         records.position = start
         relationship, name = records.string(4), records.string()
-    return SheetEntry(name, relationship, hidden)
+    return name, relationship, hidden
 
 
-def _read_styles(records: PartRecords, book: PackageBook) -> None:
+def _read_styles(records: PartRecords, book: Workbook) -> None:
     for_cells = False  # the formats of named styles come first
     fills: list[int] = []
     while records.next():
@@ -165,12 +160,9 @@ def _read_styles(records: PartRecords, book: PackageBook) -> None:
             size, _, weight = records.integer(2), records.integer(2), records.integer(2)
             script = records.integer(2)
             records.take(4)
-            book.styles.fonts.append(
-                CellFont(weight >= BOLD_WEIGHT, 0 < size <= TINY_SIZE, records.plain_color(), script)
-            )
+            book.styles.fonts.append(font_from(size, weight, records.plain_color(), script))
         elif records.type == FILL:
-            pattern = records.integer(4)
-            fills.append(records.plain_color() if pattern == SOLID else UNCERTAIN if pattern else WHITE)
+            fills.append(fill_color(records.integer(4), records.plain_color()))
         elif records.type == BEGIN_CELL_FORMATS:
             for_cells = True
         elif records.type == CELL_FORMAT and for_cells:
@@ -179,7 +171,7 @@ def _read_styles(records: PartRecords, book: PackageBook) -> None:
             book.styles.add(format, font, fills[fill] if fill < len(fills) else UNCERTAIN)
 
 
-def read_sheet(part: Part, book: PackageBook, sheet: Sheet) -> None:
+def read_sheet(part: Part, book: Workbook, sheet: Sheet) -> None:
     records = PartRecords(part)
     row: i64 = 0
     column: i64 = -1
@@ -201,13 +193,11 @@ def read_sheet(part: Part, book: PackageBook, sheet: Sheet) -> None:
         records = PartRecords(table)
         while records.next():
             if records.type == TABLE:
-                sheet.tables.append(records.area())
+                sheet.tables.append(read_area(records, 4))
                 break
 
 
-def _read_cell(
-    records: PartRecords, type: i64, row: i64, column: i64, book: PackageBook, sheet: Sheet
-) -> None:
+def _read_cell(records: PartRecords, type: i64, row: i64, column: i64, book: Workbook, sheet: Sheet) -> None:
     style = book.styles.at(records.integer(4) & 0xFFFFFF)
     if type == RK:
         sheet.add_number(row, column, rk_number(records.integer(4)), style)
@@ -233,15 +223,15 @@ def _read_cell(
 
 def _read_feature(records: PartRecords, sheet: Sheet) -> None:
     if records.type == MERGE:
-        sheet.add_merge(records.area())
+        sheet.add_merge(read_area(records, 4))
     elif records.type == HYPERLINK:
-        area = records.area()
+        area = read_area(records, 4)
         target = records.part.link(records.string())
         sheet.add_link(area, target, records.string())
     elif records.type == CONDITIONAL_FORMAT:
         records.take(8)
         for _ in range(min(records.integer(4), records.left() // 16, MAX_REPAINTED + 1)):
-            sheet.repaint_area(records.area())
+            sheet.repaint_area(read_area(records, 4))
     elif records.type == EXTENDED_CONDITIONAL_FORMAT or records.type == BACKGROUND_PICTURE:
         sheet.repaint()
     elif records.type == HEADER_FOOTER:
@@ -261,6 +251,6 @@ def read_comments(part: Part, sheet: Sheet) -> None:
         elif records.type == BEGIN_COMMENT:
             index = records.integer(4)
             author = authors[index] if index < len(authors) else ""
-            reference = records.area().reference()
+            reference = read_area(records, 4).reference()
         elif records.type == COMMENT_TEXT:
             add_comment(sheet, reference, author, plain_blocks(records.string(1)))

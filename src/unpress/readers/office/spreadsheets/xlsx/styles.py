@@ -64,11 +64,8 @@ def _fill_of(fill: Element) -> i64:
     kind = pattern.get("patternType")
     if kind == "solid":
         return _color_of(pattern.child("x:fgColor"))
-    return (
-        WHITE
-        if kind == "none" or (pattern is not MISSING and not kind and not pattern.children)
-        else UNCERTAIN
-    )
+    is_empty = pattern is not MISSING and not kind and not pattern.children
+    return WHITE if kind == "none" or is_empty else UNCERTAIN
 
 
 def _color_of(color: Element) -> i64:
@@ -81,6 +78,6 @@ def _color_of(color: Element) -> i64:
         return THEME_LIGHT + theme + THEME_COLORS * (step if step >= 0 else TINT_STEPS - step)
     if step:
         return UNCERTAIN
-    return (
-        color_of(color.get("rgb")[-6:]) if color.locate("rgb") >= 0 else indexed(color.integer("indexed", -1))
-    )
+    if color.locate("rgb") >= 0:
+        return color_of(color.get("rgb")[-6:])
+    return indexed(color.integer("indexed", -1))
