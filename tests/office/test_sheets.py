@@ -221,11 +221,12 @@ def test_pairs_right_above_a_wide_header_are_no_part_of_its_table():
     assert tables == [[["Exported:", "today"]], [CLEAN[0] * 2, CLEAN[1] * 2]]
 
 
-def test_an_excel_4_file_is_bare_records_in_a_code_page():
-    label = biff_record(0x204, struct.pack("<4H", 0, 0, 0, 3) + "мир".encode("cp1251"))
+@pytest.mark.parametrize(("page", "codec"), [(1251, "cp1251"), (10007, "mac-cyrillic")])
+def test_an_excel_4_file_is_bare_records_in_a_code_page(page, codec):
+    label = biff_record(0x204, struct.pack("<4H", 0, 0, 0, 3) + "мир".encode(codec))
     data = (
         biff_record(0x409, struct.pack("<3H", 0, 0x10, 0))
-        + biff_record(0x42, struct.pack("<H", 1251))
+        + biff_record(0x42, struct.pack("<H", page))
         + label
     )
     assert content(data + biff_record(0x0A)) == ["мир"]

@@ -33,16 +33,24 @@ CODE_PAGES: Final = {  # by character set. Those that are missing take the docum
     254: 437,
     255: 850,
 }
-CODECS: Final = {
+CODECS: Final = {  # where Python has no codec named "cp" and the number, or a poorer one
     708: "iso8859-6",
     936: "gb18030",
     1200: "utf-16-le",
-    65001: "utf-8",
+    1201: "utf-16-be",
     10000: "mac-roman",
     10006: "mac-greek",
     10007: "mac-cyrillic",
     10029: "mac-latin2",
     10081: "mac-turkish",
+    20866: "koi8-r",
+    21866: "koi8-u",
+    **{28590 + part: f"iso-8859-{part}" for part in range(1, 17) if part != 12},
+    **dict.fromkeys([50220, 50221, 50222], "iso-2022-jp"),
+    51932: "euc-jp",
+    51949: "euc-kr",
+    54936: "gb18030",
+    65001: "utf-8",
 }
 
 

@@ -19,11 +19,6 @@ BYTE_ORDER_MARKS: Final = {
 SUPERSETS: Final = {"gbk": "gb18030", "euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext"}
 # Mail has charsets that the web has not. Python's other codecs, such as punycode, a document must not choose.
 MAIL_CHARSETS: Final = r"utf-|cp\d|iso\d|mac-|koi8|euc_|gb|big5|shift_jis|hz"
-CODE_PAGES: Final = {  # those that Python does not know as "cp" and their number
-    1200: "utf-16le", 1201: "utf-16be", 10000: "macintosh", 10007: "x-mac-cyrillic", 20866: "koi8-r",
-    21866: "koi8-u", 50220: "iso-2022-jp", 50221: "iso-2022-jp", 50222: "iso-2022-jp", 51932: "euc-jp",
-    51949: "euc-kr", 54936: "gb18030",
-}  # fmt: skip
 SINGLE_BYTE: Final = ("cp125", "iso8859")
 LONGEST_LABEL: Final = 64  # Python remembers each that it was asked for
 COPIES: Final = 6  # of a whole text, on its way to the output
@@ -154,10 +149,3 @@ def codec_for(label: str | None) -> str | None:
 def charset_of(content_type: str | None) -> str | None:
     match = re.search(r"(?i);\s*charset\s*=\s*[\"']?([\w.:-]+)", content_type) if content_type else None
     return match[1] if match else None
-
-
-def label_of_code_page(number: int) -> str:
-    """A label for one of Windows' code page identifiers; empty if there is no codec for it."""
-    is_iso = 28591 <= number <= 28606
-    label = f"iso-8859-{number - 28590}" if is_iso else CODE_PAGES.get(number, f"cp{number}")
-    return label if codec_for(label) else ""

@@ -19,8 +19,9 @@ from unpress.readers.mail.reader import body_and_attachments
 from unpress.readers.mail.rtf_body import unpacked_rtf
 from unpress.readers.office.rtf.encapsulation import encapsulated_html, is_from_html, is_from_text
 from unpress.runtime.context import Context
+from unpress.sources.code_pages import codec_of_page
 from unpress.sources.files import extension_of
-from unpress.sources.text import decode_labelled, label_of_code_page
+from unpress.sources.text import decode_labelled
 
 # Property types ([MS-OXCDATA] 2.11.1)
 OBJECT: Final = 0x000D
@@ -57,6 +58,7 @@ PATHS: Final = (0x370D, 0x3708)
 MEDIA_TYPE: Final = 0x370E
 CONTENT_ID: Final = 0x3712
 
+FIRST_NAMED_ID: Final = 0x8000  # from here on, each file has its own ids
 NAMED: Final = 0x10000  # added to the long id of a named property, to keep it apart from the tagged ones
 MEETING: Final = {"Start": NAMED + 0x820D, "End": NAMED + 0x820E, "Location": NAMED + 0x8208}
 # What Outlook's form shows beside the body, by the start of the message class
@@ -110,8 +112,8 @@ class _Reader:
     def __init__(self, message: MapiObject, context: Context) -> None:
         self.message = message
         self.context = context
-        self.html_charset = label_of_code_page(message.number(INTERNET_CODE_PAGE))
-        self.charset = label_of_code_page(_ansi_code_page(message))
+        self.html_charset = codec_of_page(message.number(INTERNET_CODE_PAGE), "")
+        self.charset = codec_of_page(_ansi_code_page(message), "")
         self.html = HtmlBodies(context)
 
     def content(self) -> Content:

@@ -5,7 +5,7 @@ import struct
 from typing import Final
 
 from unpress.model.content import Content
-from unpress.readers.mail.mapi import ATTACHMENT_DATA, BINARY, NAMED, MapiObject, read_message
+from unpress.readers.mail.mapi import ATTACHMENT_DATA, BINARY, FIRST_NAMED_ID, NAMED, MapiObject, read_message
 from unpress.runtime.context import Context
 from unpress.sources.containers.ole import Storage, open_compound
 
@@ -13,7 +13,6 @@ PROPERTIES: Final = "__properties_version1.0"
 VALUE_STREAM: Final = re.compile(r"__substg1\.0_([0-9a-f]{4})([0-9a-f]{4})")
 EMBEDDED: Final = "__substg1.0_3701000d"
 OBJECT_STREAMS: Final = ("package", "contents")  # where an OLE object keeps an OOXML file, a PDF or a picture
-FIRST_NAMED_ID: Final = 0x8000
 # Bytes before the fixed-size values in the stream of properties (2.4.1)
 TOP_HEADER: Final = 32
 EMBEDDED_HEADER: Final = 24

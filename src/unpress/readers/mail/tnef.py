@@ -27,7 +27,6 @@ PLAIN_ATTRIBUTES: Final = {  # the property that each stands for, and its type
     0x9007: (mapi.MESSAGE_CODE_PAGE, BINARY),
 }
 MULTIPLE: Final = 0x1000
-FIRST_NAMED_ID: Final = 0x8000
 GUID_SIZE: Final = 16
 VALUE_SIZES: Final = {1: 4, 2: 4, 3: 4, 4: 4, 5: 8, 6: 8, 7: 8, 0x0A: 4, 0x0B: 4, 0x14: 8, TIME: 8, 0x48: 16}
 
@@ -104,7 +103,7 @@ def _read_properties(cursor: _Cursor, owner: MapiObject, budget: Budget) -> None
     for _ in range(cursor.number()):
         budget.hold_nodes(1)
         kind, key = cursor.number(2), cursor.number(2)
-        if key >= FIRST_NAMED_ID:
+        if key >= mapi.FIRST_NAMED_ID:
             cursor.take(GUID_SIZE)
             if cursor.number():
                 cursor.padded()  # a name in words, which none of ours has

@@ -65,7 +65,7 @@ class Equation:
         properties = element.child(tag + "Pr")
 
         def part(name: str) -> Node:
-            is_hidden = name == "-" or _is_on(properties, f"m:{name}Hide")
+            is_hidden = name == "-" or properties.child(f"m:{name}Hide").is_on("m:val")
             return EMPTY if is_hidden else self.row(element.child("m:" + name))
 
         def setting(name: str, default: str) -> str:
@@ -114,7 +114,7 @@ def _run_text(run: Element) -> str:
 
 def _run(run: Element, text: str) -> list[Node]:
     properties = run.child("m:rPr")
-    if run.tag != "m:r" or _is_on(properties, "m:nor"):
+    if run.tag != "m:r" or properties.child("m:nor").is_on("m:val"):
         return [leaf(tree.TEXT, re.sub(r"\s+", " ", text))]
     weight, alphabet = properties.child("m:sty").get("m:val"), properties.child("m:scr").get("m:val")
     style = alphabet if alphabet in ALPHABETS else WEIGHTS.get(weight, "")
@@ -127,11 +127,6 @@ def _run(run: Element, text: str) -> list[Node]:
         else:
             nodes += [leaf(tree.SYMBOL, each) for each in (piece if piece[0].isalpha() else [piece])]
     return nodes
-
-
-def _is_on(properties: Element, tag: str) -> bool:
-    switch = properties.child(tag)
-    return bool(switch.tag) and switch.flag("m:val", True)
 
 
 def _marked(base: Node, mark: str, is_over: bool) -> Node:

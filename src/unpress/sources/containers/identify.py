@@ -38,7 +38,7 @@ OLE_STREAMS: Final = {
 
 
 def open_container(data: bytes, context: Context) -> tuple[str, bytes]:
-    """The format and the bytes to read. Limits hold here too, but only the reader's own work is charged."""
+    """The format and the bytes to read. The budget is put back afterwards, since the reader opens them again."""
     budget = context.budget
     spent = budget.archive_entries, budget.archive_size, budget.nodes
     try:

@@ -1,4 +1,4 @@
-"""Puts streams into a new OLE compound file ([MS-CFB]), for a library that believes any size and chain."""
+"""Puts streams into a new OLE compound file ([MS-CFB]), since msoffcrypto-tool checks no size or chain."""
 
 import struct
 from typing import Final

@@ -224,6 +224,10 @@ class Element:
             return default
         return not (value == "0" or value == "false" or value == "off" or value == "f")
 
+    def is_on(self, attribute: str) -> bool:
+        """For one of OOXML's switches, such as <w:b/>: whether it is there, and the attribute does not turn it off."""
+        return self is not MISSING and self.flag(attribute, True)
+
     def attributes(self) -> dict[str, str]:
         data = self.scope.data
         found: dict[str, str] = {}

@@ -199,7 +199,7 @@ def _sign(face: int, code: int) -> str:
 
 
 def _in_version_3(selector: int, variation: int) -> tuple[int, int]:
-    """The selector and variation that a template of version 5 had before. -1 if it had none that we lay out."""
+    """A version 5 template's selector and variation in version 3. The selector is -1 if we know no layout for it."""
     if selector < 8:
         return selector, variation & 3
     if selector == 9:

@@ -1,14 +1,14 @@
 """A Microsoft Graph chart ([MS-OGRAPH]), the chart of Office 97 to 2003, as its titles and its datasheet."""
 
 import math
-import struct
 
 from unpress.model.blocks import CAPTION
 from unpress.model.content import Content
-from unpress.readers.office.binary.numbers import u8, u16, utf16
+from unpress.readers.office.binary.numbers import u16
 from unpress.readers.office.common.charts import Points, Series, series_tables
 from unpress.readers.office.common.paragraphs import plain_blocks
 from unpress.readers.office.spreadsheets.number_format import NumberFormat
+from unpress.readers.office.spreadsheets.xls.records import BiffRecords
 from unpress.runtime.context import Context
 
 GRAPH_VERSION = 0x0680
@@ -21,27 +21,26 @@ def is_graph(records: bytes) -> bool:
     return u16(records, 4) == GRAPH_VERSION
 
 
-def read_graph(records: bytes, context: Context) -> Content:
+def read_graph(stream: bytes, context: Context) -> Content:
     columns: dict[int, Points] = {}
     codes: dict[int, str] = dict(BUILT_IN_FORMATS)
     included: dict[int, set[int]] = {}
     titles: list[str] = []
-    position = 0
-    while position + 4 <= len(records):
-        context.budget.tick()
-        type, end = u16(records, position), position + 4 + u16(records, position + 2)
-        body, position = records[position + 4 : end], end
-        row, column = u16(body, 0), u16(body, 2)
+    records = BiffRecords(stream, context.budget)
+    while records.next():
+        type = records.type
         if type == FORMAT:
-            codes[row] = _string(body, 4, u16(body, 2))
+            number = records.integer(2)
+            codes[number] = records.string(2)
         elif type == TITLE:
-            titles.append(_string(body, 3, u8(body, 2)))
+            records.skip(2)
+            titles.append(records.string(1))
         elif type in (INCLUDED_ROWS, INCLUDED_COLUMNS) and type not in included:
-            bounds = sorted({u16(body, place) for place in range(0, len(body), 2)})
+            bounds = sorted({records.integer(2) for _ in range(records.left() // 2)})
             included[type] = {one for span in zip(bounds[::2], bounds[1::2]) for one in range(*span)}
-        elif type in (NUMBER, LABEL) and len(body) > 8:
+        elif type in (NUMBER, LABEL) and records.left() > 8:
             context.budget.hold_nodes(1)
-            _add_cell(columns.setdefault(column, Points()), row, type, body, codes)
+            _add_cell(records, columns, codes)
     rows = included.get(INCLUDED_ROWS)
     shown = [columns[index] for index in sorted(columns) if _is_in(index, included.get(INCLUDED_COLUMNS))]
     for points in shown:
@@ -57,23 +56,18 @@ def _is_in(index: int, included: set[int] | None) -> bool:
     return not index or not included or index in included
 
 
-def _add_cell(points: Points, row: int, type: int, body: bytes, codes: dict[int, str]) -> None:
-    if type == LABEL:
-        text = _string(body, 8, u8(body, 7))
-    else:
-        (value,) = struct.unpack_from("<d", body.ljust(15, b"\0"), 7)
-        if not math.isfinite(value):
-            return
-        format = NumberFormat(codes.get(u16(body, 5), "General"), False)
+def _add_cell(records: BiffRecords, columns: dict[int, Points], codes: dict[int, str]) -> None:
+    row, points = records.integer(2), columns.setdefault(records.integer(2), Points())
+    records.skip(1)
+    code = codes.get(records.integer(2), "General")
+    if records.type == LABEL:
+        text = records.string(1)
+    elif math.isfinite(value := records.real()):
+        format = NumberFormat(code)
         text, points.values[row] = format.show(value), format.raw(value)
+    else:
+        return
     if row:
         points.texts[row] = text
     else:
         points.name = text
-
-
-def _string(body: bytes, position: int, count: int) -> str:
-    """A byte that says whether the characters are wide, and then the characters."""
-    if u8(body, position) & 1:
-        return utf16(body, position + 1, count)
-    return body[position + 1 : position + 1 + count].decode("latin-1")

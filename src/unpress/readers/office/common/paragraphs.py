@@ -142,8 +142,8 @@ def flattened(blocks: list[Block], type: str) -> list[Block]:
     return [Block(type, merged(inlines))] if inlines else []
 
 
-def unseen(blocks: list[Block], seen: set[str]) -> list[Block]:
-    """The headers or footers that are not in `seen`, to which they are added."""
+def without_repeats(blocks: list[Block], seen: set[str]) -> list[Block]:
+    """The headers and footers whose text has not come before. Adds their texts to `seen`."""
     fresh: list[Block] = []
     for block in blocks:
         key = block.type + block.text
@@ -176,6 +176,6 @@ def equation_inline(latex: str) -> Inline:
     return Inline(latex, MATH if latex else 0)
 
 
-def outward(link: str) -> str:
+def external_link(link: str) -> str:
     """The link, unless it leads to a place in the document: the output has no bookmarks to jump to."""
     return "" if link.startswith("#") else link

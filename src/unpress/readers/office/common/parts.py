@@ -1,6 +1,5 @@
 """Reads the parts of a ZIP package so that a damaged one costs only itself, with a warning."""
 
-import binascii
 from collections.abc import Callable
 from functools import partial
 from typing import final
@@ -117,6 +116,8 @@ def described_figure(description: str) -> list[Block]:
 
 def base64_data(element: Element) -> bytes:
     """The bytes that a flat XML file holds in place of a part. Empty if they are damaged."""
+    import binascii
+
     try:
         return binascii.a2b_base64(element.text)
     except ValueError:

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from unpress.model.blocks import Block
 
+MAX_PAINTED: Final = 200  # shapes on a slide; to find its background, each text is compared with them all
 ROW_TOLERANCE: Final = 0.5  # of the lower shape's height: tops this close are in one row
 
 
@@ -40,8 +41,8 @@ class ShapeBox:
 class PlacedShape:
     """A shape's blocks and its box. A shape with no box is read last."""
 
-    def __init__(self, frame: ShapeBox | None, blocks: list[Block]) -> None:
-        self.frame = frame
+    def __init__(self, box: ShapeBox | None, blocks: list[Block]) -> None:
+        self.box = box
         self.blocks = blocks
 
 
@@ -50,12 +51,12 @@ def in_reading_order(shapes: list[PlacedShape]) -> list[Block]:
     shapes = [shape for shape in shapes if shape.blocks]
     if len(shapes) == 1:
         return shapes[0].blocks
-    frames = [shape.frame or ShapeBox(0.0, 1e30, 0.0, 0.0) for shape in shapes]
+    boxes = [shape.box or ShapeBox(0.0, 1e30, 0.0, 0.0) for shape in shapes]
     order: list[int] = []
     above: list[int] = []
-    for row in _rows(frames):
+    for row in _rows(boxes):
         if len(row) == len(above) > 1 and all(
-            _is_heading_of(frames[one], frames[other]) for one, other in zip(above, row)
+            _is_heading_of(boxes[one], boxes[other]) for one, other in zip(above, row)
         ):
             order += [index for pair in zip(above, row) for index in (pair[0], pair[1])]
             above = []
@@ -65,15 +66,15 @@ def in_reading_order(shapes: list[PlacedShape]) -> list[Block]:
     return [block for index in order + above for block in shapes[index].blocks]
 
 
-def _rows(frames: list[ShapeBox]) -> list[list[int]]:
+def _rows(boxes: list[ShapeBox]) -> list[list[int]]:
     rows: list[list[tuple[float, int, int]]] = []
     first: ShapeBox | None = None
-    for top, index in sorted([(frame.top, index) for index, frame in enumerate(frames)]):
-        frame = frames[index]
-        if first is None or top - first.top > ROW_TOLERANCE * min(first.height, frame.height):
-            first = frame
+    for top, index in sorted([(box.top, index) for index, box in enumerate(boxes)]):
+        box = boxes[index]
+        if first is None or top - first.top > ROW_TOLERANCE * min(first.height, box.height):
+            first = box
             rows.append([])
-        rows[-1].append((frame.left, len(rows[-1]), index))
+        rows[-1].append((box.left, len(rows[-1]), index))
     return [[place[2] for place in sorted(row)] for row in rows]
 
 

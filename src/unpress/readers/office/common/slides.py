@@ -7,7 +7,7 @@ from unpress.model.content import Content, Stats
 from unpress.model.geometry import Location
 from unpress.model.inlines import BOLD, Inline
 from unpress.model.page_ranges import select_pages
-from unpress.readers.office.common.paragraphs import flattened, heading_blocks, locate, unseen
+from unpress.readers.office.common.paragraphs import flattened, heading_blocks, locate, without_repeats
 from unpress.readers.office.common.parts import Parts
 
 TITLE_LEVEL: Final = 2
@@ -46,7 +46,7 @@ class Deck:
         blocks += slide.body
         if slide.notes:
             blocks.append(Block(QUOTE, children=[Block(PARAGRAPH, [Inline("Notes:", BOLD)]), *slide.notes]))
-        blocks += slide.comments + unseen(slide.margins, self.margins)
+        blocks += slide.comments + without_repeats(slide.margins, self.margins)
         if self.blocks and self.context.options.page_breaks:
             blocks.insert(0, Block(PAGE_BREAK))
         locate(blocks, Location(slide=number))

@@ -15,10 +15,10 @@ from unpress.readers.office.common.parts import Parts, linked_image
 from unpress.readers.office.common.positions import PlacedShape, in_reading_order
 from unpress.readers.office.doc import file as tables
 from unpress.readers.office.doc.file import DocFile
+from unpress.readers.office.word.document import TWIPS_PER_POINT
 from unpress.readers.office.word.fields import form_text
 from unpress.sources.containers.ole import Storage
 
-TWIPS_PER_POINT: Final = 20
 SHAPE_MARK_SIZE: Final = 26  # bytes of an Spa
 TEXT_BOX_SIZE: Final = 22  # of an FTXBXS
 SHAPE_FORMAT: Final = 0x64  # of an inline picture

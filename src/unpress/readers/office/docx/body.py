@@ -25,9 +25,8 @@ from unpress.readers.office.docx.styles import (
 )
 from unpress.readers.office.ooxml.package import Part, alternative
 from unpress.readers.office.word.document import WordDocument
-from unpress.readers.office.word.layout_tables import table_blocks
 from unpress.readers.office.word.outline import level_of
-from unpress.readers.office.word.rows import WordTable
+from unpress.readers.office.word.tables import WordTable, table_blocks
 from unpress.sources.containers.xml_element import MISSING, Element
 
 BORDER_ROWS: Final = 4  # how many of a table's first rows are searched for a border
@@ -85,7 +84,7 @@ class DocxBodyReader:
             elif tag in LOOSE_CONTENT:
                 self._paragraph(Element("w:p", child.scope, child.start, [child]), flow)
             else:
-                self.runs.mark(child)
+                self.runs.note_comment_range(child)
                 self._content(child, flow)
             if self.takes_comments and self.shared.notes.comments.waiting:
                 flow.add_aside(self.comments())

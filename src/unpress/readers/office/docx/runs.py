@@ -72,9 +72,9 @@ class RunReader:
             elif child.children:
                 self._content(child, link)
             else:
-                self.mark(child)
+                self.note_comment_range(child)
 
-    def mark(self, element: Element) -> None:
+    def note_comment_range(self, element: Element) -> None:
         if element.tag == "w:commentRangeStart":
             self.anchors.start(element.get("w:id"))
         elif element.tag == "w:commentRangeEnd":
@@ -87,7 +87,7 @@ class RunReader:
         return self.text.is_unseen(self._style_of(properties, self.text_style))
 
     def hides_label(self, mark: Element, level: Element) -> bool:
-        """Whether a list number is illegible. It has the paragraph mark's style under its level's (17.9.24).
+        """Whether a list number is illegible. The list level's style overrides the paragraph mark's (17.9.24).
 
         A hidden mark does not hide the number: that is how a run-in heading is made.
         """

@@ -19,6 +19,7 @@ from unpress.readers.office.common.text_style import (
     UNFILLED,
     TextStyle,
 )
+from unpress.readers.office.ooxml.pictures import POINTS
 from unpress.readers.office.word.outline import BODY_TEXT
 from unpress.runtime.budget import Budget
 from unpress.sources.containers.xml_element import MISSING, Element, value_end
@@ -40,7 +41,6 @@ OUTLINES: Final = frozenset(
 )
 HIGHLIGHTS: Final = {"none": TRANSPARENT, "white": WHITE, "black": BLACK}
 MEASURE: Final = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?)(mm|cm|in|pt|pc|pi)")  # ST_UniversalMeasure
-POINTS: Final = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pt": 1.0, "pc": 12.0, "pi": 12.0}
 WHOLLY_CLEAR: Final = 100_000  # as w14:alpha, which measures transparency
 UNSET: Final = -1
 
@@ -50,8 +50,7 @@ def value_of(properties: Element, tag: str) -> str:
 
 
 def is_on(properties: Element, tag: str) -> bool:
-    switch = properties.child(tag)
-    return switch is not MISSING and switch.flag("w:val", True)
+    return properties.child(tag).is_on("w:val")
 
 
 def left_indent(properties: Element, default: i64) -> i64:

@@ -5,13 +5,12 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.colors import TRANSPARENT, UNCERTAIN, UNSTATED, WHITE, paints
-from unpress.readers.office.common.positions import ShapeBox
-from unpress.readers.office.odf.frames import exact_frame
+from unpress.readers.office.common.positions import MAX_PAINTED, ShapeBox
+from unpress.readers.office.odf.boxes import exact_box
 from unpress.readers.office.odf.styles import OdfStyle, OdfStyles
 from unpress.sources.containers.xml_element import MISSING, Element
 
 BOXES: Final = ("draw:frame", "draw:rect", "draw:custom-shape", "draw:ellipse")
-MAX_SHAPES: Final = 200  # each text is compared with them all
 
 
 def style_of(shape: Element, styles: OdfStyles) -> OdfStyle:
@@ -61,12 +60,12 @@ class OdpBackground:
 
     def is_alone(self, shape: Element) -> bool:
         """Whether it is certain that no other shape paints where this one lies."""
-        frame = exact_frame(shape)
-        if frame is None or len(self.page.children) + len(self.master.children) > MAX_SHAPES:
+        box = exact_box(shape)
+        if box is None or len(self.page.children) + len(self.master.children) > MAX_PAINTED:
             return False
         if self.painted is None:
             self.painted = self._painted()
-        return all(one is shape or not (box is None or frame.overlaps(box)) for one, box in self.painted)
+        return all(one is shape or not (at is None or box.overlaps(at)) for one, at in self.painted)
 
     def _painted(self) -> list[tuple[Element, ShapeBox | None]]:
         painted: list[tuple[Element, ShapeBox | None]] = []
@@ -74,7 +73,7 @@ class OdpBackground:
             for one in holder.children:
                 if one.tag.startswith(("draw:", "dr3d:")):
                     if _fill_of(one, styles) != TRANSPARENT:
-                        painted.append((one, exact_frame(one)))
+                        painted.append((one, exact_box(one)))
                 elif _animates_shapes(one):  # which may move or recolour any of them
                     painted.append((one, None))
         return painted

@@ -15,13 +15,13 @@ from unpress.readers.office.common.positions import PlacedShape, in_reading_orde
 from unpress.readers.office.common.roles import TITLE
 from unpress.readers.office.common.text_style import VISIBLE_STYLES, TextStyle
 from unpress.readers.office.odf.background import OdpBackground, style_of
-from unpress.readers.office.odf.frames import frame_of
+from unpress.readers.office.odf.boxes import box_of
 from unpress.readers.office.odf.inlines import BLENDING, FAINT, InlineReader, link_of
 from unpress.readers.office.odf.lists import LEVELS, Counter, Counters
 from unpress.readers.office.odf.objects import chart_blocks, embedded_root, frame_inlines, main_child, picture
 from unpress.readers.office.odf.styles import OdfStyles, apply_properties
-from unpress.readers.office.word.layout_tables import table_blocks
 from unpress.readers.office.word.outline import Outline
+from unpress.readers.office.word.tables import table_blocks
 from unpress.sources.containers.xml_element import MISSING, Element
 
 # Declarations and templates. Any other element is searched for paragraphs.
@@ -89,7 +89,7 @@ class OdfBodyReader:
         elif tag == "text:section" and _is_hidden_section(element) and not self.omissions.keep_hidden:
             self.omissions.hide(element.all_text())
         elif tag not in UNSEEN and not tag.endswith(("-source", "-decls")):
-            self.text.mark(element)
+            self.text.note_deletion(element)
             background = self.background
             self.background = laid_over(self._fill("section", element, "text:style-name"), background)
             self.content(element, flow)
@@ -99,11 +99,12 @@ class OdfBodyReader:
         return self.styles.style(family, element.get(attribute)).fill()
 
     def _unreadable_marks(self) -> i64:
+        """Which marks hide text here. BLENDING does not where another shape may lie behind the text."""
         slide = self.slide
         return FAINT | BLENDING if slide is None or slide.is_alone(self.slide_shape) else FAINT
 
     def _shown(self, marker: ListMarker | None, text_style: TextStyle) -> ListMarker | None:
-        """The marker, or None if its label is illegible. It has the paragraph's style under its level's."""
+        """The marker, or None if its label is illegible. The list level's style overrides the paragraph's."""
         if marker is None or not marker.label:
             return marker
         self.parts.budget.charge_text(len(marker.label))
@@ -133,7 +134,7 @@ class OdfBodyReader:
         self.text.background = background if is_certain else UNCERTAIN
         inlines = self.text.read(paragraph, text_style)
         if self.text.marks:
-            self.text.settle(self._unreadable_marks())
+            self.text.blank_out(self._unreadable_marks())
         if paragraph.tag == "text:h" and not in_list and not paragraph.flag("text:is-list-header"):
             marker = self._outline_number(paragraph, style.leaves_outline, min(level, LEVELS) - 1)
         marker = self._shown(marker, text_style)
@@ -220,7 +221,7 @@ class OdfBodyReader:
         return builder.finish(max(header_rows, 1))
 
     def _cell(self, cell: Element, row_repeats: int) -> list[Block]:
-        """A cell's blocks. Each repeat is charged: it shares them, but is written out again."""
+        """A cell's blocks. A repeated cell shares them, but is charged for each time that it is written out."""
         budget = self.parts.budget
         nodes = budget.nodes
         blocks = self.omissions.unless_hidden(self.blocks(cell), _is_covered(cell))
@@ -243,7 +244,7 @@ class OdfBodyReader:
 
     def shapes(self, shapes: list[Element]) -> list[Block]:
         drawn = [shape for shape in shapes if shape.tag.startswith("draw:")]
-        return in_reading_order([PlacedShape(frame_of(shape), self.shape(shape)) for shape in drawn])
+        return in_reading_order([PlacedShape(box_of(shape), self.shape(shape)) for shape in drawn])
 
     def shape(self, shape: Element, link: str = "") -> list[Block]:
         self.parts.budget.tick()

@@ -9,7 +9,7 @@ from unpress.model.colors import UNCERTAIN
 from unpress.model.inlines import NOTE, PAGE_NUMBER, Inline
 from unpress.model.symbol_fonts import from_private_codes, has_private_codes, is_symbol_font
 from unpress.readers.office.common.anchors import Anchors
-from unpress.readers.office.common.paragraphs import outward
+from unpress.readers.office.common.paragraphs import external_link
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.common.text_style import HIDDEN, VISIBLE_STYLES, TextStyle
 from unpress.readers.office.odf.objects import frame_inlines
@@ -19,7 +19,7 @@ from unpress.sources.containers.xml_element import MISSING, Element
 BLANKS: Final = re.compile(r"[ \t\r\n]+")
 MAX_SPACES: Final = 256
 MAX_LABEL_LENGTH: Final = 20  # of a note
-# Temporary style bits on inlines that may be illegible, which `settle` clears
+# Temporary style bits on inlines that may be illegible, which `blank_out` clears
 FAINT: Final = 1 << 16
 BLENDING: Final = 1 << 17
 # Any other element, such as each of the many fields, keeps its text.
@@ -31,7 +31,7 @@ PRINT_FIELDS: Final = frozenset(
 
 def link_of(element: Element) -> str:
     """The link's target. A relative one starts inside the package, so "../a" lies beside the document."""
-    return outward(element.get("xlink:href")).removeprefix("../")
+    return external_link(element.get("xlink:href")).removeprefix("../")
 
 
 def _hidden_if(is_hidden: bool, text_style: TextStyle) -> TextStyle:
@@ -82,7 +82,7 @@ class InlineReader:
         self._content(paragraph, _hidden_if(is_hidden, text_style), "")
         return self.inlines
 
-    def settle(self, unreadable: i64) -> None:
+    def blank_out(self, unreadable: i64) -> None:
         """Replaces the text that has these marks with a space, and clears all marks."""
         for inline in self.inlines:
             if inline.style & unreadable:
@@ -97,7 +97,7 @@ class InlineReader:
             return FAINT
         return BLENDING if text_style.blends_into(self.background) else 0
 
-    def mark(self, element: Element) -> None:
+    def note_deletion(self, element: Element) -> None:
         """Notes the start or end of a tracked deletion, whose text LibreOffice may leave in place."""
         if element.tag == "text:change-start" and element.get("text:change-id") in self.deletions:
             self.deleting = element.get("text:change-id")
@@ -179,7 +179,7 @@ class InlineReader:
         elif tag == "text:note" or tag.startswith(("draw:", "office:annotation", "dr3d:")):
             self._attached(element, text_style, link)
         elif tag not in UNSEEN and (self.has_fields or tag not in PRINT_FIELDS):
-            self.mark(element)
+            self.note_deletion(element)
             self._content(element, _hidden_if(element.get("text:display") == "none", text_style), link)
 
     def _attached(self, element: Element, text_style: TextStyle, link: str) -> None:

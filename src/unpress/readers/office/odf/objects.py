@@ -10,7 +10,7 @@ from unpress.model.pictures import UNCROPPED
 from unpress.readers.office.common.charts import Points, Series, series_tables
 from unpress.readers.office.common.paragraphs import equation_inline, held, plain_blocks
 from unpress.readers.office.common.parts import Parts, base64_data, linked_image, resolve
-from unpress.readers.office.odf.frames import points_of
+from unpress.readers.office.odf.boxes import points_of
 from unpress.readers.office.odf.styles import OdfStyles
 from unpress.readers.office.spreadsheets.number_format import raw_number
 from unpress.readers.office.spreadsheets.numbers import general

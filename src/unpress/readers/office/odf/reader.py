@@ -7,7 +7,7 @@ from unpress.model.colors import UNCERTAIN, WHITE, laid_over, look_alike
 from unpress.model.content import Content
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.flow import BlockFlow
-from unpress.readers.office.common.paragraphs import flattened, unseen
+from unpress.readers.office.common.paragraphs import flattened, without_repeats
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.common.text_style import TextStyle
 from unpress.readers.office.odf.background import has_floating_shape
@@ -107,7 +107,7 @@ def _margins(masters: Element, styles: OdfStyles, reader: OdfBodyReader) -> list
     for index, master in enumerate(masters.all("style:master-page")):
         if not index or master.get("style:name") in used:
             blocks += _page_margins(master, reader)
-    return unseen(blocks, set())
+    return without_repeats(blocks, set())
 
 
 def _page_margins(master: Element, reader: OdfBodyReader) -> list[Block]:

@@ -16,7 +16,7 @@ from unpress.readers.office.odf.objects import number_in
 from unpress.readers.office.odf.styles import OdfStyle
 from unpress.readers.office.spreadsheets.number_format import raw_number
 from unpress.readers.office.spreadsheets.numbers import general
-from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, LAST_ROW, Sheet
+from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, LAST_ROW, MAX_STYLED_COLUMNS, Sheet
 from unpress.readers.office.spreadsheets.strings import lowered, raised
 from unpress.readers.office.spreadsheets.workbook import Workbook, add_comment, link_in_formula
 from unpress.sources.containers.xml_element import MISSING, Element
@@ -26,7 +26,6 @@ DATA_STYLES: Final = [
     f"number:{kind}-style" for kind in ("number", "currency", "percentage", "date", "time", "boolean", "text")
 ]
 LONGEST_RANGES: Final = 1000  # characters in a conditional format's list of ranges
-MAX_COLUMNS: Final = 16384  # that have a style of their own
 
 
 @final
@@ -59,7 +58,7 @@ class SheetReader:
         self.readable: list[str] | None = None  # its lines, if not all of them can be read
         self.column_styles: list[str] = []
         for column in table.descendants("table:table-column"):
-            room = MAX_COLUMNS - len(self.column_styles)
+            room = MAX_STYLED_COLUMNS - len(self.column_styles)
             repeats = min(column.integer("table:number-columns-repeated", 1), room)
             self.column_styles += [column.get("table:default-cell-style-name")] * int(repeats)
 

@@ -8,7 +8,7 @@ from unpress.readers.office.common.slides import Deck, Slide
 from unpress.readers.office.common.text_style import HIDDEN
 from unpress.readers.office.odf.background import OdpBackground
 from unpress.readers.office.odf.body import OdfBodyReader
-from unpress.readers.office.odf.frames import exact_frame, points_of
+from unpress.readers.office.odf.boxes import exact_box, points_of
 from unpress.sources.containers.xml_element import MISSING, Element
 
 MARGINS: Final = {
@@ -52,11 +52,11 @@ def read_slides(
 
 
 def _is_off_slide(shape: Element, layout: Element) -> bool:
-    frame = exact_frame(shape)
-    if frame is None:
+    box = exact_box(shape)
+    if box is None:
         return False
     size = layout.child("style:page-layout-properties")
-    return frame.is_off_slide(points_of(size.get("fo:page-width")), points_of(size.get("fo:page-height")))
+    return box.is_off_slide(points_of(size.get("fo:page-width")), points_of(size.get("fo:page-height")))
 
 
 def _slide(page: Element, layout: Element, body: OdfBodyReader, background: OdpBackground) -> Slide:

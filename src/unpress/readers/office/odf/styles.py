@@ -17,7 +17,7 @@ from unpress.readers.office.common.text_style import (
     VISIBLE_STYLES,
     TextStyle,
 )
-from unpress.readers.office.odf.frames import points_of
+from unpress.readers.office.odf.boxes import points_of
 from unpress.runtime.budget import Budget
 from unpress.sources.containers.xml_element import MISSING, Element
 
@@ -123,12 +123,12 @@ class OdfStyle:
 
     def apply(self, element: Element) -> None:
         for properties in element.children:
-            self._apply(properties)
+            if properties.tag == "style:text-properties":
+                apply_properties(self.text_style, properties)
+            else:
+                self._apply_area(properties)
 
-    def _apply(self, properties: Element) -> None:
-        if properties.tag == "style:text-properties":
-            apply_properties(self.text_style, properties)
-            return
+    def _apply_area(self, properties: Element) -> None:
         if color := properties.get("fo:background-color"):
             self.background = _background(color)
         image = properties.child("style:background-image")

@@ -48,8 +48,7 @@ class ChartPartReader:
         self.budget = part.budget
         self.root = root
         self.lines = TextReader(part)
-        dates = root.child("c:date1904")
-        self.from_1904 = dates is not MISSING and dates.flag("val", True)
+        self.from_1904 = root.child("c:date1904").is_on("val")
         self.formats: dict[str, NumberFormat] = {}
 
     def text(self, holder: Element) -> str:

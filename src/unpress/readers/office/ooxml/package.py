@@ -6,7 +6,7 @@ from unpress.model.errors import DamagedFileError
 from unpress.model.geometry import Box
 from unpress.model.inlines import Inline
 from unpress.model.pictures import Size
-from unpress.readers.office.common.paragraphs import outward
+from unpress.readers.office.common.paragraphs import external_link
 from unpress.readers.office.common.parts import Parts, linked_image, resolve
 from unpress.runtime.context import Context
 from unpress.sources.containers.identify import main_part
@@ -74,7 +74,7 @@ class Part:
         target = relationship.get("Target")
         self.budget.charge_text(len(target))
         self.budget.hold_text(target)  # any number of runs may repeat it
-        return outward(target)
+        return external_link(target)
 
     def follow(self, id: str) -> "Part":
         """The part that a relationship leads to. If there is none, a part with no name, and a warning."""

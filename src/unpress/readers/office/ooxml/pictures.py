@@ -11,7 +11,7 @@ EMU_PER_POINT: Final = 12700.0
 WHOLE_PERCENTAGE: Final = 100_000.0  # ST_Percentage counts thousandths of a percent
 WHOLE_FRACTION: Final = 65536.0  # VML's unit "f"
 VML_SIDE: Final = re.compile(r"(?<![-\w])(width|height):\s*(\d{1,6}(?:\.\d*)?)(pt|in|cm|mm|px)")
-POINTS_PER_UNIT: Final = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
+POINTS: Final = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12.0, "pi": 12.0, "px": 0.75}
 VML_FRACTION: Final = re.compile(r"(\d{1,6}\.?\d*|\.\d+)(f?)")
 
 
@@ -30,7 +30,7 @@ def crop_of(fill: Element) -> Box:
 def vml_size_of(shape: Element) -> Size:
     """The size in a shape's style. Inside a group it has no unit, and counts as unknown."""
     found = VML_SIDE.findall(shape.get("style"))
-    sides = {name: float(number) * POINTS_PER_UNIT[unit] for name, number, unit in found}
+    sides = {name: float(number) * POINTS[unit] for name, number, unit in found}
     return sides.get("width", 0.0), sides.get("height", 0.0)
 
 

@@ -31,7 +31,7 @@ def description_of(properties: Element) -> str:
     return properties.get("descr").strip() or properties.get("title")
 
 
-def frame_of(shape: Element) -> ShapeBox | None:
+def box_of(shape: Element) -> ShapeBox | None:
     for child in shape.children:
         transform = child if child.tag.endswith(":xfrm") else child.child("a:xfrm")
         offset = transform.child("a:off")
@@ -70,7 +70,7 @@ class ShapeReader:
         transform = own(group, "grpSpPr").child("a:xfrm")
         size, inner_size = size_of(transform.child("a:ext")), size_of(transform.child("a:chExt"))
         self.is_scaled = was_scaled or size != inner_size
-        placed = [PlacedShape(frame_of(shape), self.shape(shape, [])) for shape in shapes_in(group)]
+        placed = [PlacedShape(box_of(shape), self.shape(shape, [])) for shape in shapes_in(group)]
         self.is_scaled = was_scaled
         return in_reading_order(placed)
 

@@ -9,9 +9,7 @@ from unpress.model.blocks import Block
 from unpress.model.inlines import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT, Inline, plain_text
 from unpress.readers.grid_builder import TableBuilder
 from unpress.readers.office.common.omissions import Omissions
-from unpress.readers.office.common.paragraphs import (
-    equation_inline,
-)
+from unpress.readers.office.common.paragraphs import equation_inline
 from unpress.readers.office.common.slide_text import SlideText, run_inline
 from unpress.readers.office.ooxml.package import Part, alternative
 from unpress.sources.containers.xml_element import MISSING, Element

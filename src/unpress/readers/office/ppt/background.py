@@ -14,6 +14,7 @@ from unpress.readers.office.binary.shapes import (
     DrawnShape,
     own_shape,
 )
+from unpress.readers.office.common.positions import MAX_PAINTED
 from unpress.readers.office.ppt.shapes import SLIDE_DRAWING, box_of, placeholder_of, top_shapes
 
 SLIDE_ATOM: Final = 0x03EF
@@ -29,7 +30,6 @@ STATES_FILLED: Final = 0x100000
 OPAQUE: Final = 0x10000
 FROM_SCHEME: Final = 0x08  # as the last byte of a fill's colour
 OWN_COLOR: Final = 0xFE  # as the last byte of a text's colour, which is otherwise its index in the scheme
-MAX_SHAPES: Final = 200  # each text is compared with them all
 
 
 @final
@@ -71,7 +71,7 @@ class PptBackground:
             shown = top_shapes(self.slide) + decorations
             self.painted = [own_shape(one) for one in shown if one.type == GROUP or _paints(DrawnShape(one))]
         box = box_of(shape)
-        if box is None or len(self.painted) > MAX_SHAPES or _inherits_fill(shape):
+        if box is None or len(self.painted) > MAX_PAINTED or _inherits_fill(shape):
             return False
         for other in self.painted:
             place = box_of(other)

@@ -72,7 +72,7 @@ def read_presentation(storage: Storage, context: Context) -> Content:
 
 @final
 class PageEntry:
-    """A slide, a master or a notes page in its list, where the records of its placeholders' texts follow it."""
+    """An entry in the list of slides, masters or notes pages. `records` has the texts of its placeholders."""
 
     def __init__(self, record: Record) -> None:
         self.object = record.long(0)
@@ -85,7 +85,7 @@ class Master:
     def __init__(self, page: Record, bullets: dict[int, list[int]]) -> None:
         self.page = page
         self.bullets = bullets
-        self.was_given = False  # whether the text of its own shapes came with an earlier slide
+        self.was_read = False  # whether the text of its own shapes came with an earlier slide
 
 
 @final
@@ -199,9 +199,9 @@ class PptReader:
 
     def _decorations(self, master: Master) -> list[Block]:
         """Text that a master puts on every slide is a running footer, and comes once."""
-        if master.was_given:
+        if master.was_read:
             return []
-        master.was_given = True
+        master.was_read = True
         self.shapes.outline = []
         self.shapes.reads_text_only = True
         blocks: list[Block] = []

@@ -136,7 +136,7 @@ class PptShapeReader:
 
     def _table(self, cells: list[PlacedShape]) -> list[Block]:
         """Each cell is a shape, so its place in the grid follows from its edges."""
-        boxes = [cell.frame or ShapeBox(0.0, 0.0, 0.0, 0.0) for cell in cells]
+        boxes = [cell.box or ShapeBox(0.0, 0.0, 0.0, 0.0) for cell in cells]
         tolerance = min([SAME_EDGE] + [min(box.width, box.height) / 2 for box in boxes])
         rows = grid_lines({edge for box in boxes for edge in (box.top, box.top + box.height)}, tolerance)
         columns = grid_lines({edge for box in boxes for edge in (box.left, box.left + box.width)}, tolerance)

@@ -11,9 +11,7 @@ from unpress.model.inlines import BOLD, ITALIC, SUBSCRIPT, SUPERSCRIPT, Inline
 from unpress.readers.office.binary.numbers import by_utf16_position
 from unpress.readers.office.binary.records import Record
 from unpress.readers.office.common.omissions import Omissions
-from unpress.readers.office.common.paragraphs import (
-    outward,
-)
+from unpress.readers.office.common.paragraphs import external_link
 from unpress.readers.office.common.slide_text import SlideText, run_inline
 from unpress.readers.office.ppt.file import STRING
 from unpress.readers.office.ppt.text_format import UNSET, SlideRun, numberings, text_formats
@@ -97,7 +95,7 @@ class PptTextReader:
         self.fonts = {font.instance: font.text()[:32].partition("\0")[0] for font in fonts}
         self.links: dict[int, str] = {}
         for link in document.child(OBJECT_LIST).all(LINK):
-            target, place = outward(link.child(STRING, 1).text()), link.child(STRING, 3).text()
+            target, place = external_link(link.child(STRING, 1).text()), link.child(STRING, 3).text()
             if target and not SLIDE_TARGET.match(target):
                 self.links[link.child(LINK_ATOM).long(0)] = f"{target}#{place}" if place else target
         self.values: dict[int, str] = {}  # of the current slide's fields, by type

@@ -5,12 +5,12 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.colors import UNCERTAIN, UNSTATED, look_alike
+from unpress.readers.office.common.positions import MAX_PAINTED
 from unpress.readers.office.ooxml.shapes import is_turned
 from unpress.readers.office.ooxml.text import fill_in
 from unpress.readers.office.pptx.layouts import Template, placeholder_of, shape_tree
 from unpress.sources.containers.xml_element import MISSING, Element
 
-MAX_PAINTED: Final = 200  # each text is compared with them all
 FIRST_BACKGROUND: Final = 1001  # ECMA-376 19.3.1.3: the first of the theme's background fills
 
 
@@ -38,8 +38,8 @@ class PptxBackground:
         return self.color != UNCERTAIN and look_alike(self.palette.color(fill), self.color)
 
     def _behind(self, shape: Element) -> i64:
-        frame = self.layout.frame(shape, placeholder_of(shape))
-        if frame is None or shape.tag != "p:sp" or self.is_uncertain:
+        box = self.layout.box(shape, placeholder_of(shape))
+        if box is None or shape.tag != "p:sp" or self.is_uncertain:
             return UNCERTAIN
         if self.painted is None:
             shapes = shape_tree(self.slide) + self.layout.decorations + self.layout.master_decorations
@@ -48,8 +48,8 @@ class PptxBackground:
             return UNCERTAIN
         for other in self.painted:
             self.layout.part.budget.tick()
-            place = self.layout.frame(other, placeholder_of(other))
-            if other is not shape and (place is None or is_turned(other) or frame.overlaps(place)):
+            place = self.layout.box(other, placeholder_of(other))
+            if other is not shape and (place is None or is_turned(other) or box.overlaps(place)):
                 return UNCERTAIN
         if self._paints(shape):
             return self.palette.color(self._fill(shape))

@@ -6,7 +6,7 @@ from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.readers.office.common.positions import ShapeBox
 from unpress.readers.office.ooxml.package import Part
 from unpress.readers.office.ooxml.palette import Palette
-from unpress.readers.office.ooxml.shapes import frame_of, shapes_in
+from unpress.readers.office.ooxml.shapes import box_of, shapes_in
 from unpress.sources.containers.xml_element import MISSING, Element
 
 TITLE: Final = "title"
@@ -30,7 +30,7 @@ def shape_tree(root: Element) -> list[Element]:
 
 @final
 class Template:
-    """A layout, whose `master` is another Template, or a master."""
+    """A slide layout or a slide master. Only a layout has a `master`."""
 
     def __init__(self, part: Part, master: "Template | None") -> None:
         self.part = part
@@ -40,7 +40,7 @@ class Template:
         self.by_index: dict[str, Element] = {}
         self.by_role: dict[str, Element] = {}
         self.decorations: list[Element] = []  # shown on every slide
-        self.was_given = False  # whether their text came with an earlier slide
+        self.was_read = False  # whether their text came with an earlier slide
         for shape in shape_tree(self.root):
             placeholder = placeholder_of(shape)
             if placeholder is MISSING:
@@ -58,13 +58,13 @@ class Template:
             shape = self.by_role.get(role, MISSING)
         return [shape, self.master.by_role.get(role, MISSING)] if self.master is not None else [shape]
 
-    def frame(self, shape: Element, placeholder: Element) -> ShapeBox | None:
+    def box(self, shape: Element, placeholder: Element) -> ShapeBox | None:
         """The box of a slide's shape: its own, or else the one that it inherits."""
-        frame = frame_of(shape)
-        if frame is None and placeholder is not MISSING:
+        box = box_of(shape)
+        if box is None and placeholder is not MISSING:
             for ancestor in self.ancestors(placeholder):
-                frame = frame or frame_of(ancestor)
-        return frame
+                box = box or box_of(ancestor)
+        return box
 
     def list_styles(self, placeholder: Element) -> list[Element]:
         styles = [shape.child("p:txBody").child("a:lstStyle") for shape in self.ancestors(placeholder)]

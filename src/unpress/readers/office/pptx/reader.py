@@ -8,7 +8,7 @@ from unpress.readers.office.common.paragraphs import comment_blocks, flattened, 
 from unpress.readers.office.common.positions import PlacedShape, ShapeBox, in_reading_order
 from unpress.readers.office.common.slides import Deck, Slide
 from unpress.readers.office.ooxml.package import Part, open_package, read_properties
-from unpress.readers.office.ooxml.shapes import ShapeReader, frame_of, is_turned
+from unpress.readers.office.ooxml.shapes import ShapeReader, box_of, is_turned
 from unpress.readers.office.ooxml.text import TextReader
 from unpress.readers.office.pptx.background import PptxBackground
 from unpress.readers.office.pptx.layouts import (
@@ -69,17 +69,17 @@ class SlideReader:
             background.move_to(shape)
             placeholder = placeholder_of(shape)
             role = "" if placeholder is MISSING else role_of(placeholder)
-            frame = layout.frame(shape, placeholder)
+            box = layout.box(shape, placeholder)
             embedded = len(part.parts.embedded.files)
             blocks = shapes.shape(shape, layout.list_styles(placeholder) if role else [])
             if role == TITLE and not slide.title:  # an author moves a title off the slide to name it unseen
                 slide.title = blocks
                 continue
-            blocks = part.parts.embedded.unless_hidden(blocks, self._is_off_slide(shape, frame), embedded)
+            blocks = part.parts.embedded.unless_hidden(blocks, self._is_off_slide(shape, box), embedded)
             if role in MARGINS:
                 slide.margins += flattened(blocks, MARGINS[role])
             elif blocks:
-                placed.append(PlacedShape(frame, blocks))
+                placed.append(PlacedShape(box, blocks))
         slide.body = in_reading_order(placed)
         if root.flag("showMasterSp", True):
             slide.margins += self._decorations(layout)
@@ -88,22 +88,22 @@ class SlideReader:
             self._read_comments(comments, slide)
         return slide
 
-    def _is_off_slide(self, shape: Element, frame: ShapeBox | None) -> bool:
-        if frame is None or not frame.is_off_slide(self.width, self.height):
+    def _is_off_slide(self, shape: Element, box: ShapeBox | None) -> bool:
+        if box is None or not box.is_off_slide(self.width, self.height):
             return False
-        return not is_turned(shape) or frame.at_any_angle().is_off_slide(self.width, self.height)
+        return not is_turned(shape) or box.at_any_angle().is_off_slide(self.width, self.height)
 
     def _decorations(self, template: Template) -> list[Block]:
         """Text that the layout and master put on every slide is a running footer, and comes once."""
-        if template.was_given:
+        if template.was_read:
             return []
-        template.was_given = True
+        template.was_read = True
         shapes = ShapeReader(template.part)
         blocks: list[Block] = []
         for shape in template.decorations:
             if shape.find("a:t") is not MISSING:
                 texts = [block for block in shapes.shape(shape, []) if block.type != FIGURE]
-                is_off = self._is_off_slide(shape, frame_of(shape))
+                is_off = self._is_off_slide(shape, box_of(shape))
                 blocks += flattened(shapes.omissions.unless_hidden(texts, is_off), PAGE_FOOTER)
         if template.master is not None and template.root.flag("showMasterSp", True):
             blocks += self._decorations(template.master)

@@ -12,11 +12,11 @@ from unpress.readers.office.binary.pictures import bitmap_file
 from unpress.readers.office.common.paragraphs import equation_inline
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.rtf.scanner import CLOSE, END, OPEN, STAR, TEXT, WORD, Group, Scanner
+from unpress.readers.office.word.document import TWIPS_PER_POINT
 from unpress.readers.office.word.fields import form_text
 from unpress.sources.containers.xml import parse_xml
 
 EXTENSIONS = {"pngblip": "png", "jpegblip": "jpg", "emfblip": "emf", "wmetafile": "wmf", "dibitmap": "bmp"}
-TWIPS_PER_POINT = 20
 EMBEDDED = 2  # as the format of an OLE 1 object
 NOT_HEXADECIMAL = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 MATH_NAMESPACE = "http://schemas.openxmlformats.org/officeDocument/2006/math"

@@ -55,7 +55,7 @@ class RtfReader:
         self.last_state = GroupState(plain_style(), ParagraphFormat(), -1)  # of the latest text
         self.settings: set[str] = set()  # such as \titlepg
         self.margins: list[tuple[str, list[Block]]] = []
-        self.label: str | None = None  # of the paragraph, as its writer spelled it for readers without lists
+        self.label: str | None = None  # the paragraph's list number, as saved for readers without lists
         self.author = ""  # of the next comment
         self.anchor = ""
         self.program = ""  # of the OLE object that is being read

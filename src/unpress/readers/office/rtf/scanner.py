@@ -279,7 +279,7 @@ class Scanner:
         self._leave_group()
 
     def read_group(self, name: str = "") -> Group:
-        """The rest of the group that is open, without the groups in it that may be ignored and are unknown."""
+        """The rest of the open group, as a tree. An unknown group that starts with \\* comes out empty."""
         group = Group(name)
         self.budget.hold_nodes(3)
         while True:

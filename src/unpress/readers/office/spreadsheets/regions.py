@@ -213,6 +213,7 @@ class Splitter:
         return runs
 
     def _stands_apart(self, left: list[SheetRow], right: list[SheetRow], left_is_wide: bool) -> bool:
+        """Whether the cells on the two sides of blank columns are separate tables."""
         if any(self._declared(row) is not None for row in left[:SAMPLE_ROWS] + right[:SAMPLE_ROWS]):
             return True
         first_column = min([row.columns[0] for row in right])

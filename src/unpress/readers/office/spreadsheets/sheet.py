@@ -9,7 +9,7 @@ from unpress.model.blocks import Block
 from unpress.model.cell_ranges import Area, parse_areas
 from unpress.model.row_batch import BATCH_SIZE, Value
 from unpress.readers.office.common.omissions import Omissions
-from unpress.readers.office.common.paragraphs import outward
+from unpress.readers.office.common.paragraphs import external_link
 from unpress.readers.office.spreadsheets.number_format import raw_number
 from unpress.readers.office.spreadsheets.numbers import general
 from unpress.readers.office.spreadsheets.rows import LISTS_PER_ROW, BatchCache, SheetRow, pack
@@ -18,6 +18,7 @@ from unpress.readers.office.spreadsheets.styles import CellStyle
 
 LAST_ROW: Final = 1 << 30
 LAST_COLUMN: Final = 1 << 20
+MAX_STYLED_COLUMNS: Final = 16384  # those further right have no style of their own
 PACKED_FROM: Final = 50_000  # cells in a workbook; a smaller one is faster without packing
 CHARACTERS_PER_CELL: Final = 8  # what a cell adds to a batch beside its text
 SHORT_TEXT: Final = 64  # characters; the limit on cells bounds how often so short a text repeats
@@ -47,7 +48,7 @@ class Sheet:
         self.merges: list[Area] = []
         self.links: list[tuple[Area, str]] = []
         self.tables: list[Area] = []  # those that the author declared
-        self.faint: dict[tuple[int, int], str] = {}  # by row and column, what can be read of such a cell
+        self.faint: dict[tuple[int, int], str] = {}  # the legible text of cells with illegible text, by place
         self.repainted: list[Area] = []  # where a condition or a picture may change the colours
         self.drawings: list[Block] = []
         self.comments: list[Block] = []
@@ -179,7 +180,7 @@ class Sheet:
         self.merges.append(area)
 
     def add_link(self, area: Area, target: str, fragment: str = "") -> None:
-        if outward(target):
+        if external_link(target):
             self.budget.hold_nodes(1)
             self.budget.charge_text(len(target) + len(fragment))
             self.links.append((area, f"{target}#{fragment}" if fragment else target))

@@ -67,7 +67,7 @@ class CellStyles:
         self.fonts: list[CellFont] = []
         self.palette: dict[int, int] = {}  # the indexed colours that the workbook sets
         self.theme_color: Callable[[str], int] | None = None
-        self.is_approximate: Callable[[int], bool] | None = None  # whether a format's colours are
+        self.is_approximate: Callable[[int], bool] | None = None  # whether a format's colours are inexact
         self.entries: list[tuple[int, int]] = []  # the ids of the number format and the font
         self.fills: list[int] = []
         self.formats: dict[int, NumberFormat] = {}

@@ -7,7 +7,13 @@ from unpress.model.blocks import HEADING, Block, text_block
 from unpress.model.content import Content, Stats
 from unpress.model.geometry import Location
 from unpress.readers.office.common.omissions import Omissions
-from unpress.readers.office.common.paragraphs import comment_blocks, held, locate, plain_blocks, unseen
+from unpress.readers.office.common.paragraphs import (
+    comment_blocks,
+    held,
+    locate,
+    plain_blocks,
+    without_repeats,
+)
 from unpress.readers.office.spreadsheets.grids import SheetLayout
 from unpress.readers.office.spreadsheets.sheet import Sheet
 from unpress.readers.office.spreadsheets.strings import Strings
@@ -66,7 +72,9 @@ class Workbook:
 
     def add(self, sheet: Sheet) -> None:
         layout = SheetLayout(sheet)
-        blocks = layout.blocks() + sheet.drawings + sheet.comments + unseen(sheet.margins, self.margins)
+        blocks = (
+            layout.blocks() + sheet.drawings + sheet.comments + without_repeats(sheet.margins, self.margins)
+        )
         if sheet.name.strip():
             blocks.insert(0, text_block(HEADING, sheet.name.strip(), NAME_LEVEL))
         locate(blocks, Location(sheet=sheet.name))

@@ -14,7 +14,7 @@ from unpress.readers.office.common.paragraphs import plain_blocks
 from unpress.readers.office.ooxml.package import properties_2003
 from unpress.readers.office.spreadsheets.dates import serial_of
 from unpress.readers.office.spreadsheets.number_format import BUILT_IN, ISO_DATE
-from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, LAST_ROW, Sheet
+from unpress.readers.office.spreadsheets.sheet import LAST_COLUMN, LAST_ROW, MAX_STYLED_COLUMNS, Sheet
 from unpress.readers.office.spreadsheets.strings import TextRun, text_of
 from unpress.readers.office.spreadsheets.styles import SUBSCRIPT, SUPERSCRIPT, CellFont, CellStyle
 from unpress.readers.office.spreadsheets.workbook import (
@@ -30,7 +30,6 @@ from unpress.sources.containers.xml import XmlParser
 from unpress.sources.containers.xml_element import MISSING, Element
 
 PART: Final = "workbook"
-MOST_COLUMNS: Final = 16384  # that have a style of their own
 NAMED_FORMATS: Final = {
     "General": "",
     "General Number": "",
@@ -147,9 +146,9 @@ class WorksheetReader:
         self.table_style = _get(table, "StyleID")
         self.column_styles: list[str] = []
         for column in table.all("ss:Column"):
-            start = min(_number(column, "Index", len(self.column_styles) + 1) - 1, MOST_COLUMNS)
+            start = min(_number(column, "Index", len(self.column_styles) + 1) - 1, MAX_STYLED_COLUMNS)
             self.column_styles += [""] * int(start - len(self.column_styles))
-            count = min(_number(column, "Span", 0) + 1, MOST_COLUMNS - len(self.column_styles))
+            count = min(_number(column, "Span", 0) + 1, MAX_STYLED_COLUMNS - len(self.column_styles))
             self.column_styles += [_get(column, "StyleID")] * int(count)
 
     def finish(self, workbook: Workbook) -> None:

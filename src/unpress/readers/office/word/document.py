@@ -1,14 +1,16 @@
-"""What all the stories of a Word document share, and the order in which they come out."""
+"""What a Word document's stories (its main text, notes, headers and text boxes) share, and their order."""
 
-from typing import final
+from typing import Final, final
 
 from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER, Block
 from unpress.model.content import Content
 from unpress.readers.office.common.anchors import Anchors
 from unpress.readers.office.common.counters import spell
-from unpress.readers.office.common.paragraphs import flattened, is_monospace, unseen
+from unpress.readers.office.common.paragraphs import flattened, is_monospace, without_repeats
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.word.outline import Outline
+
+TWIPS_PER_POINT: Final = 20
 
 
 def note_label(number: int, is_endnote: bool) -> str:
@@ -41,7 +43,7 @@ class WordDocument:
 
     def content(self, body: list[Block], metadata: dict[str, str]) -> Content:
         """The headers, the body, the notes, the footers, and then the embedded documents."""
-        margins = unseen(self.margins, set())
+        margins = without_repeats(self.margins, set())
         blocks = [block for block in margins if block.type == PAGE_HEADER]
         blocks += self.outline.with_headings(body) + self.footnotes + self.endnotes
         blocks += [block for block in margins if block.type == PAGE_FOOTER]

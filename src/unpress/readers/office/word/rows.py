@@ -1,49 +1,17 @@
-"""Builds Word's tables row by row. In DOC and RTF each row has its own cell edges, and there is no common grid."""
+"""Tables in DOC and RTF, where each row has its own cell edges and there is no common grid."""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.blocks import Block
-from unpress.readers.grid_builder import PlacedCell, TableBuilder
 from unpress.readers.office.common.flow import BlockFlow
 from unpress.readers.office.common.omissions import Omissions
 from unpress.readers.office.common.positions import grid_lines
-from unpress.readers.office.word.layout_tables import table_blocks
+from unpress.readers.office.word.tables import WordTable, table_blocks
 
 SAME_EDGE: Final = 60.0  # twips
 USUAL_WIDTH: Final = 1440.0  # twips, for a cell that its row does not define
-
-
-@final
-class WordTable:
-    """Word saves a merged cell in pieces, each of which says that it joins the one to its left or above it."""
-
-    def __init__(self, omissions: Omissions) -> None:
-        self.omissions = omissions
-        self.builder = TableBuilder(omissions.context.budget)
-        self.row: i64 = -1
-        self.header_rows: i64 = 0
-        self.above: dict[int, PlacedCell] = {}  # the cells of the row before, by column
-        self.placed: dict[int, PlacedCell] = {}
-        self.last: PlacedCell | None = None
-
-    def start_row(self, is_header: bool) -> None:
-        self.row += 1
-        self.above, self.placed, self.last = self.placed, {}, None
-        if is_header and self.header_rows == self.row:
-            self.header_rows += 1
-
-    def add(self, column: i64, span: i64, blocks: list[Block], joins_left: bool, joins_above: bool) -> None:
-        if joins_left and self.last is not None:
-            self.last.col_span = column + span - self.last.column
-            self.last.blocks += blocks
-        elif joins_above and column in self.above:
-            cell = self.last = self.placed[column] = self.above[column]
-            cell.row_span += 1
-            cell.blocks += self.omissions.unless_hidden(blocks, True)
-        else:
-            self.last = self.placed[column] = self.builder.add(self.row, column, 1, span, blocks)
 
 
 @final

@@ -16,10 +16,9 @@ from unpress.readers.office.spreadsheets.workbook import add_comment, add_margin
 from unpress.readers.office.spreadsheets.xls.book import BiffBook
 from unpress.readers.office.spreadsheets.xls.charts import ChartReader
 from unpress.readers.office.spreadsheets.xls.drawings import SHAPE_STARTS, drawing_blocks
-from unpress.readers.office.spreadsheets.xls.records import CONTINUE, BiffRecords
+from unpress.readers.office.spreadsheets.xls.records import CONTINUE, END, BiffRecords
 
 BEGINNINGS: Final = (0x009, 0x209, 0x409, 0x809)
-END: Final = 0x0A
 INTEGER: Final = 0x02
 NUMBERS: Final = (0x203, 0x03)
 RICH_LABEL: Final = 0xD6

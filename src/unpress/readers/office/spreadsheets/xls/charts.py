@@ -9,9 +9,8 @@ from unpress.model.blocks import Block
 from unpress.readers.office.common.charts import Points, Series, series_tables
 from unpress.readers.office.common.paragraphs import held, plain_blocks
 from unpress.readers.office.spreadsheets.xls.book import BiffBook
-from unpress.readers.office.spreadsheets.xls.records import BiffRecords
+from unpress.readers.office.spreadsheets.xls.records import END, BiffRecords
 
-END: Final = 0x0A
 NUMBER: Final = 0x203
 LABEL: Final = 0x204
 SERIES: Final = 0x1003

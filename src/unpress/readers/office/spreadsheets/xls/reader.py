@@ -13,8 +13,8 @@ from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.spreadsheets.sheet import Sheet
 from unpress.readers.office.spreadsheets.workbook import Workbook
 from unpress.readers.office.spreadsheets.xls.book import BiffBook
-from unpress.readers.office.spreadsheets.xls.cells import BEGINNINGS, END, BiffSheetReader
-from unpress.readers.office.spreadsheets.xls.records import BiffRecords
+from unpress.readers.office.spreadsheets.xls.cells import BEGINNINGS, BiffSheetReader
+from unpress.readers.office.spreadsheets.xls.records import END, BiffRecords
 from unpress.runtime.context import Context
 from unpress.sources.containers.ole import SIGNATURE, open_compound
 

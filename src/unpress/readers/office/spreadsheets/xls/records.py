@@ -7,7 +7,9 @@ from mypy_extensions import i64
 from unpress.readers.office.binary.numbers import Cursor, u16
 from unpress.runtime.budget import Budget
 
+END: Final = 0x0A  # of a substream
 CONTINUE: Final = 0x3C
+# The flags of a string
 WIDE: Final = 1
 PHONETIC: Final = 4
 RICH: Final = 8

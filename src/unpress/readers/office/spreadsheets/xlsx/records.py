@@ -111,7 +111,7 @@ class PartRecords(Cursor):
         return text_of(runs), runs
 
     def plain_color(self) -> i64:
-        """2.4.337: of any kind but the automatic one, it may come with its red, green and blue."""
+        """A BrtColor (2.4.337) as RGB. UNCERTAIN if it is automatic or tinted, or states no RGB."""
         flags, index, tint, color = self.integer(1), self.integer(1), self.integer(2), self.color()
         is_automatic = flags >> 1 == 0 or (flags >> 1 == 1 and index >= PALETTE_SIZE)
         return color if flags & 1 and not (tint or is_automatic) else UNCERTAIN

@@ -52,11 +52,11 @@ def _unwrapped(element: Element, tag: str) -> Element:
 
 
 def font_of(properties: Element) -> CellFont:
-    bold, size = properties.child("x:b"), properties.child("x:sz")
+    size = properties.child("x:sz")
     is_tiny = size.integer("val", 2) <= 1 and TINY_SIZE.fullmatch(size.get("val")) is not None
     color = _color_of(properties.child("x:color"))
     script = SCRIPTS.get(properties.child("x:vertAlign").get("val"), BASELINE)
-    return CellFont(bold is not MISSING and bold.flag("val", True), is_tiny, color, script)
+    return CellFont(properties.child("x:b").is_on("val"), is_tiny, color, script)
 
 
 def _fill_of(fill: Element) -> i64:

@@ -16,13 +16,13 @@ def points_of(length: str) -> float:
     return float(match[1]) * POINTS.get(match[2], 1.0) if match else 0.0
 
 
-def frame_of(shape: Element) -> ShapeBox | None:
+def box_of(shape: Element) -> ShapeBox | None:
     if shape.tag == "draw:g" or shape.tag == "draw:a":
-        frames = [frame for child in shape.children if (frame := frame_of(child)) is not None]
-        if not frames:
+        boxes = [box for child in shape.children if (box := box_of(child)) is not None]
+        if not boxes:
             return None
-        corner = min([one.left for one in frames]), min([one.top for one in frames])
-        return ShapeBox(corner[0], corner[1], 0.0, frames[0].height)
+        corner = min([one.left for one in boxes]), min([one.top for one in boxes])
+        return ShapeBox(corner[0], corner[1], 0.0, boxes[0].height)
     left, top = shape.get("svg:x") or shape.get("svg:x1"), shape.get("svg:y") or shape.get("svg:y1")
     moved = TRANSLATION.search(shape.get("draw:transform")[:200])
     if moved:
@@ -33,6 +33,6 @@ def frame_of(shape: Element) -> ShapeBox | None:
     return ShapeBox(points_of(left), points_of(top), width, height)
 
 
-def exact_frame(shape: Element) -> ShapeBox | None:
+def exact_box(shape: Element) -> ShapeBox | None:
     """The box of a shape, or None for a group, a line or a rotated shape."""
-    return frame_of(shape) if shape.get("svg:width") and not shape.get("draw:transform") else None
+    return box_of(shape) if shape.get("svg:width") and not shape.get("draw:transform") else None

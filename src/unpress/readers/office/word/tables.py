@@ -1,11 +1,12 @@
-"""Tells a table of data from one that only lays out the page, and unwraps the second kind."""
+"""A word processor's table as blocks: a grid with merged cells, or its content alone if it only lays out the page."""
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from unpress.model.blocks import FIGURE, HEADING, LIST, PARAGRAPH, Block
 from unpress.readers.grid_builder import PlacedCell, TableBuilder
+from unpress.readers.office.common.omissions import Omissions
 
 LABEL_LENGTH: Final = 60  # the most characters in a cell that names a column
 SENTENCE_LENGTH: Final = 80  # characters, from which a paragraph is prose
@@ -13,6 +14,37 @@ PROSE_LENGTH: Final = 150  # characters, from which a cell of several blocks is 
 LONG_PROSE_LENGTH: Final = 400  # the same, for a single paragraph
 PAGE_LENGTH: Final = 3000  # characters, from which one cell is a page of its own
 PROSE_SHARE: Final = 0.6  # of a layout table's characters
+
+
+@final
+class WordTable:
+    """Word saves a merged cell in pieces, each of which says that it joins the one to its left or above it."""
+
+    def __init__(self, omissions: Omissions) -> None:
+        self.omissions = omissions
+        self.builder = TableBuilder(omissions.context.budget)
+        self.row: i64 = -1
+        self.header_rows: i64 = 0
+        self.above: dict[int, PlacedCell] = {}  # the cells of the row before, by column
+        self.placed: dict[int, PlacedCell] = {}
+        self.last: PlacedCell | None = None
+
+    def start_row(self, is_header: bool) -> None:
+        self.row += 1
+        self.above, self.placed, self.last = self.placed, {}, None
+        if is_header and self.header_rows == self.row:
+            self.header_rows += 1
+
+    def add(self, column: i64, span: i64, blocks: list[Block], joins_left: bool, joins_above: bool) -> None:
+        if joins_left and self.last is not None:
+            self.last.col_span = column + span - self.last.column
+            self.last.blocks += blocks
+        elif joins_above and column in self.above:
+            cell = self.last = self.placed[column] = self.above[column]
+            cell.row_span += 1
+            cell.blocks += self.omissions.unless_hidden(blocks, True)
+        else:
+            self.last = self.placed[column] = self.builder.add(self.row, column, 1, span, blocks)
 
 
 def table_blocks(builder: TableBuilder, header_rows: i64, has_borders: bool) -> list[Block]:
