@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 from support.office import (
     PNG,
@@ -193,3 +195,14 @@ def test_the_private_codes_of_a_symbol_font_are_their_characters():
     style += '<style:text-properties style:font-name="Symbol1"/></style:style>'
     data = odt('<text:p>18 <text:span text:style-name="S">\uf06d</text:span>M</text:p>', automatic=style)
     assert unpress.convert(data).markdown == "18 μM\n"
+
+
+def test_a_flat_file_holds_its_pictures_itself(tmp_path):
+    def picture(data):
+        image = f'<draw:image draw:mime-type="image/png"><office:binary-data>{data}</office:binary-data></draw:image>'
+        return f"<text:p>Map<draw:frame>{image}</draw:frame></text:p>"
+
+    data = odt(picture(base64.b64encode(PNG).decode()) + picture("A"), flat=True)
+    document = unpress.convert(data, image_dir=tmp_path, ocr="off")
+    assert [(image.data, image.name[-4:]) for image in document.images] == [(PNG, ".png")]
+    assert codes(document) == ["unreadable_image"]

@@ -100,6 +100,11 @@ def test_hidden_white_and_deleted_text_is_left_out():
     assert markdown(body, keep_hidden=True) == "Seenhiddenwhiteshown"
 
 
+def test_a_note_whose_mark_is_hidden_is_left_out_with_it():
+    document = unpress.convert(rtf(r"Seen{\v{\footnote Secret}}"))
+    assert (document.markdown.strip(), codes(document)) == ("Seen", ["hidden_text"])
+
+
 def test_an_endnote_has_a_roman_label_and_a_comment_its_anchor():
     comment = r"{\*\atrfstart 4}this{\*\atrfend 4}{\*\atnauthor Ann}{\*\annotation{\*\atnref 4}Why?}"
     blocks = unpress.convert(rtf(comment + r"{\footnote\ftnalt End}")).blocks

@@ -83,7 +83,7 @@ class Parts:
             if not data:
                 self.omissions.note("unreadable_image", "a picture's data is missing or damaged")
         image = self._image_inline(name, description)
-        self.context.add_picture(image, name, lambda: load()[0], size, crop)
+        self.context.add_picture(image, name, partial(_bytes_from, load), size, crop)
         return image
 
     def _keep_image(self, name: str, data: bytes, extension: str) -> None:
@@ -103,6 +103,10 @@ class Parts:
             self.embedded_names[name] = self.embedded.add(self.read(name), name.rpartition("/")[2], program)
         equation = self.embedded_names[name]
         return None if equation is None else Inline(equation.text, equation.style)
+
+
+def _bytes_from(load: Callable[[], tuple[bytes, str]]) -> bytes:
+    return load()[0]
 
 
 def linked_image(address: str, description: str) -> Inline:

@@ -39,7 +39,7 @@ class DocDrawings:
         self.read_story = read_story
         table = file.read(tables.DRAWINGS)
         group = record_at(table, 0, file.budget)
-        self.store = PictureStore(group, lambda: file.main, parts)
+        self.store = PictureStore(group, file.main_stream, parts)
         self.records: dict[int, Record] = {}  # the shapes and groups that are in no group, by their id
         position = group.end
         while position + 9 <= len(table):  # each drawing follows a byte that says whether it is the headers'

@@ -139,3 +139,6 @@ class DocFile:
         if self.data is None:
             self.data = self.storage.read("Data")
         return self.data
+
+    def main_stream(self) -> bytes:
+        return self.main

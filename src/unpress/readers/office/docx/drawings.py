@@ -1,5 +1,6 @@
 """Finds what a drawing in a run shows, in DrawingML or in the older VML."""
 
+from operator import attrgetter
 from typing import final
 
 from unpress.model.blocks import Block
@@ -37,7 +38,7 @@ class Drawing:
         self.size: Size = UNKNOWN_SIZE  # of the whole drawing, so no picture in it is larger
         self._walk(element)
         if len(self.floating) > 1:
-            self.floating = sorted(self.floating, key=lambda one: one.place)
+            self.floating = sorted(self.floating, key=attrgetter("place"))
 
     def _walk(self, holder: Element) -> None:
         hidden = self.hidden

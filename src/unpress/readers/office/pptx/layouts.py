@@ -61,10 +61,12 @@ class Template:
     def box(self, shape: Element, placeholder: Element) -> ShapeBox | None:
         """The box of a slide's shape: its own, or else the one that it inherits."""
         box = box_of(shape)
-        if box is None and placeholder is not MISSING:
-            for ancestor in self.ancestors(placeholder):
-                box = box or box_of(ancestor)
-        return box
+        if box is not None or placeholder is MISSING:
+            return box
+        for ancestor in self.ancestors(placeholder):
+            if (inherited := box_of(ancestor)) is not None:
+                return inherited
+        return None
 
     def list_styles(self, placeholder: Element) -> list[Element]:
         styles = [shape.child("p:txBody").child("a:lstStyle") for shape in self.ancestors(placeholder)]
