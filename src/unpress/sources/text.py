@@ -19,11 +19,6 @@ BYTE_ORDER_MARKS: Final = {
 SUPERSETS: Final = {"gbk": "gb18030", "euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext"}
 # Mail has charsets that the web has not. Python's other codecs, such as punycode, a document must not choose.
 MAIL_CHARSETS: Final = r"utf-|cp\d|iso\d|mac-|koi8|euc_|gb|big5|shift_jis|hz"
-CODE_PAGES: Final = {  # those that Python does not know as "cp" and their number
-    1200: "utf-16le", 1201: "utf-16be", 10000: "macintosh", 10007: "x-mac-cyrillic", 20866: "koi8-r",
-    21866: "koi8-u", 50220: "iso-2022-jp", 50221: "iso-2022-jp", 50222: "iso-2022-jp", 51932: "euc-jp",
-    51949: "euc-kr", 54936: "gb18030",
-}  # fmt: skip
 SINGLE_BYTE: Final = ("cp125", "iso8859")
 LONGEST_LABEL: Final = 64  # Python remembers each that it was asked for
 COPIES: Final = 6  # of a whole text, on its way to the output
@@ -94,8 +89,7 @@ def _decode(data: bytes, context: Context, label: str | None) -> tuple[str, bool
 
 def _codec_and_text(data: bytes, context: Context, label: str | None) -> tuple[str, str | None]:
     """The codec, and the text too if that is short and finding the codec has decoded it."""
-    declared = next((codec for mark, codec in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    declared = declared or codec_for(label)
+    declared = marked_codec(data) or codec_for(label)
     codec = declared or context.options.encoding
     start = 0
     # UTF-8 often bears a server's default label, and legacy text is never valid UTF-8.
@@ -120,6 +114,11 @@ def _codec_and_text(data: bytes, context: Context, label: str | None) -> tuple[s
 def _warn_of_damage(count: int, codec: str, context: Context) -> None:
     if count > 0:
         context.warn("undecodable_text", f"{count} characters are not valid {codec}, and became \ufffd")
+
+
+def marked_codec(data: bytes) -> str | None:
+    """The codec that a byte order mark names."""
+    return next((codec for mark, codec in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
 
 
 def guess_codec(sample: bytes) -> tuple[str, float]:
@@ -150,11 +149,3 @@ def codec_for(label: str | None) -> str | None:
 def charset_of(content_type: str | None) -> str | None:
     match = re.search(r"(?i);\s*charset\s*=\s*[\"']?([\w.:-]+)", content_type) if content_type else None
     return match[1] if match else None
-
-
-def label_of_code_page(number: int) -> str:
-    """A label for one of Windows' code page identifiers; empty if there is no codec for it."""
-    label = (
-        f"iso-8859-{number - 28590}" if 28591 <= number <= 28606 else CODE_PAGES.get(number, f"cp{number}")
-    )
-    return label if codec_for(label) else ""

@@ -38,7 +38,7 @@ OLE_STREAMS: Final = {
 
 
 def open_container(data: bytes, context: Context) -> tuple[str, bytes]:
-    """The format and the bytes to read. Limits hold here too, but only the reader's own work is charged."""
+    """The format and the bytes to read. The budget is put back afterwards, since the reader opens them again."""
     budget = context.budget
     spent = budget.archive_entries, budget.archive_size, budget.nodes
     try:
@@ -125,9 +125,8 @@ def _format_by_media_type(archive: Archive, context: Context) -> str | None:
     if media_type == "application/epub+zip" or archive.has("META-INF/container.xml"):
         return "epub"
     if archive.has("content.xml"):
-        for body in (
-            parse_xml(archive.read("content.xml"), context, "content.xml").child("office:body").children
-        ):
+        root = parse_xml(archive.read("content.xml"), context, "content.xml")
+        for body in root.child("office:body").children:
             if body.tag in OPENDOCUMENT_BODIES:
                 return OPENDOCUMENT_BODIES[body.tag]
     return None

@@ -7,7 +7,7 @@ from unpress.model.content import Content, Stats
 from unpress.model.geometry import Location
 from unpress.model.inlines import BOLD, Inline
 from unpress.model.page_ranges import select_pages
-from unpress.readers.office.common.paragraphs import flattened, heading_blocks, locate, unseen
+from unpress.readers.office.common.paragraphs import flattened, heading_blocks, locate, without_repeats
 from unpress.readers.office.common.parts import Parts
 
 TITLE_LEVEL: Final = 2
@@ -37,14 +37,6 @@ class Deck:
     def chosen(self) -> list[int]:
         return select_pages(self.context.options.pages, self.count)
 
-    def skips(self, number: int, hidden: bool) -> bool:
-        if hidden and not self.omissions.keep_hidden:
-            self.context.warn(
-                "hidden_text", "a hidden slide was left out; --keep-hidden keeps it", slide=number
-            )
-            return True
-        return False
-
     def add(self, number: int, slide: Slide) -> None:
         blocks: list[Block] = []
         for title in flattened(slide.title, HEADING):
@@ -54,7 +46,7 @@ class Deck:
         blocks += slide.body
         if slide.notes:
             blocks.append(Block(QUOTE, children=[Block(PARAGRAPH, [Inline("Notes:", BOLD)]), *slide.notes]))
-        blocks += slide.comments + unseen(slide.margins, self.margins)
+        blocks += slide.comments + without_repeats(slide.margins, self.margins)
         if self.blocks and self.context.options.page_breaks:
             blocks.insert(0, Block(PAGE_BREAK))
         locate(blocks, Location(slide=number))

@@ -9,23 +9,19 @@ from unpress.model.colors import UNCERTAIN, laid_over
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.readers.grid_builder import TableBuilder, expect_cells
 from unpress.readers.office.common.flow import BlockFlow, ListMarker
-from unpress.readers.office.common.paragraphs import (
-    comment_blocks,
-    paragraph_blocks,
-    plain_blocks,
-)
+from unpress.readers.office.common.paragraphs import comment_blocks, paragraph_blocks, plain_blocks
 from unpress.readers.office.common.parts import Parts, resolve
 from unpress.readers.office.common.positions import PlacedShape, in_reading_order
 from unpress.readers.office.common.roles import TITLE
 from unpress.readers.office.common.text_style import VISIBLE_STYLES, TextStyle
 from unpress.readers.office.odf.background import OdpBackground, style_of
-from unpress.readers.office.odf.frames import frame_of
+from unpress.readers.office.odf.boxes import box_of
 from unpress.readers.office.odf.inlines import BLENDING, FAINT, InlineReader, link_of
 from unpress.readers.office.odf.lists import LEVELS, Counter, Counters
 from unpress.readers.office.odf.objects import chart_blocks, embedded_root, frame_inlines, main_child, picture
 from unpress.readers.office.odf.styles import OdfStyles, apply_properties
-from unpress.readers.office.word.layout_tables import table_blocks
 from unpress.readers.office.word.outline import Outline
+from unpress.readers.office.word.tables import table_blocks
 from unpress.sources.containers.xml_element import MISSING, Element
 
 # Declarations and templates. Any other element is searched for paragraphs.
@@ -93,7 +89,7 @@ class OdfBodyReader:
         elif tag == "text:section" and _is_hidden_section(element) and not self.omissions.keep_hidden:
             self.omissions.hide(element.all_text())
         elif tag not in UNSEEN and not tag.endswith(("-source", "-decls")):
-            self.text.mark(element)
+            self.text.note_deletion(element)
             background = self.background
             self.background = laid_over(self._fill("section", element, "text:style-name"), background)
             self.content(element, flow)
@@ -103,17 +99,16 @@ class OdfBodyReader:
         return self.styles.style(family, element.get(attribute)).fill()
 
     def _unreadable_marks(self) -> i64:
+        """Which marks hide text here. BLENDING does not where another shape may lie behind the text."""
         slide = self.slide
         return FAINT | BLENDING if slide is None or slide.is_alone(self.slide_shape) else FAINT
 
     def _shown(self, marker: ListMarker | None, text_style: TextStyle) -> ListMarker | None:
-        """The marker, or None if its label is illegible. It has the paragraph's style under its level's."""
+        """The marker, or None if its label is illegible. The list level's style overrides the paragraph's."""
         if marker is None or not marker.label:
             return marker
         self.parts.budget.charge_text(len(marker.label))
-        text_style = self.styles.style("text", marker.properties.get("text:style-name")).text_style.over(
-            text_style
-        )
+        text_style = self.text.styled(marker.properties, text_style)
         apply_properties(text_style, marker.properties.child("style:text-properties"))
         marks = self.text.marks_for(text_style)
         if marks and marks & self._unreadable_marks():
@@ -125,9 +120,9 @@ class OdfBodyReader:
         self, paragraph: Element, flow: BlockFlow, marker: ListMarker | None, in_list: bool
     ) -> None:
         style = self.styles.style("paragraph", paragraph.get("text:style-name"))
-        level = (
-            max(paragraph.integer("text:outline-level", 1), 1) if paragraph.tag == "text:h" else style.outline
-        )
+        level = style.outline
+        if paragraph.tag == "text:h":
+            level = max(paragraph.integer("text:outline-level", 1), 1)
         is_heading = level > 0 or style.role == TITLE
         text_style = style.text_style if self.shape_style is None else style.text_style.over(self.shape_style)
         if is_heading:
@@ -135,12 +130,11 @@ class OdfBodyReader:
             text_style.traits &= ~(BOLD | ITALIC)
         background = laid_over(style.fill(), self.background)
         # On a slide, a paragraph's style repeats the fill of some shape, and paints nothing.
-        self.text.background = (
-            background if self.slide is None or background == self.background else UNCERTAIN
-        )
+        is_certain = self.slide is None or background == self.background
+        self.text.background = background if is_certain else UNCERTAIN
         inlines = self.text.read(paragraph, text_style)
         if self.text.marks:
-            self.text.settle(self._unreadable_marks())
+            self.text.blank_out(self._unreadable_marks())
         if paragraph.tag == "text:h" and not in_list and not paragraph.flag("text:is-list-header"):
             marker = self._outline_number(paragraph, style.leaves_outline, min(level, LEVELS) - 1)
         marker = self._shown(marker, text_style)
@@ -159,11 +153,8 @@ class OdfBodyReader:
 
     def _list_style(self, name: str) -> Element:
         style = self.styles.element("text:list-style", name)
-        return (
-            self.styles.outline
-            if style is MISSING and name == self.styles.outline.get("style:name", "?")
-            else style
-        )
+        is_outline = style is MISSING and name == self.styles.outline.get("style:name", "?")
+        return self.styles.outline if is_outline else style
 
     def _list(
         self, element: Element, flow: BlockFlow, counter: Counter | None, style: Element, index: i64
@@ -191,9 +182,8 @@ class OdfBodyReader:
                 self._element(child, flow)
                 continue
             elif is_first and item.tag != "text:list-header" and not self.text.deleting:
-                self._paragraph(
-                    child, flow, counter.next(style, index, item.integer("text:start-value", -1)), True
-                )
+                marker = counter.next(style, index, item.integer("text:start-value", -1))
+                self._paragraph(child, flow, marker, True)
             else:
                 more = BlockFlow()
                 self._paragraph(child, more, None, True)
@@ -231,7 +221,7 @@ class OdfBodyReader:
         return builder.finish(max(header_rows, 1))
 
     def _cell(self, cell: Element, row_repeats: int) -> list[Block]:
-        """A cell's blocks. Each repeat is charged: it shares them, but is written out again."""
+        """A cell's blocks. A repeated cell shares them, but is charged for each time that it is written out."""
         budget = self.parts.budget
         nodes = budget.nodes
         blocks = self.omissions.unless_hidden(self.blocks(cell), _is_covered(cell))
@@ -246,21 +236,15 @@ class OdfBodyReader:
         for cell, blocks in cells:
             repeats = _repeats(cell, "columns")
             if blocks or not _is_covered(cell):
-                rows, columns = (
-                    cell.integer("table:number-rows-spanned"),
-                    cell.integer("table:number-columns-spanned"),
-                )
+                rows = cell.integer("table:number-rows-spanned")
+                columns = cell.integer("table:number-columns-spanned")
                 for offset in range(repeats if blocks or repeats < MAX_EMPTY_CELLS else 1):
                     builder.add(index, column + offset, rows, columns, blocks)
             column += repeats
 
     def shapes(self, shapes: list[Element]) -> list[Block]:
-        placed = [
-            PlacedShape(frame_of(shape), self.shape(shape))
-            for shape in shapes
-            if shape.tag.startswith("draw:")
-        ]
-        return in_reading_order([one for one in placed if one.blocks])
+        drawn = [shape for shape in shapes if shape.tag.startswith("draw:")]
+        return in_reading_order([PlacedShape(box_of(shape), self.shape(shape)) for shape in drawn])
 
     def shape(self, shape: Element, link: str = "") -> list[Block]:
         self.parts.budget.tick()
@@ -278,10 +262,8 @@ class OdfBodyReader:
         self.list_style, self.background = outer, background
         self.slide_shape, self.shape_style = slide_shape, text_style
         is_hidden = bool(self.hidden_layers) and shape.get("draw:layer") in self.hidden_layers
-        if is_hidden or shape.get("draw:display") == "none":
-            self.parts.embedded.forget_after(embedded)
-            return self.omissions.unless_hidden(blocks, True)
-        return blocks
+        is_hidden = is_hidden or shape.get("draw:display") == "none"
+        return self.parts.embedded.unless_hidden(blocks, is_hidden, embedded)
 
     def _enter(self, shape: Element, slide: OdpBackground) -> None:
         """Takes on a shape's background and text style. An outline has no single style: each level has its own."""
@@ -333,9 +315,8 @@ class OdfBodyReader:
             return paragraph_blocks([equation])
         if frame.child("draw:image") is MISSING:
             return []
-        return paragraph_blocks(
-            [self.parts.embedded.note_preview(picture(frame, self.parts, self.styles, link))]
-        )
+        preview = picture(frame, self.parts, self.styles, link)
+        return paragraph_blocks([self.parts.embedded.note_preview(preview)])
 
     def comment(self, annotation: Element) -> list[Block]:
         anchor = self.text.anchors.texts.get(annotation.get("office:name"), "")
@@ -374,8 +355,5 @@ def _is_covered(cell: Element) -> bool:
 
 
 def _is_hidden_section(section: Element) -> bool:
-    return (
-        section.get("text:display") == "none"
-        or section.flag("text:is-hidden")
-        or section.flag("loext:is-hidden")
-    )
+    is_flagged = section.flag("text:is-hidden") or section.flag("loext:is-hidden")
+    return is_flagged or section.get("text:display") == "none"

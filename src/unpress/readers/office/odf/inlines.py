@@ -9,7 +9,7 @@ from unpress.model.colors import UNCERTAIN
 from unpress.model.inlines import NOTE, PAGE_NUMBER, Inline
 from unpress.model.symbol_fonts import from_private_codes, has_private_codes, is_symbol_font
 from unpress.readers.office.common.anchors import Anchors
-from unpress.readers.office.common.paragraphs import outward
+from unpress.readers.office.common.paragraphs import external_link
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.common.text_style import HIDDEN, VISIBLE_STYLES, TextStyle
 from unpress.readers.office.odf.objects import frame_inlines
@@ -18,7 +18,8 @@ from unpress.sources.containers.xml_element import MISSING, Element
 
 BLANKS: Final = re.compile(r"[ \t\r\n]+")
 MAX_SPACES: Final = 256
-# Temporary style bits on inlines that may be illegible, which `settle` clears
+MAX_LABEL_LENGTH: Final = 20  # of a note
+# Temporary style bits on inlines that may be illegible, which `blank_out` clears
 FAINT: Final = 1 << 16
 BLENDING: Final = 1 << 17
 # Any other element, such as each of the many fields, keeps its text.
@@ -30,12 +31,13 @@ PRINT_FIELDS: Final = frozenset(
 
 def link_of(element: Element) -> str:
     """The link's target. A relative one starts inside the package, so "../a" lies beside the document."""
-    return outward(element.get("xlink:href")).removeprefix("../")
+    return external_link(element.get("xlink:href")).removeprefix("../")
 
 
-def _hidden(text_style: TextStyle) -> TextStyle:
-    text_style = text_style.copy()
-    text_style.set(HIDDEN, True)
+def _hidden_if(is_hidden: bool, text_style: TextStyle) -> TextStyle:
+    if is_hidden:
+        text_style = text_style.copy()
+        text_style.set(HIDDEN, True)
     return text_style
 
 
@@ -77,10 +79,10 @@ class InlineReader:
         self.marks = 0
         self.longest = 0
         is_hidden = _hiding_field(paragraph).flag("text:is-hidden")
-        self._content(paragraph, _hidden(text_style) if is_hidden else text_style, "")
+        self._content(paragraph, _hidden_if(is_hidden, text_style), "")
         return self.inlines
 
-    def settle(self, unreadable: i64) -> None:
+    def blank_out(self, unreadable: i64) -> None:
         """Replaces the text that has these marks with a space, and clears all marks."""
         for inline in self.inlines:
             if inline.style & unreadable:
@@ -95,7 +97,7 @@ class InlineReader:
             return FAINT
         return BLENDING if text_style.blends_into(self.background) else 0
 
-    def mark(self, element: Element) -> None:
+    def note_deletion(self, element: Element) -> None:
         """Notes the start or end of a tracked deletion, whose text LibreOffice may leave in place."""
         if element.tag == "text:change-start" and element.get("text:change-id") in self.deletions:
             self.deleting = element.get("text:change-id")
@@ -135,13 +137,13 @@ class InlineReader:
             self.anchors.add(" " if marks else text)
             self.inlines.append(Inline(text, text_style.traits & VISIBLE_STYLES | marks, link))
 
-    def _styled(self, element: Element, text_style: TextStyle) -> TextStyle:
+    def styled(self, element: Element, text_style: TextStyle) -> TextStyle:
         return self.styles.style("text", element.get("text:style-name")).text_style.over(text_style)
 
     def _element(self, element: Element, text_style: TextStyle, link: str) -> None:
         tag = element.tag
         if tag == "text:span":
-            self._content(element, self._styled(element, text_style), link)
+            self._content(element, self.styled(element, text_style), link)
         elif tag == "text:s":
             count = min(max(element.integer("text:c", 1), 1), MAX_SPACES)
             self.parts.budget.charge_text(count)
@@ -153,17 +155,13 @@ class InlineReader:
             text_style.color = UNCERTAIN  # a link has a colour of its own
             self._content(element, text_style, link_of(element))
         elif tag == "text:ruby-text":
-            text_style = self._styled(element, text_style)
+            text_style = self.styled(element, text_style)
             self._add("(", text_style, link)
             self._content(element, text_style, link)
             self._add(")", text_style, link)
         elif tag == "text:hidden-text":
-            is_hidden = element.flag("text:is-hidden")
-            self._add(
-                element.text or element.get("text:string-value"),
-                _hidden(text_style) if is_hidden else text_style,
-                link,
-            )
+            text = element.text or element.get("text:string-value")
+            self._add(text, _hidden_if(element.flag("text:is-hidden"), text_style), link)
         elif self.in_margin and (tag == "text:page-number" or tag == "text:page-count"):
             text_style = text_style.copy()
             text_style.traits |= PAGE_NUMBER
@@ -181,21 +179,18 @@ class InlineReader:
         elif tag == "text:note" or tag.startswith(("draw:", "office:annotation", "dr3d:")):
             self._attached(element, text_style, link)
         elif tag not in UNSEEN and (self.has_fields or tag not in PRINT_FIELDS):
-            self.mark(element)
-            self._content(
-                element, _hidden(text_style) if element.get("text:display") == "none" else text_style, link
-            )
+            self.note_deletion(element)
+            self._content(element, _hidden_if(element.get("text:display") == "none", text_style), link)
 
     def _attached(self, element: Element, text_style: TextStyle, link: str) -> None:
         tag = element.tag
         if self.deleting:
             return
-        if (
-            text_style.traits & HIDDEN or element.get("draw:display") == "none"
-        ) and not self.omissions.keep_hidden:
+        is_hidden = text_style.traits & HIDDEN != 0 or element.get("draw:display") == "none"
+        if is_hidden and not self.omissions.keep_hidden:
             self.omissions.hide(element.all_text())
         elif tag == "text:note":
-            label = element.child("text:note-citation").all_text().strip()[:20] or "note"
+            label = element.child("text:note-citation").all_text().strip()[:MAX_LABEL_LENGTH] or "note"
             while label in self.labels:
                 label = f"{label}-{len(self.labels)}"
             self.labels.add(label)

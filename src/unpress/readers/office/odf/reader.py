@@ -7,7 +7,7 @@ from unpress.model.colors import UNCERTAIN, WHITE, laid_over, look_alike
 from unpress.model.content import Content
 from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.flow import BlockFlow
-from unpress.readers.office.common.paragraphs import flattened, unseen
+from unpress.readers.office.common.paragraphs import flattened, without_repeats
 from unpress.readers.office.common.parts import Parts
 from unpress.readers.office.common.text_style import TextStyle
 from unpress.readers.office.odf.background import has_floating_shape
@@ -107,16 +107,15 @@ def _margins(masters: Element, styles: OdfStyles, reader: OdfBodyReader) -> list
     for index, master in enumerate(masters.all("style:master-page")):
         if not index or master.get("style:name") in used:
             blocks += _page_margins(master, reader)
-    return unseen(blocks, set())
+    return without_repeats(blocks, set())
 
 
 def _page_margins(master: Element, reader: OdfBodyReader) -> list[Block]:
     blocks: list[Block] = []
     for margin in master.children:
         if margin.local.startswith(("header", "footer")) and margin.flag("style:display", True):
-            blocks += flattened(
-                reader.blocks(margin), PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
-            )
+            type = PAGE_HEADER if "header" in margin.local else PAGE_FOOTER
+            blocks += flattened(reader.blocks(margin), type)
     return blocks
 
 
@@ -140,14 +139,11 @@ def _read_spreadsheet(parser: XmlParser, parts: Parts) -> Content:
                 sheet.finish()
             sheet = SheetReader(ancestors[0], body, workbook)
             if not sheet.skipped:
-                name = body.styles.element("table", sheet.table.get("table:style-name")).get(
-                    "style:master-page-name"
-                )
+                style = body.styles.element("table", sheet.table.get("table:style-name"))
+                name = style.get("style:master-page-name")
                 sheet.sheet.margins += _page_margins(masters.pop(name, MISSING), master_body)
         sheet.read_row(row)
-        if (
-            parser.more is not None and sheet.sheet.cut_rows
-        ):  # a large sheet is not parsed past the caller's limit
+        if parser.more is not None and sheet.sheet.cut_rows:  # a large sheet is not parsed past the limit
             sheet.sheet.repaint()  # its conditional formats go unread
             parser.skip_rest(SHEET_DEPTH)
     if sheet is not None:

@@ -2,15 +2,16 @@
 
 from typing import Final, final
 
+from unpress.model.blocks import PAGE_FOOTER, PAGE_HEADER
 from unpress.readers.office.common.positions import ShapeBox
 from unpress.readers.office.ooxml.package import Part
 from unpress.readers.office.ooxml.palette import Palette
-from unpress.readers.office.ooxml.shapes import frame_of, shapes_in
+from unpress.readers.office.ooxml.shapes import box_of, shapes_in
 from unpress.sources.containers.xml_element import MISSING, Element
 
 TITLE: Final = "title"
 BODY: Final = "body"
-MARGINS: Final = ("dt", "ftr", "hdr", "sldNum")
+MARGINS: Final = {"dt": PAGE_FOOTER, "ftr": PAGE_FOOTER, "hdr": PAGE_HEADER, "sldNum": PAGE_FOOTER}
 
 
 def placeholder_of(shape: Element) -> Element:
@@ -29,7 +30,7 @@ def shape_tree(root: Element) -> list[Element]:
 
 @final
 class Template:
-    """A layout, whose `master` is another Template, or a master."""
+    """A slide layout or a slide master. Only a layout has a `master`."""
 
     def __init__(self, part: Part, master: "Template | None") -> None:
         self.part = part
@@ -39,7 +40,7 @@ class Template:
         self.by_index: dict[str, Element] = {}
         self.by_role: dict[str, Element] = {}
         self.decorations: list[Element] = []  # shown on every slide
-        self.was_given = False  # whether their text came with an earlier slide
+        self.was_read = False  # whether their text came with an earlier slide
         for shape in shape_tree(self.root):
             placeholder = placeholder_of(shape)
             if placeholder is MISSING:
@@ -47,13 +48,7 @@ class Template:
             else:
                 self.by_index.setdefault(placeholder.get("idx", "0"), shape)
                 self.by_role.setdefault(role_of(placeholder), shape)
-
-    def all_decorations(self) -> list[Element]:
-        """The decorations of a layout and of its master."""
-        return self.decorations + ([] if self.master is None else self.master.decorations)
-
-    def decoration_count(self) -> int:
-        return len(self.decorations) + (0 if self.master is None else len(self.master.decorations))
+        self.master_decorations: list[Element] = [] if master is None else master.decorations
 
     def ancestors(self, placeholder: Element) -> list[Element]:
         """The shapes that a slide's placeholder inherits from, nearest first."""
@@ -63,11 +58,14 @@ class Template:
             shape = self.by_role.get(role, MISSING)
         return [shape, self.master.by_role.get(role, MISSING)] if self.master is not None else [shape]
 
-    def frame(self, placeholder: Element) -> ShapeBox | None:
-        for shape in self.ancestors(placeholder):
-            frame = frame_of(shape)
-            if frame is not None:
-                return frame
+    def box(self, shape: Element, placeholder: Element) -> ShapeBox | None:
+        """The box of a slide's shape: its own, or else the one that it inherits."""
+        box = box_of(shape)
+        if box is not None or placeholder is MISSING:
+            return box
+        for ancestor in self.ancestors(placeholder):
+            if (inherited := box_of(ancestor)) is not None:
+                return inherited
         return None
 
     def list_styles(self, placeholder: Element) -> list[Element]:

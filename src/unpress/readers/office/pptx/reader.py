@@ -2,14 +2,13 @@
 
 from typing import final
 
-from unpress.model.blocks import FIGURE, PAGE_FOOTER, PAGE_HEADER, Block
+from unpress.model.blocks import FIGURE, PAGE_FOOTER, Block
 from unpress.model.content import Content
-from unpress.model.errors import DamagedFileError
 from unpress.readers.office.common.paragraphs import comment_blocks, flattened, plain_blocks
 from unpress.readers.office.common.positions import PlacedShape, ShapeBox, in_reading_order
 from unpress.readers.office.common.slides import Deck, Slide
 from unpress.readers.office.ooxml.package import Part, open_package, read_properties
-from unpress.readers.office.ooxml.shapes import ShapeReader, frame_of, is_turned
+from unpress.readers.office.ooxml.shapes import ShapeReader, box_of, is_turned
 from unpress.readers.office.ooxml.text import TextReader
 from unpress.readers.office.pptx.background import PptxBackground
 from unpress.readers.office.pptx.layouts import (
@@ -22,15 +21,12 @@ from unpress.readers.office.pptx.layouts import (
     shape_tree,
 )
 from unpress.runtime.context import Context
-from unpress.sources.containers.xml import parse_xml
 from unpress.sources.containers.xml_element import MISSING, Element
 
 
 def read(data: bytes, context: Context) -> Content:
     main = open_package(data, context)
-    root = parse_xml(main.parts.require(main.name), context, main.name)
-    if root.tag != "p:presentation":
-        raise DamagedFileError(f"{main.name} holds no presentation")
+    root = main.required_xml("p:presentation", "presentation")
     entries = root.child("p:sldIdLst").children
     reader = SlideReader(main, root)
     deck = Deck(len(entries), main.parts)
@@ -44,7 +40,7 @@ def _add_slide(part: Part, number: int, reader: "SlideReader", deck: Deck) -> No
     before = part.budget.nodes
     root = part.xml()
     tree = part.budget.nodes - before
-    if not deck.skips(number, not root.flag("show", True)):
+    if not part.omissions.skips(not root.flag("show", True), slide=number):
         deck.add(number, reader.slide(part, root, number))
     part.budget.release_nodes(tree)
 
@@ -72,21 +68,18 @@ class SlideReader:
         for shape in shape_tree(root):
             background.move_to(shape)
             placeholder = placeholder_of(shape)
-            frame = frame_of(shape)
             role = "" if placeholder is MISSING else role_of(placeholder)
-            frame = layout.frame(placeholder) if frame is None and role else frame
+            box = layout.box(shape, placeholder)
             embedded = len(part.parts.embedded.files)
             blocks = shapes.shape(shape, layout.list_styles(placeholder) if role else [])
             if role == TITLE and not slide.title:  # an author moves a title off the slide to name it unseen
                 slide.title = blocks
                 continue
-            if self._is_off_slide(shape, frame):
-                blocks = part.omissions.unless_hidden(blocks, True)
-                part.parts.embedded.forget_after(embedded)
+            blocks = part.parts.embedded.unless_hidden(blocks, self._is_off_slide(shape, box), embedded)
             if role in MARGINS:
-                slide.margins += flattened(blocks, PAGE_HEADER if role == "hdr" else PAGE_FOOTER)
+                slide.margins += flattened(blocks, MARGINS[role])
             elif blocks:
-                placed.append(PlacedShape(frame, blocks))
+                placed.append(PlacedShape(box, blocks))
         slide.body = in_reading_order(placed)
         if root.flag("showMasterSp", True):
             slide.margins += self._decorations(layout)
@@ -95,22 +88,22 @@ class SlideReader:
             self._read_comments(comments, slide)
         return slide
 
-    def _is_off_slide(self, shape: Element, frame: ShapeBox | None) -> bool:
-        if frame is None or not frame.is_off_slide(self.width, self.height):
+    def _is_off_slide(self, shape: Element, box: ShapeBox | None) -> bool:
+        if box is None or not box.is_off_slide(self.width, self.height):
             return False
-        return not is_turned(shape) or frame.at_any_angle().is_off_slide(self.width, self.height)
+        return not is_turned(shape) or box.at_any_angle().is_off_slide(self.width, self.height)
 
     def _decorations(self, template: Template) -> list[Block]:
         """Text that the layout and master put on every slide is a running footer, and comes once."""
-        if template.was_given:
+        if template.was_read:
             return []
-        template.was_given = True
+        template.was_read = True
         shapes = ShapeReader(template.part)
         blocks: list[Block] = []
         for shape in template.decorations:
             if shape.find("a:t") is not MISSING:
                 texts = [block for block in shapes.shape(shape, []) if block.type != FIGURE]
-                is_off = self._is_off_slide(shape, frame_of(shape))
+                is_off = self._is_off_slide(shape, box_of(shape))
                 blocks += flattened(shapes.omissions.unless_hidden(texts, is_off), PAGE_FOOTER)
         if template.master is not None and template.root.flag("showMasterSp", True):
             blocks += self._decorations(template.master)
@@ -121,22 +114,17 @@ class SlideReader:
         for shape in shape_tree(part.xml()):
             role = role_of(placeholder_of(shape))
             if role in ("hdr", "ftr"):
-                slide.margins += flattened(
-                    shapes.shape(shape, []), PAGE_HEADER if role == "hdr" else PAGE_FOOTER
-                )
+                slide.margins += flattened(shapes.shape(shape, []), MARGINS[role])
             elif role not in MARGINS:
                 slide.notes += shapes.shape(shape, [])
 
     def _read_comments(self, part: Part, slide: Slide) -> None:
         if self.authors is None:
             lists = self.main.related("commentAuthors") + self.main.related("authors")
-            self.authors = {
-                author.get("id"): author.get("name") for one in lists for author in one.xml().children
-            }
+            self.authors = {one.get("id"): one.get("name") for each in lists for one in each.xml().children}
         text = TextReader(part)
         for thread in part.xml().children:
             for comment in [thread, *thread.child("p188:replyLst").children]:
-                blocks = plain_blocks(comment.child("p:text").text) + text.body(
-                    comment.child("p188:txBody"), []
-                )
+                blocks = plain_blocks(comment.child("p:text").text)
+                blocks += text.body(comment.child("p188:txBody"), [])
                 slide.comments += comment_blocks(blocks, self.authors.get(comment.get("authorId"), ""))

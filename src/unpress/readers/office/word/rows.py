@@ -5,13 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from unpress.model.blocks import Block
-from unpress.readers.grid_builder import PlacedCell, TableBuilder
 from unpress.readers.office.common.flow import BlockFlow
 from unpress.readers.office.common.omissions import Omissions
-from unpress.readers.office.word.layout_tables import table_blocks
+from unpress.readers.office.common.positions import grid_lines
+from unpress.readers.office.word.tables import WordTable, table_blocks
 
-SAME_EDGE: Final = 60  # twips
-USUAL_WIDTH: Final = 1440  # twips, for a cell that its row does not define
+SAME_EDGE: Final = 60.0  # twips
+USUAL_WIDTH: Final = 1440.0  # twips, for a cell that its row does not define
 
 
 @final
@@ -58,57 +58,24 @@ class OpenTable:
         """The table, and then any paragraphs that no cell mark closed."""
         self.end_row(RowFormat())
         edges = [_edges(format, len(cells)) for format, cells in self.rows]
-        columns = _columns({edge for row in edges for edge in row})
-        builder = TableBuilder(self.omissions.context.budget)
-        above: dict[int, PlacedCell] = {}
-        header_rows = 0
-        for index, (format, _) in enumerate(self.rows):
-            above = self._place(index, [columns[edge] for edge in edges[index]], above, builder)
-            if format.is_header and header_rows == index:
-                header_rows += 1
+        columns = grid_lines({edge for row in edges for edge in row}, SAME_EDGE)
+        table = WordTable(self.omissions)
+        for (format, cells), row_edges in zip(self.rows, edges):
+            table.start_row(format.is_header)
+            column = columns[row_edges[0]]
+            for index, blocks in enumerate(cells):
+                span = max(columns[row_edges[index + 1]] - column, 1)
+                cell = format.cells[index] if index < len(format.cells) else CellFormat(0)
+                table.add(column, span, blocks, cell.joins_left, cell.joins_above)
+                column += span
         has_borders = any(format.has_borders for format, _ in self.rows)
-        return table_blocks(builder, header_rows, has_borders) + self.flow.finish()
-
-    def _place(
-        self, index: int, columns: list[int], above: dict[int, PlacedCell], builder: TableBuilder
-    ) -> dict[int, PlacedCell]:
-        """Adds a row. Returns its cells by column, for vertical merges in the next row."""
-        format, cells = self.rows[index]
-        placed: dict[int, PlacedCell] = {}
-        last: PlacedCell | None = None
-        column = columns[0]
-        for number, blocks in enumerate(cells):
-            end = max(columns[number + 1], column + 1)
-            is_defined = number < len(format.cells)
-            if last is not None and is_defined and format.cells[number].joins_left:
-                last.col_span = end - last.column
-                last.blocks += blocks
-            elif column in above and is_defined and format.cells[number].joins_above:
-                last = placed[column] = above[column]
-                last.row_span += 1
-                last.blocks += self.omissions.unless_hidden(blocks, True)
-            else:
-                last = placed[column] = builder.add(index, column, 1, end - column, blocks)
-            column = end
-        return placed
+        return table_blocks(table.builder, table.header_rows, has_borders) + self.flow.finish()
 
 
-def _edges(format: RowFormat, count: int) -> list[int]:
+def _edges(format: RowFormat, count: int) -> list[float]:
     """The left edge of a row, and the right edge of each of its cells."""
-    edges: list[int] = [format.left]
+    edges = [float(format.left)]
     for index in range(count):
-        right = int(format.cells[index].right) if index < len(format.cells) else edges[-1] + USUAL_WIDTH
+        right = float(format.cells[index].right) if index < len(format.cells) else edges[-1] + USUAL_WIDTH
         edges.append(max(right, edges[-1] + SAME_EDGE + 1))
     return edges
-
-
-def _columns(edges: set[int]) -> dict[int, int]:
-    """The column that starts at each edge. Edges that nearly coincide are one."""
-    columns: dict[int, int] = {}
-    column = -1
-    first = 0
-    for edge in sorted(edges):
-        if column < 0 or edge - first > SAME_EDGE:
-            column, first = column + 1, edge
-        columns[edge] = column
-    return columns

@@ -4,11 +4,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.readers.office.spreadsheets.binary import Cursor
+from unpress.readers.office.binary.numbers import Cursor, u16
 from unpress.runtime.budget import Budget
-from unpress.sources.containers.zip import u16
 
+END: Final = 0x0A  # of a substream
 CONTINUE: Final = 0x3C
+# The flags of a string
 WIDE: Final = 1
 PHONETIC: Final = 4
 RICH: Final = 8
