@@ -13,7 +13,7 @@ from typing import Final, final
 from librt.strings import StringWriter, isalnum
 from mypy_extensions import i32, i64
 
-from unpress.layout.text.characters import code_at, is_letter, last_word_start
+from unpress.layout.text.characters import code_at, is_letter, last_word
 from unpress.layout.text.markers import LONGEST_NUMBER, LONGEST_PAGE_NUMBER, PAGE_WORDS, roman_value
 from unpress.model.blocks import (
     COMMENT,
@@ -127,7 +127,7 @@ class Wording:
         if match is not None:
             digits: str = match[1]
             before = match.string[: match.start()]
-            if match[0] == " " + digits and before[last_word_start(before) :].lower() in NUMBERED_PAPERS:
+            if match[0] == " " + digits and last_word(before).lower() in NUMBERED_PAPERS:
                 return
             self.numbers.append((int(digits) if digits.isdecimal() else roman_value(digits), index, match))
 

@@ -99,14 +99,8 @@ def test_operators_are_counted_as_pikepdf_counts_them():
     with pikepdf.open(io.BytesIO(builder.build())) as file:
         operators = [str(instruction.operator) for instruction in pikepdf.parse_content_stream(file.pages[0])]
     first, second = page.runs
-    ordinals = [
-        first.operator,
-        first.last_operator,
-        page.pictures[0].operator,
-        page.shapes[0].operator,
-        second.operator,
-    ]
-    painting = ("Tj", "TJ", "INLINE IMAGE", "f")
+    ordinals = [first.operator, first.last_operator, page.shapes[0].operator, second.operator]
+    painting = ("Tj", "TJ", "f")
     assert ordinals == [ordinal for ordinal, operator in enumerate(operators) if operator in painting]
 
 

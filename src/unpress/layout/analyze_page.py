@@ -9,6 +9,7 @@ from unpress.layout.blocks.build_blocks import build_block, build_blocks, count_
 from unpress.layout.blocks.column_measures import Column, draws_wrap_spaces, usual_leading
 from unpress.layout.blocks.drafts import ASIDE, FIGURE_TEXT, FINISHED, DraftBlock, PageLayout
 from unpress.layout.blocks.line_roles import assign_roles, is_typewritten
+from unpress.layout.blocks.measures import USUAL_BODY
 from unpress.layout.blocks.table_grid import page_spelling, table_grid
 from unpress.layout.document.hyphens import Spelling
 from unpress.layout.document.lists import mark_items_beside_figures
@@ -41,7 +42,6 @@ from unpress.layout.regions.search import search_frame
 from unpress.layout.tables.table import FoundTable
 from unpress.model.blocks import PAGE_FOOTER, PARAGRAPH, TABLE, Block
 from unpress.model.content import Rejection
-from unpress.model.geometry import Location
 from unpress.model.inlines import CODE
 from unpress.model.page import FIELD, OBLIQUE, RIGHT_TO_LEFT, UPRIGHT, Page, Run
 from unpress.runtime.budget import Budget
@@ -53,7 +53,8 @@ FEWEST_BODY_SEGMENTS: Final = 10  # with fewer outside its tables, a page has th
 TANGLED_LINES: Final = 12  # that overlap others, on a page whose order is doubtful
 TANGLED_SHARE: Final = 1 / 3
 ASIDE_COLUMNS: Final = 1000  # the number of the first column of turned text
-SLANTED: Final = 4  # beside the four quarter turns
+QUARTER_TURNS: Final = 4
+SLANTED: Final = QUARTER_TURNS  # where slanted runs are listed, after the others
 
 
 def analyze_page(
@@ -78,12 +79,10 @@ def analyze_page(
         )
     for series in numbers:
         layout.drafts.append(_line_numbers(series, Frame(page, main, keep_lines), budget))
-    for turn in range(i64(4)):
+    for turn in range(i64(QUARTER_TURNS)):
         if turn != main and turns[turn]:
-            _add_asides(
-                _analyze_frame(turns[turn], [], Frame(page, turn, keep_lines), Selection(), layout, budget),
-                layout,
-            )
+            turned = Frame(page, turn, keep_lines)
+            _add_asides(_analyze_frame(turns[turn], [], turned, Selection(), layout, budget), layout)
     frames = {turn: Frame(page, turn, keep_lines) for turn in {run.turn for run in turns[SLANTED]}}
     for run in turns[SLANTED]:
         budget.tick()
@@ -116,7 +115,7 @@ def _main_turn(turns: list[list[Run]]) -> i64:
     main: i64 = UPRIGHT
     if turns[1] or turns[2] or turns[3]:
         most: i64 = 0
-        for turn in range(i64(4)):
+        for turn in range(i64(QUARTER_TURNS)):
             length: i64 = sum([len(run.text) for run in turns[turn]])
             if length > most:
                 main = turn
@@ -143,7 +142,7 @@ def _body_size(runs: list[Run]) -> float:
     """The size that most of the text has."""
     widths = vec[float]([0.0] * (2 * LARGEST_BODY + 1))
     best = 0.0
-    size = 10.0
+    size = USUAL_BODY
     for run in runs:
         slot = i64(2.0 * min(run.size, float(LARGEST_BODY)) + 0.5)
         widths[slot] += (run.right - run.left) / run.size
@@ -169,9 +168,10 @@ def _table_regions(tables: list[FoundTable], frame: Frame, budget: Budget) -> li
 
 
 def _table_region(table: FoundTable, spelling: Spelling, frame: Frame, budget: Budget) -> Region:
-    location = Location(frame.page.number, frame.on_page(table.box))
     grid = table_grid(table, frame, budget, spelling)
-    region = Region(frame.mirror(table.box), [], Block(TABLE, grid=grid, locations=[location]))
+    region = Region(
+        frame.mirror(table.box), [], Block(TABLE, grid=grid, locations=[frame.location(table.box)])
+    )
     tags = (cell.pieces[0].runs[0].tag for cell in table.slots if cell is not None)
     region.tag = next((tag for tag in tags if tag is not None), None)
     return region
@@ -265,12 +265,7 @@ def _build_flows(
 def _build_float(region: Region, frame: Frame, drafts: list[DraftBlock]) -> None:
     draft = DraftBlock(region.block, FINISHED)
     draft.page = frame.page.number
-    draft.left, draft.top, draft.right, draft.bottom = (
-        region.left,
-        region.top,
-        region.right,
-        region.bottom,
-    )
+    draft.left, draft.top, draft.right, draft.bottom = region.box()
     draft.start = region.left
     drafts.append(draft)
     if region.lines:

@@ -32,7 +32,6 @@ from unpress.model.blocks import (
     CODE_BLOCK,
     FOOTNOTE,
     PAGE_BREAK,
-    PARAGRAPH,
     Block,
     is_header_or_footer,
 )
@@ -124,7 +123,7 @@ def _blocks(pages: list[PageLayout], page_breaks: bool, slides: bool, budget: Bu
         for draft in gather_footnotes(page.drafts):
             budget.tick()
             block = draft.block
-            block.in_figure = draft.traits & FIGURE_TEXT != 0 and block.type == PARAGRAPH
+            block.in_figure = draft.traits & FIGURE_TEXT != 0
             if block.type == FOOTNOTE or is_header_or_footer(block) or draft.traits & ASIDE:
                 builder.add_aside(block)
             else:

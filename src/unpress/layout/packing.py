@@ -4,7 +4,7 @@ Pickling them object by object costs about as much as reading the pages did. So 
 bytes, and the texts into one list.
 """
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from librt.strings import BytesWriter, read_f64_le, read_i64_le, write_f64_le, write_i64_le
 from mypy_extensions import i64
@@ -14,6 +14,7 @@ from unpress.model.blocks import Block, Cell, Grid
 from unpress.model.geometry import Box, Boxed, Location
 from unpress.model.inlines import Inline
 
+NUMBER_SIZE: Final = 8  # bytes
 Packed = tuple[bytes, list[Any]]
 
 
@@ -129,12 +130,12 @@ class _Unpacker:
         self.index: i64 = 0
 
     def whole(self) -> i64:
-        self.offset += 8
-        return read_i64_le(self.numbers, self.offset - 8)
+        self.offset += NUMBER_SIZE
+        return read_i64_le(self.numbers, self.offset - NUMBER_SIZE)
 
     def real(self) -> float:
-        self.offset += 8
-        return read_f64_le(self.numbers, self.offset - 8)
+        self.offset += NUMBER_SIZE
+        return read_f64_le(self.numbers, self.offset - NUMBER_SIZE)
 
     def box(self) -> Box:
         return (self.real(), self.real(), self.real(), self.real())

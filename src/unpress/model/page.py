@@ -111,6 +111,13 @@ class Run:
         self.last_operator: i64 = -1
         self.formula: Formula | None = None  # set on a run that stands for a whole formula, as one word
 
+    def box(self) -> Box:
+        return (self.left, self.top, self.right, self.bottom)
+
+    def words(self) -> list[str]:
+        """One for each pair of edges."""
+        return self.text.split(" ", (len(self.edges) >> 1) - 1)
+
     def part(self, text: str, edges: vec[float]) -> "Run":
         """A run with the same style and origin that holds only some of the text."""
         run = Run(text, edges, self.baseline, self.size, self.face)
@@ -169,6 +176,9 @@ class Shape:
         self.form_path: tuple[int, ...] = ()
         self.operator: i64 = -1
 
+    def box(self) -> Box:
+        return (self.left, self.top, self.right, self.bottom)
+
 
 @final
 class Picture:
@@ -186,9 +196,9 @@ class Picture:
         self.pixels = 0.0  # how many it has
         self.unclipped: Box = (left, top, right, bottom)
         self.tag: Tag | None = None
-        self.mcid: i64 = -1
-        self.form_path: tuple[int, ...] = ()
-        self.operator: i64 = -1
+
+    def box(self) -> Box:
+        return (self.left, self.top, self.right, self.bottom)
 
 
 @final
@@ -204,6 +214,10 @@ class Page:
         self.shapes: list[Shape] = []
         self.pictures: list[Picture] = []
         self.undecodable_glyphs: i64 = 0
+
+    def place(self, run: Run) -> Box:
+        """The run's box on the page."""
+        return to_page(run.box(), run.turn, self.width, self.height)
 
 
 @final
@@ -224,10 +238,6 @@ class Comment(NamedTuple):
     author: str
     anchor: str
     box: Box
-
-
-def box_of_shape(shape: Shape) -> Box:
-    return (shape.left, shape.top, shape.right, shape.bottom)
 
 
 def to_page(box: Box, turn: i64, width: float, height: float) -> Box:

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from unpress.model.boxes import area, contains, grown, is_void, nowhere
+from unpress.model.boxes import about, area, contains, grown, is_void, nowhere
 from unpress.model.colors import BLACK
 from unpress.model.geometry import Box
 from unpress.model.page import FIELD, FILL, Shape
@@ -16,25 +16,18 @@ from unpress.pdf.content.text.text_placement import LAYER_OFF, NOT_SHOWN
 from unpress.pdf.fields import FormField, write_text
 from unpress.pdf.syntax.objects import Dictionary
 from unpress.pdf.syntax.text_strings import as_text
-from unpress.pdf.syntax.tokens import key_of
+from unpress.pdf.syntax.tokens import key_of, keys_of
 
 HIDDEN_FLAGS: Final = 2 | 32  # Hidden and NoView
 FILE_KEY: Final = int(key_of("FileAttachment"))
 LINK_KEY: Final = int(key_of("Link"))
 # Icons, pop-up windows, and marks on the page's own text
-WORDLESS_KEYS: Final = frozenset(
-    [int(key_of(name)) for name in ("Text", "Popup", "Sound", "Ink", "Underline", "StrikeOut", "Squiggly")]
-)
+WORDLESS_KEYS: Final = keys_of("Text", "Popup", "Sound", "Ink", "Underline", "StrikeOut", "Squiggly")
 TEXT_MARKUP: Final = ("Highlight", "Underline", "Squiggly", "StrikeOut")
 # Those whose /Contents is a reviewer's note, and not text on the page or a description
-COMMENT_KEYS: Final = frozenset(
-    [
-        int(key_of(name))
-        for name in (*TEXT_MARKUP, "Text", "Caret", "Ink", "Square", "Circle", "Line", "Polygon")
-    ]
-)
+COMMENT_KEYS: Final = keys_of(*TEXT_MARKUP, "Text", "Caret", "Ink", "Square", "Circle", "Line", "Polygon")
 # Boxes that people lay over text. A field's fill does not count, since viewers only tint the page with it.
-COVERING_KEYS: Final = frozenset([int(key_of("Square")), int(key_of("FreeText"))])
+COVERING_KEYS: Final = keys_of("Square", "FreeText")
 DARKEST_HIGHLIGHT: Final = 0.1  # of full intensity in each channel; text under a darker one cannot be read
 LONGEST_BLANK: Final = 512  # bytes
 QUAD_SLACK: Final = 2.0  # points
@@ -74,8 +67,8 @@ class Annotations:
                 hidden = LAYER_OFF
             canvas.mark = Mark(-1, None, FIELD, hidden)
             canvas.may_cover = annotation.name_key("Subtype") in COVERING_KEYS and _is_opaque(annotation)
-            if annotation.is_name("Subtype", "Redact"):
-                for box in marked_boxes(annotation, state.matrix):
+            if boxes := redacted_boxes(annotation, state.matrix):
+                for box in boxes:
                     order = canvas.next_order(1)
                     canvas.redactions.append(Shape(FILL, box[0], box[1], box[2], box[3], BLACK, order))
             elif _is_plain_cover(annotation):
@@ -84,17 +77,11 @@ class Annotations:
                     canvas.add_shape(FILL, box, canvas.box, BLACK, True)
             elif annotation.is_name("Subtype", "Widget"):
                 self._draw_widget(annotation, stage, state)
-            elif not self._draw_appearance(annotation, stage, state) and annotation.is_name(
-                "Subtype", "FreeText"
-            ):
-                write_text(
-                    as_text(annotation.get("Contents")),
-                    annotation,
-                    annotation.string("DA"),
-                    True,
-                    stage,
-                    state,
+            elif not self._draw_appearance(annotation, stage, state):
+                text = (
+                    as_text(annotation.get("Contents")) if annotation.is_name("Subtype", "FreeText") else ""
                 )
+                write_text(text, annotation, annotation.string("DA"), True, stage, state)
 
     def _draw_widget(self, widget: Dictionary, stage: Stage, state: GraphicsState) -> None:
         """An appearance shows the value as it is formatted, so it comes first unless it is out of date."""
@@ -192,14 +179,17 @@ def marked_boxes(annotation: Dictionary, matrix: Matrix) -> list[Box]:
     return [bounds(piece, matrix) for piece in _quadrilaterals(annotation, box) or [box]]
 
 
+def redacted_boxes(annotation: Dictionary, matrix: Matrix) -> list[Box]:
+    """The areas that it marks for removal (12.5.6.23), if it is of that kind."""
+    return marked_boxes(annotation, matrix) if annotation.is_name("Subtype", "Redact") else []
+
+
 def _quadrilaterals(annotation: Dictionary, box: Box) -> list[Box]:
     """The boxes of its /QuadPoints, which count only if they lie within its own (12.5.6.5)."""
     points = annotation.numbers("QuadPoints")
     pieces: list[Box] = []
     for start in range(0, len(points) - 7, 8):
-        xs = [points[start + offset] for offset in range(0, 8, 2)]
-        ys = [points[start + offset] for offset in range(1, 8, 2)]
-        pieces.append((min(xs), min(ys), max(xs), max(ys)))
+        pieces.append(about([points[at] for at in range(start, start + 8)]))
         if not contains(grown(box, QUAD_SLACK, QUAD_SLACK), pieces[-1]):
             return []
     return pieces

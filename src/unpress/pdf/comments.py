@@ -26,10 +26,7 @@ NOTE_REACH: Final = 6.0  # points above and below a note's icon, within which it
 
 def read_comments(annotations: list[Dictionary], page: Page, matrix: Matrix, budget: Budget) -> list[Comment]:
     """From the top of the page down, and each reply after what it answers. Anchors hold no hidden word."""
-    runs = [
-        to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height)
-        for run in page.runs
-    ]
+    runs = [page.place(run) for run in page.runs]
     near = index_of(runs, (0.0, 0.0, page.width, page.height))
     comments: list[Comment] = []
     for annotation in annotations:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from unpress.model.errors import DamagedFileError
 from unpress.model.geometry import Box
 from unpress.model.page import Bookmark, Page
-from unpress.pdf.annotations import marked_boxes
+from unpress.pdf.annotations import redacted_boxes
 from unpress.pdf.metadata import read_metadata
 from unpress.pdf.outline import read_outline
 from unpress.pdf.page_reader import PageReader
@@ -48,8 +48,7 @@ class PdfDocument:
         """The areas of a page that are marked for redaction."""
         node = self.pages[number - 1]
         matrix = node.geometry()[0]
-        marks = [each for each in node.dictionary.children("Annots") if each.is_name("Subtype", "Redact")]
-        return [box for mark in marks for box in marked_boxes(mark, matrix)]
+        return [box for each in node.dictionary.children("Annots") for box in redacted_boxes(each, matrix)]
 
     def metadata(self) -> dict[str, str]:
         return read_metadata(self.info, self.catalog)

@@ -13,10 +13,8 @@ from unpress.model.page import (
     OBLIQUE,
     RECOGNIZED,
     Page,
-    Picture,
     Run,
     Shape,
-    to_page,
 )
 
 SCAN: Final = "an image with no text"
@@ -84,7 +82,7 @@ def picture_cover(page: Page) -> float:
     """The share of the page under pictures. Scanners may cut a page into strips, so their areas add up."""
     covered = 0.0
     for picture in page.pictures:
-        covered += shared_area(box_of_picture(picture), (0.0, 0.0, page.width, page.height))
+        covered += shared_area(picture.box(), (0.0, 0.0, page.width, page.height))
     return min(1.0, covered / (page.width * page.height)) if covered > 0.0 else 0.0
 
 
@@ -97,11 +95,7 @@ def is_header_or_overlay(run: Run, page: Page) -> bool:
 
 
 def box_of(run: Run, page: Page) -> Box:
-    return to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height)
-
-
-def box_of_picture(picture: Picture) -> Box:
-    return (picture.left, picture.top, picture.right, picture.bottom)
+    return page.place(run)
 
 
 def _is_undecodable(page: Page) -> bool:

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.blocks.code import listing_text
-from unpress.layout.blocks.column_measures import INDENT, Column, stops_short
+from unpress.layout.blocks.column_measures import LEAST_FIRST_INDENT, Column, stops_short
 from unpress.layout.blocks.drafts import (
     CENTERED,
     CONTENTS_ENTRY,
@@ -29,7 +29,7 @@ from unpress.layout.blocks.drafts import (
     UNDERLINED,
     DraftBlock,
 )
-from unpress.layout.blocks.inlines import SOFT_HYPHEN, styled_text
+from unpress.layout.blocks.inlines import styled_text
 from unpress.layout.blocks.measures import SENTENCE_WORDS
 from unpress.layout.blocks.paragraphs import line_marker, paragraph_end
 from unpress.layout.blocks.printed_lines import printed_lines
@@ -54,11 +54,11 @@ from unpress.layout.text.captions import is_caption_start, labels_subfigures
 from unpress.layout.text.characters import (
     HYPHEN,
     PERIOD,
+    SOFT_HYPHEN,
     SPACE,
     code_at,
     first_code,
     is_digit,
-    is_letter,
     is_upper,
     last_code,
     skip_digits,
@@ -66,7 +66,6 @@ from unpress.layout.text.characters import (
 from unpress.layout.text.leaders import has_leader, without_leaders, without_page_leader
 from unpress.layout.text.markers import BULLET, CHECK_BOX, LONGEST_NUMBER, NO_MARKER
 from unpress.model.blocks import CAPTION, CODE_BLOCK, PARAGRAPH, RULE, Block
-from unpress.model.geometry import Location
 from unpress.model.inlines import CODE, MATH, SUPERSCRIPT, Inline
 from unpress.model.page import ARTIFACT, FIELD, RECOGNIZED, RIGHT_TO_LEFT
 from unpress.runtime.budget import Budget
@@ -75,7 +74,7 @@ MOST_RULES_IN_ROW: Final = 8
 LINK_BLUE: Final = 0x0000FF
 SMALLEST_CAPITAL: Final = 0.65  # times the size of a full one
 FIELD_GAP: Final = 2.5  # em between the parts of a running header
-MARGIN: Final = 0.075  # of the page's height
+PAGE_EDGE: Final = 0.075  # of the page's height
 # In em: what might have followed a last line.
 SHORT_WORD: Final = 1.0
 LONG_WORD: Final = 5.0
@@ -112,15 +111,12 @@ def build_block(lines: list[Line], styles: i64, frame: Frame) -> DraftBlock:
     first = lines[0]
     draft = DraftBlock(_block(lines, styles, frame))
     _measure(draft, lines)
-    box = frame.mirror((draft.left, draft.top, draft.right, draft.bottom))
-    box = frame.on_page(box)
-    location = Location(frame.page.number)
-    location.set_box(box)
-    location.printed_lines = printed_lines(lines, box, frame)
+    location = frame.location(frame.mirror((draft.left, draft.top, draft.right, draft.bottom)))
+    location.printed_lines = printed_lines(lines, location.box(), frame)
     draft.block.locations.append(location)
     draft.block.lines = frame.source_lines(lines)
     draft.page = frame.page.number
-    if draft.bottom < MARGIN * frame.height or draft.top > (1.0 - MARGIN) * frame.height:
+    if draft.bottom < PAGE_EDGE * frame.height or draft.top > (1.0 - PAGE_EDGE) * frame.height:
         draft.traits |= IN_MARGIN
     draft.first_line = first.text
     draft.last_line = lines[-1].text
@@ -227,11 +223,7 @@ def _has_small_capitals(line: Line) -> bool:
         initial, rest = line.runs[index - 1], line.runs[index]
         is_smaller = SMALLEST_CAPITAL * initial.size < rest.size < SCRIPT_SIZE * initial.size
         if is_smaller and not script(rest, initial):
-            if (
-                is_spaced(initial, rest)
-                or initial.face is not rest.face
-                or not is_upper(last_code(initial.text))
-            ):
+            if is_spaced(initial, rest):
                 return False
             return all(run.size != initial.size or run.text == run.text.upper() for run in line.runs)
     return False
@@ -240,11 +232,11 @@ def _has_small_capitals(line: Line) -> bool:
 def _is_underlined(line: Line, frame: Frame) -> bool:
     if line.main.link or line.main.color == LINK_BLUE:
         return False
-    left, _, right, _ = frame.mirror((line.left, line.top, line.right, line.bottom))
-    for rule in frame.rules.strokes(line.baseline, line.baseline + NEAR_EDGE * line.size, MOST_RULES_IN_ROW):
-        if abs(rule.right - right) < LOOSE_EDGE * line.size and left - line.size < rule.left < 0.5 * (
-            left + right
-        ):
+    left, _, right, _ = frame.mirror(line.box())
+    lowest = line.baseline + NEAR_EDGE * line.size
+    for rule in frame.rules.strokes().between(line.baseline, lowest, MOST_RULES_IN_ROW):
+        ends_alike = abs(rule.right - right) < LOOSE_EDGE * line.size
+        if ends_alike and left - line.size < rule.left < 0.5 * (left + right):
             return rule.left < left + second_word_offset(line) + LOOSE_EDGE * line.size
     return False
 
@@ -254,7 +246,7 @@ def _placement(column: Column, start: i64, end: i64) -> i64:
     last = column.lines[end - 1]
     traits: i64 = OPENS_COLUMN if start == 0 else 0
     margin = column.lines[start + 1].left if end - start > 1 else column.left
-    if first.left - margin > INDENT * first.size:
+    if first.left - margin > LEAST_FIRST_INDENT * first.size:
         traits |= INDENTED
     if column.centers(start):
         traits |= CENTERED
@@ -279,13 +271,13 @@ def _note_label(line: Line) -> str:
         following = code_at(line.text, end)
         stands_alone = following == SPACE or (following == PERIOD and code_at(line.text, end + 1) == SPACE)
         return line.text[:end] if end <= LONGEST_NUMBER and (stands_alone or is_upper(following)) else ""
-    return "" if is_letter(first_code(line.text)) or line.text[:1] not in NOTE_SIGNS else line.text[0]
+    return line.text[0] if line.text.startswith(NOTE_SIGNS) else ""
 
 
 def count_hyphenated(lines: list[Line]) -> i64:
     count: i64 = 0
     for line in lines:
         code = last_code(line.text)
-        if code == HYPHEN or code == SOFT_HYPHEN or code == 0x2010:
+        if code == HYPHEN or code == SOFT_HYPHEN or code == ord("‐"):
             count += 1
     return count

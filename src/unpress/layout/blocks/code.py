@@ -12,7 +12,7 @@ USUAL_PITCH: Final = 0.6  # em, the width of a character
 PITCH_RANGE: Final = 0.2  # em, by which that of a monospace font differs
 WRAP_SIGNS: Final = "↪⤷↳,→"  # TeX draws the first from the last two
 VISIBLE_SPACE: Final = "␣"
-WIDEST_GAP: Final = 200  # cells
+MOST_CELLS: Final = 200  # cells
 EMPTY_LINE: Final = 1.6  # times the listing's closest leading
 
 
@@ -60,7 +60,7 @@ def _pitch(run: Run) -> float:
 
 def _cells(width: float, pitch: float) -> i64:
     cells = width / pitch + 0.5 if pitch > 0.0 else 0.0
-    return i64(min(cells, float(WIDEST_GAP))) if cells > 0.0 else 0
+    return i64(min(cells, float(MOST_CELLS))) if cells > 0.0 else 0
 
 
 def _write_line(line: Line, left: float, pitch: float, pieces: list[str]) -> None:

@@ -11,6 +11,7 @@ from unpress.layout.page.lines import PROSE, UNSPACED_WORD, Line
 from unpress.layout.page.sorting import median
 from unpress.layout.text.characters import COMMA, HYPHEN, first_code, is_letter, is_lower, is_upper, last_code
 from unpress.layout.text.markers import HIRAGANA, KATAKANA
+from unpress.model.boxes import FAR
 from unpress.model.characters import is_unspaced
 from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER
 
@@ -18,13 +19,12 @@ from unpress.model.page import RIGHT_TO_LEFT, SPACE_AFTER
 USUAL_LEADING: Final = 1.25
 CLOSE_LEADING: Final = 1.5  # lines further apart are of one paragraph only if a sentence runs across them
 WIDEST_LEADING: Final = 2.9
-INDENT: Final = 0.6
+LEAST_FIRST_INDENT: Final = 0.6
 DEEP_INDENT: Final = 4.0  # more than that of a first line
 DEEPEST_INDENT: Final = 8.0
 CENTERING: Final = 0.8
 SHORT_MEASURE: Final = 16.0  # the narrowest usual column of prose
 
-NO_SIZE: Final = 1e9
 RAGGED_SHARE: Final = 0.12  # of the measure, which a ragged line may leave empty for no reason
 LONG_SHARE: Final = 0.6  # of the measure, which a line that has wrapped fills at least
 FULL_SHARE: Final = 0.93  # the same in scripts without capitals, where length is the only sign
@@ -66,7 +66,7 @@ class Column:
     def is_filled(self, size: float) -> bool:
         """Whether a sentence of this size or less wraps at the right margin, which shows that the margin is real."""
         if self.wrapped_size == 0.0:
-            self.wrapped_size = NO_SIZE
+            self.wrapped_size = FAR
             for index in range(1, i64(len(self.lines))):
                 above = self.lines[index - 1]
                 if above.size < self.wrapped_size and above.right > self.right - RAGGED_SHARE * above.width():
@@ -74,13 +74,14 @@ class Column:
                         self.wrapped_size = above.size
         return self.wrapped_size < TITLE_SIZE * size
 
+    def has_wrapped(self, line: Line) -> bool:
+        """Whether a line ends within a sentence, in the space that this page draws where a line wraps."""
+        return self.spaces_wraps and ends_in_space(line) and not line.is_closed
+
     def extra_space(self, above: Line, line: Line) -> float:
         """The space between two lines, beyond what their type needs."""
-        return (
-            line.baseline
-            - above.baseline
-            - self.leading * (above.size + ASCENT_SHARE * (line.size - above.size))
-        )
+        needed = self.leading * (above.size + ASCENT_SHARE * (line.size - above.size))
+        return line.baseline - above.baseline - needed
 
 
 def usual_leading(lines: list[Line], body_size: float) -> float:
@@ -142,13 +143,10 @@ def is_mid_sentence(above: Line, line: Line) -> bool:
     first = first_code(line.text)
     if is_lower(first):
         is_long = above.width() > min(LONG_SHARE * line.width(), SHORT_MEASURE * line.size)
-        return (is_long or last_code(above.text) == HYPHEN) and not above.is_closed
+        return is_long and not above.is_closed
     if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or above.is_closed:
         return False
-    return (
-        above.width() > max(FULL_SHARE * line.width(), SHORT_MEASURE * line.size)
-        and above.style == line.style
-    )
+    return above.width() > max(FULL_SHARE * line.width(), SHORT_MEASURE * line.size)
 
 
 def stops_short(column: Column, start: i64, index: i64, next_word: float) -> bool:
@@ -159,9 +157,8 @@ def stops_short(column: Column, start: i64, index: i64, next_word: float) -> boo
     for other in range(max(start, index - LINES_NEARBY), min(index + 1 + LINES_NEARBY, i64(len(lines)))):
         if lines[other].role == PROSE and are_within(lines[other].size, line.size, TITLE_SIZE):
             right = max(right, lines[other].right)
-    has_wrapped = column.spaces_wraps and ends_in_space(line) and not line.is_closed
-    is_narrow = right - line.left < SHORT_MEASURE * line.size
-    if (index == start and not has_wrapped and (is_narrow or line.is_closed)) or _stops_alone(column, index):
+    may_be_whole = line.is_closed or right - line.left < SHORT_MEASURE * line.size
+    if (index == start and may_be_whole and not column.has_wrapped(line)) or _stops_alone(column, index):
         right = column.right
     room = right - line.right
     if index + 1 < len(lines):
@@ -191,20 +188,16 @@ def is_indented(column: Column, start: i64, index: i64) -> bool:
     above = column.lines[index - 1]
     line = column.lines[index]
     shift = line.left - above.left
-    if abs(shift) < INDENT * line.size:
+    if abs(shift) < LEAST_FIRST_INDENT * line.size:
         return False
     if index - start > 1 and min(shift, above.right - line.right) > DEEPEST_INDENT * line.size:
-        return (
-            abs(column.lines[index - 2].right - above.right) < SAME_EDGE * line.size
-        )  # under justified text
+        return abs(column.lines[index - 2].right - above.right) < SAME_EDGE * line.size  # if justified
     if abs(shift + line.right - above.right) < NEAR_EDGE * line.size:
         return False
     if index - start == 1:
         return False  # the first line is either indented or hanging
     if shift > 0.0:
-        return shift < DEEPEST_INDENT * line.size and (
-            above.is_closed or above.right < line.right - line.size
-        )
-    hanging = column.lines[start].left < above.left - INDENT * line.size
+        return above.is_closed or above.right < line.right - line.size
+    hanging = column.lines[start].left < above.left - LEAST_FIRST_INDENT * line.size
     last = last_code(above.text)
     return above.is_closed or (hanging and not is_letter(last) and last != HYPHEN and last != COMMA)

@@ -22,18 +22,16 @@ from unpress.layout.blocks.measures import (
 )
 from unpress.layout.blocks.short_lines import is_unfinished
 from unpress.layout.page.distances import NEAR_EDGE, SAME_EDGE, TITLE_SIZE
-from unpress.layout.page.lines import Line, emphasis, second_word_offset
+from unpress.layout.page.lines import Line, emphasis
 from unpress.layout.text.characters import (
     COMMA,
-    count_letters,
     first_code,
-    is_capitals,
     is_full_stop,
     is_upper,
     last_code,
 )
-from unpress.layout.text.markers import BULLET, is_label, marker_kind, section_depth
-from unpress.model.inlines import BOLD, CODE, ITALIC
+from unpress.layout.text.markers import BULLET, marker_kind, section_depth
+from unpress.model.inlines import BOLD, ITALIC
 from unpress.model.page import RECOGNIZED
 
 FITTED_RATIO: Final = 1.4  # between the sizes of the lines of one title
@@ -68,30 +66,18 @@ def changes_style(column: Column, start: i64, index: i64) -> bool:
     after = line.runs[0]
     emphasized = BOLD if index - start > 1 else BOLD | ITALIC
     if above.style & emphasized & ~emphasis(after) & ~line.style and column.lines[start].style & emphasized:
-        return before.face is not after.face or count_letters(before.text) < 2
-    if above.style & BOLD and above.style != line.style and above.uniform and line.uniform:
-        return True
+        return before.face is not after.face
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
-        return (
-            above.is_closed
-            or line.width() < (1.0 - 2.0 * RAGGED_SHARE) * above.width()
-            or section_depth(line.text) > 0
-        )
+        return above.is_closed or line.width() < (1.0 - 2.0 * RAGGED_SHARE) * above.width()
     if above.uniform and line.uniform and not before.link and not after.link and index - start <= 2:
-        return above.main.color == before.color != after.color == line.main.color or _changes_font(
-            above, line
-        )
+        changes_color = above.main.color == before.color != after.color == line.main.color
+        return changes_color or _changes_font(above, line)
     return False
 
 
 def _changes_font(above: Line, line: Line) -> bool:
     """Whether each line has one font of its own. A publisher's bold is often known by nothing but its name."""
-    if (
-        len(above.runs) > 2
-        or len(line.runs) > 1
-        or (above.style | line.style) & CODE
-        or line.flags & RECOGNIZED
-    ):
+    if len(above.runs) > 2 or len(line.runs) > 1 or line.flags & RECOGNIZED:
         return False
     is_new = above.main.face.name != line.main.face.name and above.runs[-1].face is above.main.face
     return (
@@ -103,8 +89,7 @@ def _changes_font(above: Line, line: Line) -> bool:
 
 
 def _is_set_alike(column: Column, above: Line, line: Line) -> bool:
-    is_close = column.extra_space(above, line) < NEAR_EDGE * line.size
-    return is_close and above.words > 1 and above.style == line.style and above.size == line.size
+    return above.size == line.size and column.extra_space(above, line) < NEAR_EDGE * line.size
 
 
 def is_one_title(column: Column, start: i64, index: i64) -> bool:
@@ -116,21 +101,16 @@ def is_one_title(column: Column, start: i64, index: i64) -> bool:
         return False
     if not is_large and start > 0 and _is_set_alike(column, column.lines[start - 1], column.lines[start]):
         return False  # all the text is bold, as on many slides
-    is_name = is_label(above.text) or (is_large and above.words == 1)  # "IV." or "Appendix."
+    is_name = is_large and above.words == 1  # "IV." or "Appendix."
     if section_depth(line.text) or (is_full_stop(last_code(above.text)) and not is_name):
         return False
     if marker_kind(column.lines[start].text) == BULLET:
         return False
-    is_open = is_unfinished(above.text) or (last_code(above.text) == COMMA and is_capitals(above.text))
+    is_open = is_unfinished(above.text) or last_code(above.text) == COMMA
     if not is_large and column.spaces_wraps and not ends_in_space(above) and not is_open:
         return False
     is_centered = are_centered(above, line) and max(above.left, line.left) > column.left + line.size
     if is_large or is_centered:  # under a larger title, such lines are names and dates
         is_largest = start == 0 or column.lines[start - 1].size < DISPLAY_SIZE * line.size
         return is_largest or is_open or column.is_filled(line.size)
-    if (
-        section_depth(above.text)
-        and abs(line.left - above.left - second_word_offset(above)) < NEAR_EDGE * line.size
-    ):
-        return True
     return above.width() > LONG_SHARE * (column.right - column.left) and not above.is_closed

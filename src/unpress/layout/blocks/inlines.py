@@ -5,10 +5,12 @@ from typing import Final, final
 from mypy_extensions import i32, i64
 
 from unpress.layout.page.lines import Line, emphasis, is_spaced, script
+from unpress.layout.text.addresses import ends_in_address
 from unpress.layout.text.bidi import logical_inlines
 from unpress.layout.text.characters import (
     COMMA,
     HYPHEN,
+    SOFT_HYPHEN,
     SPACE,
     code_at,
     first_code,
@@ -17,15 +19,12 @@ from unpress.layout.text.characters import (
     is_lower,
     is_upper,
     last_code,
-    last_word_start,
 )
 from unpress.model.characters import is_unspaced
 from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, Inline
 from unpress.model.page import RIGHT_TO_LEFT, Formula, Run
 
-SOFT_HYPHEN: Final = 0xAD
-SCRIPT_GAP: Final = 0.55  # em
-SCRIPT_WORDS: Final = 4
+DETACHED_GAP: Final = 0.55  # em
 
 
 @final
@@ -84,9 +83,9 @@ class TextBuilder:
                 previous = run
                 continue
             shifted = script(run, line.main)
-            # Small text that stands off from its neighbour, or runs to many words, is only set on its own baseline.
-            stands_off = previous is not None and run.left - previous.right > SCRIPT_GAP * line.size
-            detached = shifted != 0 and (detached or stands_off or len(run.edges) > 2 * SCRIPT_WORDS)
+            # Small text that stands off from its neighbour is only set on its own baseline.
+            stands_off = previous is not None and run.left - previous.right > DETACHED_GAP * line.size
+            detached = shifted != 0 and (detached or stands_off)
             shifted = 0 if detached else shifted
             style = shifted if shifted else emphasis(run)
             if len(run.text) == 1 and not is_letter_or_digit(first_code(run.text)):
@@ -119,22 +118,18 @@ def joint(before: str, after: str, literal: bool) -> str:
     if is_unspaced(last) or is_unspaced(first):
         if _is_full_width_letter(last) and _is_full_width_letter(first):
             return " "
-        return (
-            ""
-            if is_unspaced(last) == is_unspaced(first)
-            or not (is_letter_or_digit(last) and is_letter_or_digit(first))
-            else " "
-        )
+        are_words = is_letter_or_digit(last) and is_letter_or_digit(first)
+        return " " if are_words and is_unspaced(last) != is_unspaced(first) else ""
     if is_letter_or_digit(last) or last == COMMA:
         return " "
     length: i64 = len(before)
     inner = code_at(before, length - 2)
-    if last == HYPHEN or last == 0x2010:
+    if last == HYPHEN or last == ord("‐"):
         if inner == SPACE or inner == 0:
             return "" if is_letter(first) and _has_option(before, after) else " "
         breakable = is_letter(inner) and (is_lower(first) or is_upper(first))
-        return "\n" if breakable and not literal and not _ends_in_address(before) else ""
-    if last == 0x2013 or last == 0x2014 or last == 0x2F:
+        return "\n" if breakable and not literal and not ends_in_address(before) else ""
+    if last == ord("–") or last == ord("—") or last == ord("/"):
         return " " if inner == SPACE else ""
     return "" if not is_upper(first) and _is_open_address(before, after) else " "
 
@@ -143,14 +138,9 @@ def _has_option(before: str, after: str) -> bool:
     """Whether the lines hold a word such as "-v", so that a lone hyphen between them begins another."""
     for text in (before, after):
         start = text.find(" -")
-        if start >= 0 and (is_letter(code_at(text, start + 2)) or code_at(text, start + 2) == HYPHEN):
+        if start >= 0 and is_letter(code_at(text, start + 2)):
             return True
     return False
-
-
-def _ends_in_address(text: str) -> bool:
-    word = text[last_word_start(text) :]
-    return "://" in word or word.startswith("www.")
 
 
 def _is_open_address(before: str, after: str) -> bool:
@@ -158,7 +148,7 @@ def _is_open_address(before: str, after: str) -> bool:
         return after.startswith("//")
     return (
         before.endswith((".", "_", "=", "?", "#", "&"))
-        and _ends_in_address(before)
+        and ends_in_address(before)
         and is_letter_or_digit(first_code(after))
     )
 

@@ -26,24 +26,23 @@ from unpress.layout.text.characters import (
     count_letters,
     first_code,
     is_letter_or_digit,
+    last_word,
     last_word_start,
 )
 from unpress.layout.text.leaders import leader_start, page_reference_start
 from unpress.layout.text.markers import BULLET
 from unpress.model.characters import is_unspaced
 from unpress.model.inlines import BOLD, CODE, SUPERSCRIPT
-from unpress.model.page import SPACE_AFTER
 
 # In em.
 PAGE_NUMBER_GAP: Final = 0.95
-STRETCHED_SPACE: Final = 2.0
 FULL_LINE_SLACK: Final = 1.0
 TIGHT_LEADING: Final = 1.35
 
 FEWEST_TYPED_LINES: Final = 3
 TYPEWRITTEN_SHARE: Final = 0.9  # of the lines
 CODE_SYMBOL_SHARE: Final = 0.012  # of the characters
-SHORTEST_RULE: Final = 12  # characters
+FEWEST_RULE_SIGNS: Final = 12  # characters
 RULE_SIGNS: Final = "._-=·–—─"
 CODE_SYMBOLS: Final = "{}[]<>=_/\\#$|*@"
 
@@ -89,7 +88,7 @@ def _has_role(line: Line, role: str) -> bool:
 
 def _is_typed_rule(text: str) -> bool:
     first = first_code(text)
-    if len(text) < SHORTEST_RULE or is_letter_or_digit(first) or code_at(text, 2) != first:
+    if len(text) < FEWEST_RULE_SIGNS or is_letter_or_digit(first) or code_at(text, 2) != first:
         return False
     return text[0] in RULE_SIGNS and not text.strip(text[0] + " ")
 
@@ -101,11 +100,7 @@ def _is_contents_entry(line: Line) -> bool:
     if leader_start(line.text, start) < start:
         return True
     gap = last_word_gap(line) / line.size
-    if (
-        gap < PAGE_NUMBER_GAP
-        or line.math_share > 0.5
-        or (gap < STRETCHED_SPACE and line.runs[-2].flags & SPACE_AFTER)
-    ):
+    if gap < PAGE_NUMBER_GAP:
         return False
     return (
         len(line.runs[-1].edges) == 2
@@ -123,14 +118,12 @@ def _continues_prose(line: Line, previous: Line | None, right: float) -> bool:
     ):
         return False
     room = right - previous.right
-    return line.left < previous.left + DEEP_INDENT * line.size and (
-        room < FULL_LINE_SLACK * line.size or (room < line.width() and not previous.is_closed)
-    )
+    return room < FULL_LINE_SLACK * line.size or (room < line.width() and not previous.is_closed)
 
 
 def _is_address(text: str) -> bool:
     """Links and e-mail addresses are often set in monospace."""
-    last = text[last_word_start(text) :]
+    last = last_word(text)
     return (" " not in text and "://" in text) or ("@" in last[1:] and last.rpartition(".")[2].isalpha())
 
 

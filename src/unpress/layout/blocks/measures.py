@@ -10,6 +10,8 @@ SENTENCE_WORDS: Final = 12  # text of so many is prose, not a label
 TITLE_WORDS: Final = 14  # the most in a usual heading
 PARAGRAPH_WORDS: Final = 36  # text of so many is never a heading
 
+USUAL_BODY: Final = 10.0  # points, where no text shows its size
+
 # Ratios of font sizes.
 SAME_SIZE: Final = 1.035
 SAME_SIZE_IN_SCAN: Final = 1.2  # OCR only estimates sizes

@@ -10,20 +10,19 @@ from mypy_extensions import i64
 
 from unpress.layout.blocks.column_measures import (
     CLOSE_LEADING,
-    INDENT,
+    LEAST_FIRST_INDENT,
     RAGGED_SHARE,
     SHORT_MEASURE,
     WIDEST_LEADING,
     Column,
-    are_centered,
     ends_in_space,
     is_indented,
     is_mid_sentence,
     stops_short,
 )
 from unpress.layout.blocks.font_changes import changes_size, changes_style, is_one_title
-from unpress.layout.blocks.measures import LINE_WORDS, MUCH_SMALLER, WRAPPED_WORDS
-from unpress.layout.blocks.short_lines import is_address, is_short_line
+from unpress.layout.blocks.measures import LINE_WORDS, WRAPPED_WORDS
+from unpress.layout.blocks.short_lines import is_short_line
 from unpress.layout.math.formulas import continues_display, ends_within_formula, extra_height
 from unpress.layout.page.distances import DOUBLE_PITCH, LOOSE_EDGE, NEAR_EDGE, SAME_EDGE
 from unpress.layout.page.lines import (
@@ -38,15 +37,13 @@ from unpress.layout.page.lines import (
     second_word_offset,
 )
 from unpress.layout.page.tags import are_two_divisions, in_one_element, is_one_heading, list_item
+from unpress.layout.text.addresses import starts_with_address
 from unpress.layout.text.captions import is_caption_start
 from unpress.layout.text.characters import (
-    HYPHEN,
     SEMICOLON,
-    code_at,
     final_mark,
     first_code,
     is_lower,
-    last_code,
 )
 from unpress.layout.text.markers import (
     BULLET,
@@ -56,11 +53,8 @@ from unpress.layout.text.markers import (
     is_equation_number,
     marker_kind,
     section_depth,
-    section_number_end,
     typed_marker_length,
 )
-from unpress.layout.text.section_names import division_label_end
-from unpress.model.characters import is_unspaced
 from unpress.model.inlines import SUPERSCRIPT
 from unpress.model.page import RECOGNIZED, RIGHT_TO_LEFT
 
@@ -71,20 +65,16 @@ CERTAIN_SPACE: Final = 0.6  # beyond the usual leading, even within a sentence
 TITLE_LEADING: Final = 1.55
 CODE_LEADING: Final = 2.9  # so one empty line stays in a listing
 ENTRY_ROOM: Final = 3.0
-MARKER_TAB: Final = 0.9  # from a marker to its text
 
 WRAPPED_ENTRY: Final = 0.65  # of the column's width, for the first line of a contents entry
 
 
 def line_marker(line: Line) -> i64:
-    """The kind of list marker that a line begins with. A letter in a font of its own may be a bullet."""
-    if len(line.runs) > 1 and len(line.runs[0].text) == 1 and line.runs[0].face is not line.runs[1].face:
-        sign, text = line.runs[0], line.runs[1]
-        if sign.text == "o":  # Word's second level
-            return BULLET if line.words > 1 and not sign.face.italic else NO_MARKER
-        if "Symbol" in sign.face.name and sign.text.isalpha() and sign.size < MUCH_SMALLER * text.size:
-            return BULLET
-    return marker_kind(line.text) if line.words > 1 or len(line.text) > 2 else NO_MARKER
+    """The kind of list marker that a line begins with. Word's second bullet is an "o" in a font of its own."""
+    sign = line.runs[0]
+    if len(line.runs) > 1 and sign.text == "o" and sign.face is not line.runs[1].face:
+        return BULLET if line.words > 1 and not sign.face.italic else NO_MARKER
+    return marker_kind(line.text) if len(line.text) > 2 else NO_MARKER
 
 
 def paragraph_end(column: Column, start: i64) -> i64:
@@ -103,11 +93,9 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
     if line.drawn_bullet:
         return True
     if not _lies_under(above, line):  # unless tabs have pushed its start so far right that it wraps at once
-        is_next = 0.0 < line.baseline - above.baseline < CLOSE_LEADING * line.size and line.size == above.size
+        is_next = 0.0 < line.baseline - above.baseline < CLOSE_LEADING * line.size
         is_full = above.right + first_word_width(line) + line.size > column.right
-        return not (
-            is_next and is_full and column.spaces_wraps and ends_in_space(above) and not above.is_closed
-        )
+        return not (is_next and is_full and column.has_wrapped(above))
     if column.tagged and is_one_heading(above.runs[-1].tag, line.runs[0].tag):
         return False
     if ends_within_formula(above):
@@ -123,7 +111,9 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return True
     if mid_sentence:  # though a name such as "dpkg" may begin the text below a heading
         if _leaves_item(column, start, index) or (
-            above.words <= WRAPPED_WORDS and is_address(line.text) and is_short_line(column, start, index)
+            above.words <= WRAPPED_WORDS
+            and starts_with_address(line.text)
+            and is_short_line(column, start, index)
         ):
             return True
         is_set_off = changes_style(column, start, index) or _is_set_off(column, start, index)
@@ -137,9 +127,8 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
         return False
     if is_short_line(column, start, index) or _is_set_under_item(column.lines[start], line):
         return True
-    if column.tagged and above.width() > (1.0 - 2.0 * RAGGED_SHARE) * line.width():
-        if above.words >= LINE_WORDS or list_item(line.main.tag) is not None:
-            return False  # one element, and no line break within it
+    if column.tagged and (above.words >= LINE_WORDS or list_item(line.main.tag) is not None):
+        return False  # one element, and no line break within it
     if stops_short(column, start, index - 1, first_word_width(line)):
         return not (index - start == 1 and _ends_caption(above, line))
     return is_indented(column, start, index)
@@ -147,15 +136,15 @@ def _breaks(column: Column, start: i64, index: i64) -> bool:
 
 def _ends_caption(above: Line, line: Line) -> bool:
     """A caption wraps at the width of its figure, which says nothing of the column's."""
-    if above.is_closed or line.words >= WRAPPED_WORDS or above.words < WRAPPED_WORDS or ":" in line.text:
+    if above.is_closed or line.words >= WRAPPED_WORDS or ":" in line.text:
         return False
-    return above.style == line.style and is_caption_start(above.text)
+    return is_caption_start(above.text)
 
 
 def _leaves_item(column: Column, start: i64, index: i64) -> bool:
     """Whether a line starts further out than the marker of the item above, which had room for its first word."""
     first, above, line = column.lines[start], column.lines[index - 1], column.lines[index]
-    if first.left - line.left < INDENT * line.size or not (
+    if first.left - line.left < LEAST_FIRST_INDENT * line.size or not (
         first.drawn_bullet or line_marker(first) != NO_MARKER
     ):
         return False
@@ -179,7 +168,7 @@ def _is_set_under_item(first: Line, line: Line) -> bool:
     if len(first.runs) < 2 or len(first.runs[0].text) > 1 or first.flags & RIGHT_TO_LEFT:
         return False
     is_further_in = line.left - first.runs[1].left > NEAR_EDGE * line.size
-    return is_further_in and line_marker(first) == BULLET and not are_centered(first, line)
+    return is_further_in and line_marker(first) == BULLET
 
 
 def _lies_under(above: Line, line: Line) -> bool:
@@ -189,7 +178,7 @@ def _lies_under(above: Line, line: Line) -> bool:
         or line.right < above.left - line.size
     ):
         return False
-    return not (above.words == 1 and above.left > line.left + line.size and is_equation_number(above.text))
+    return not (above.words == 1 and is_equation_number(above.text))
 
 
 def _breaks_role(column: Column, start: i64, index: i64) -> bool:
@@ -210,9 +199,9 @@ def _is_wrapped_entry(column: Column, start: i64, index: i64) -> bool:
     first = column.lines[start]
     above = column.lines[index - 1]
     line = column.lines[index]
-    if index - start > 2 or section_depth(line.text) or division_label_end(line.text):
+    if index - start > 2 or section_depth(line.text):
         return False
-    if changes_size(column, above, line) or column.extra_space(above, line) > PARAGRAPH_SPACE * line.size:
+    if column.extra_space(above, line) > PARAGRAPH_SPACE * line.size:
         return False
     hangs = section_depth(first.text) > 0 and line.left > first.left + line.size
     return hangs or above.right - column.left > WRAPPED_ENTRY * (column.right - column.left)
@@ -229,10 +218,8 @@ def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool)
     if index - start >= 2:
         return drop > (above.baseline - lines[start].baseline) / float(index - start - 1) + allowance
     if is_one_title(column, start, index):
-        has_wrapped = (column.spaces_wraps and ends_in_space(above)) or above.right > column.right - size
-        widest = (
-            DOUBLE_PITCH if has_wrapped and not above.is_closed and size > column.body_size else TITLE_LEADING
-        )
+        has_wrapped = ends_in_space(above) or above.right > column.right - size
+        widest = DOUBLE_PITCH if has_wrapped and size > column.body_size else TITLE_LEADING
         allowance = max(allowance, (widest - column.leading) * size)
     if drop <= column.leading * size + allowance:
         return False
@@ -243,9 +230,7 @@ def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool)
         return False
     if index + 1 == len(lines):
         return True
-    below = lines[index + 1]
-    even = abs(below.baseline - line.baseline - drop) < SAME_EDGE * size
-    return not (even and above.words >= WRAPPED_WORDS and (mid_sentence or is_mid_sentence(line, below)))
+    return not mid_sentence or abs(lines[index + 1].baseline - line.baseline - drop) >= SAME_EDGE * size
 
 
 def _starts_item(column: Column, start: i64, index: i64) -> bool:
@@ -258,15 +243,9 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     first = column.lines[start]
     if kind == NO_MARKER and not raised:
         if typed_marker_length(line.text) and typed_marker_length(first.text):
-            return abs(line.left - first.left) < LOOSE_EDGE * line.size and last_code(above.text) != HYPHEN
-        if index - start <= 2 and section_depth(line.text) > 1 and section_depth(first.text):
-            return not is_lower(code_at(line.text, section_number_end(line.text) + 1))
+            return abs(line.left - first.left) < LOOSE_EDGE * line.size
         return above.is_closed and (section_depth(line.text) > 1 or is_caption_start(line.text))
-    if (
-        above.is_closed
-        or final_mark(above.text) == SEMICOLON
-        or (kind != NO_MARKER and _has_tab_after_marker(line))
-    ):
+    if above.is_closed or final_mark(above.text) == SEMICOLON:
         return True
     if raised:
         return script(first.runs[0], first.main) == SUPERSCRIPT
@@ -274,15 +253,6 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
         if line.left - first.left < max(LOOSE_EDGE * line.size, second_word_offset(first) - line.size):
             return True
     return stops_short(column, start, index - 1, first_word_width(line) + line.size)
-
-
-def _has_tab_after_marker(line: Line) -> bool:
-    """Whether its first gap is wide and the next is not, as in justified text it would be."""
-    runs = line.runs[::-1] if line.flags & RIGHT_TO_LEFT else line.runs
-    for before, run in zip(runs[:2], runs[1:]):
-        if max(run.left - before.right, before.left - run.right) > MARKER_TAB * line.size:
-            return len(before.edges) == 2 and (len(run.edges) > 2 or is_unspaced(first_code(run.text)))
-    return False
 
 
 def _starts_entry(column: Column, start: i64, index: i64) -> bool:

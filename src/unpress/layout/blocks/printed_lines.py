@@ -7,21 +7,20 @@ from mypy_extensions import i64
 
 from unpress.layout.page.frame import Frame
 from unpress.layout.page.lines import Line
+from unpress.layout.text.characters import HYPHEN, last_code
 from unpress.model.geometry import Box
 
-SMALLEST_SIDE: Final = 0.01  # points
+LEAST_EXTENT: Final = 0.01  # points
 
 
 def printed_lines(lines: list[Line], whole: Box, frame: Frame) -> bytes:
     """The lines as geometry.PRINTED_LINE describes them. `whole` is their box on the page."""
     packed = BytesWriter()
-    width, height = max(whole[2] - whole[0], SMALLEST_SIDE), max(whole[3] - whole[1], SMALLEST_SIDE)
+    width, height = max(whole[2] - whole[0], LEAST_EXTENT), max(whole[3] - whole[1], LEAST_EXTENT)
     for line in lines:
         length: i64 = len(line.text)
-        is_broken = length > 0 and ord(line.text[length - 1]) == ord(
-            "-"
-        )  # the hyphen goes, and no space comes
-        box = frame.on_page(frame.mirror((line.left, line.top, line.right, line.bottom)))
+        is_broken = last_code(line.text) == HYPHEN  # the hyphen goes, and no space comes
+        box = frame.on_page(frame.mirror(line.box()))
         write_f32_le(packed, float(length - 1 if is_broken else length + 1))
         write_f32_le(packed, _share(box[0] - whole[0], width))
         write_f32_le(packed, _share(box[1] - whole[1], height))

@@ -6,11 +6,11 @@ from mypy_extensions import i64
 
 from unpress.layout.blocks.column_measures import DEEPEST_INDENT, SHORT_MEASURE, Column
 from unpress.layout.blocks.drafts import CONTENTS_ENTRY, FROM_OCR, QUOTED, DraftBlock
-from unpress.layout.blocks.measures import LINE_WORDS, SAME_SIZE, SENTENCE_WORDS, SMALLER, are_within
-from unpress.layout.page.distances import LARGER, NEAR_EDGE, SAME_EDGE, WIDE_GAP
+from unpress.layout.blocks.measures import LINE_WORDS, SAME_SIZE, SENTENCE_WORDS, are_within
+from unpress.layout.page.distances import LARGER, NEAR_EDGE, SAME_EDGE
 from unpress.layout.page.frame import Frame
 from unpress.layout.page.lines import Line, first_word_width
-from unpress.layout.text.characters import COLON, COMMA, ends_sentence, final_mark, is_letter
+from unpress.layout.text.characters import COLON, COMMA, ends_sentence, final_mark
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
 
@@ -67,37 +67,21 @@ def _continues_quote(draft: DraftBlock, quoted: DraftBlock, inset: float) -> boo
 
 def _leads_in(previous: DraftBlock, column: Column) -> bool:
     """Whether `previous` is prose at the margin. What is indented under a heading, term or item is no quotation."""
-    if not _is_text(previous, column) or previous.size < SMALLER * column.body_size:
-        return False
-    if (
-        previous.left - column.left
-        > (NEAR_EDGE if previous.line_count > 1 else PARAGRAPH_INDENT) * previous.size
-    ):
+    deepest = (NEAR_EDGE if previous.line_count > 1 else PARAGRAPH_INDENT) * previous.size
+    if not _is_text(previous, column) or previous.left - column.left > deepest:
         return False
     mark = final_mark(previous.last_line)
     if mark == COLON:
         return previous.words > 2
-    is_open = mark == COMMA or (is_letter(mark) and previous.line_count > 1)
-    return previous.words >= LINE_WORDS and (is_open or ends_sentence(previous.last_line))
+    return previous.words >= LINE_WORDS and (mark == COMMA or ends_sentence(previous.last_line))
 
 
 def _is_prose(lines: list[Line], draft: DraftBlock) -> bool:
-    """Whether the lines after the first share a left edge, and those before the last are full."""
-    width = draft.right - draft.left
+    """Whether it is as wide as a column, and the lines after the first share a left edge."""
     for index in range(i64(len(lines))):
-        line = lines[index]
-        if line.left - draft.left > (NEAR_EDGE if index else PARAGRAPH_INDENT) * draft.size:
+        if lines[index].left - draft.left > (NEAR_EDGE if index else PARAGRAPH_INDENT) * draft.size:
             return False
-        if (index + 1 < len(lines) and line.width() < FILLED_SHARE * width) or _has_tab(line):
-            return False
-    return width > SHORT_MEASURE * draft.size
-
-
-def _has_tab(line: Line) -> bool:
-    for index in range(1, i64(len(line.runs))):
-        if line.runs[index].left - line.runs[index - 1].right > WIDE_GAP * line.size:
-            return True
-    return False
+    return draft.right - draft.left > SHORT_MEASURE * draft.size
 
 
 def _is_indented_at_right(lines: list[Line], draft: DraftBlock, right: float, inset: float) -> bool:
@@ -120,8 +104,8 @@ def _is_smaller_or_italic(draft: DraftBlock, previous: DraftBlock) -> bool:
 def _has_bar(draft: DraftBlock, column: Column, frame: Frame) -> bool:
     """Whether a bar stands on its left that is neither a change bar outside the column nor the side of a box."""
     for bar in frame.rules.bars():
-        left, top, right, bottom = frame.mirror((bar.left, bar.top, bar.right, bar.bottom))
+        left, top, right, bottom = frame.mirror(bar.box())
         if left > column.left - 1.0 and 0.0 < draft.left - right < BAR_REACH * draft.size:
             if top < draft.top + NEAR_EDGE * draft.size and bottom > draft.bottom - NEAR_EDGE * draft.size:
-                return not frame.rules.has_stroke(top - 2.0, bottom + 2.0)
+                return not frame.rules.strokes().has_between(top - 2.0, bottom + 2.0)
     return False

@@ -17,7 +17,7 @@ from unpress.layout.blocks.column_measures import (
 from unpress.layout.blocks.measures import LINE_WORDS, TITLE_WORDS, are_within
 from unpress.layout.page.distances import DOUBLE_PITCH, INDENT, LARGER
 from unpress.layout.page.lines import Line, first_word_width
-from unpress.layout.text.captions import is_caption_start
+from unpress.layout.text.addresses import starts_with_address
 from unpress.layout.text.characters import (
     code_at,
     first_code,
@@ -27,14 +27,13 @@ from unpress.layout.text.characters import (
     is_upper,
     last_code,
     last_word_start,
-    word_end,
 )
 from unpress.layout.text.markers import NO_MARKER, marker_kind
 from unpress.model.characters import is_unspaced
 from unpress.model.page import RIGHT_TO_LEFT
 
 SLASH: Final = 0x2F
-LONGEST_LABEL: Final = 28  # characters
+LONGEST_FIELD_NAME: Final = 28  # characters
 LONGEST_PARTICLE: Final = 3  # letters in a word such as "of" or "und", which ends no line on purpose
 LINKING_WORDS: Final = frozenset(
     "& and of the for to with from that into para pour dans avec über oder".split()
@@ -49,10 +48,8 @@ def is_short_line(column: Column, start: i64, index: i64) -> bool:
     if column.spaces_wraps and _lacks_wrap_space(column, index - 1) and not is_unfinished(above.text):
         if (index - start == 1 or not _lacks_wrap_space(column, index - 2)) and line.text[0] != "(":
             return True
-    if index - start == 1 and is_unspaced(last_code(above.text)) and above.words <= TITLE_WORDS:
-        is_set_right = (
-            min(above.left, line.left) > 0.5 * (column.left + column.right) and above.words <= LINE_WORDS
-        )
+    if index - start == 1 and is_unspaced(last_code(above.text)):
+        is_set_right = min(above.left, line.left) > 0.5 * (column.left + column.right)
         # Such text may wrap anywhere, so it is never ragged.
         return is_set_right or above.width() < line.width() - INDENT * line.size
     if above.words > TITLE_WORDS or not _may_start(line.text) or is_unfinished(above.text):
@@ -63,7 +60,7 @@ def is_short_line(column: Column, start: i64, index: i64) -> bool:
         return False
     if column.spaces_wraps and ends_in_space(above) and above.width() > line.width():
         return False
-    if marker_kind(first.text) != NO_MARKER or is_caption_start(first.text):
+    if marker_kind(first.text) != NO_MARKER:
         return False
     is_set_right = above.left > 0.5 * (column.left + column.right)
     if (
@@ -83,7 +80,7 @@ def _lacks_wrap_space(column: Column, index: i64) -> bool:
         return False
     if column.is_filled(line.size) and line.right > column.right - line.size:
         return False
-    return len(line.text) - last_word_start(line.text) < LONGEST_LABEL and not is_justified(
+    return len(line.text) - last_word_start(line.text) < LONGEST_FIELD_NAME and not is_justified(
         column.lines, index
     )
 
@@ -91,13 +88,7 @@ def _lacks_wrap_space(column: Column, index: i64) -> bool:
 def _may_start(text: str) -> bool:
     """Whether it opens with a capital, a number or an address."""
     code = first_code(text)
-    return is_upper(code) or is_digit(code) or text.startswith("+") or is_address(text)
-
-
-def is_address(text: str) -> bool:
-    """Whether the first word is that of a web page or a mailbox."""
-    word = text[: word_end(text, 0)]
-    return "@" in word or word.startswith(("www.", "http"))
+    return is_upper(code) or is_digit(code) or text.startswith("+") or starts_with_address(text)
 
 
 def is_unfinished(text: str) -> bool:
@@ -112,7 +103,7 @@ def is_unfinished(text: str) -> bool:
 
 
 def _has_label(text: str) -> bool:
-    return is_upper(first_code(text)) and text.find(": ", 0, LONGEST_LABEL) > 0
+    return text.find(": ", 0, LONGEST_FIELD_NAME) > 0
 
 
 def _are_separate_lines(lines: list[Line], index: i64) -> bool:

@@ -14,14 +14,13 @@ from unpress.layout.blocks.drafts import (
     DraftBlock,
     PageLayout,
 )
-from unpress.layout.blocks.measures import DISPLAY_SIZE, SENTENCE_WORDS
+from unpress.layout.blocks.measures import DISPLAY_SIZE, SENTENCE_WORDS, USUAL_BODY
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
 
 SAMPLE: Final = 500  # drafts, spread over the document
 LARGER_PROSE_SHARE: Final = 0.3  # notes and references may outweigh the body, but are smaller
 SMALLEST_BODY: Final = 9.0  # points
-USUAL_BODY: Final = 10.0  # points
 LARGEST_SIZE: Final = 500.0  # points
 PARAGRAPH_WEIGHT: Final = 3  # of a word in a paragraph, against one in a single line
 INDENTED_SHARE: Final = 0.6  # of the paragraphs
@@ -98,5 +97,5 @@ def _commonest_font(drafts: list[DraftBlock]) -> BodyFont:
     prose = [draft for draft in drafts if draft.line_count > 2 and not draft.traits & OPENS_COLUMN]
     body.monospace = best.traits & MONOSPACE != 0
     indented = len([draft for draft in prose if draft.traits & INDENTED])
-    body.indents = indented > 1 and indented > INDENTED_SHARE * len(prose)
+    body.indents = indented > INDENTED_SHARE * len(prose)
     return body

@@ -6,14 +6,14 @@ from mypy_extensions import i64
 
 from unpress.layout.blocks.drafts import ABSORBED, CITED, FINISHED, IN_FOOTNOTE, DraftBlock
 from unpress.layout.document.footnotes import cite, follows_word, make_note
-from unpress.layout.text.characters import skip_digits, word_end
+from unpress.layout.text.characters import first_word, skip_digits
 from unpress.layout.text.markers import LONGEST_NUMBER, roman_value, skip_roman
 from unpress.layout.text.section_names import bare_name
 from unpress.model.blocks import FOOTNOTE, HEADING, PARAGRAPH, Block
 from unpress.model.inlines import SUPERSCRIPT, Inline
 from unpress.runtime.budget import Budget
 
-NAMES: Final = frozenset(
+HEADING_NAMES: Final = frozenset(
     (
         "notes,endnotes,end notes,footnotes,notes and references,references and notes,anmerkungen,endnoten,notas,note,"
         "noten,noter,przypisy,примечания,注,注释,註"
@@ -75,7 +75,7 @@ def _label(draft: DraftBlock) -> str:
         return draft.block.label
     if draft.note_label or not draft.first_line.startswith(("i", "v", "x")):
         return draft.note_label
-    return draft.first_line[: word_end(draft.first_line, 0)]
+    return first_word(draft.first_line)
 
 
 def _lists_of_notes(drafts: list[DraftBlock], budget: Budget) -> list[Series]:
@@ -106,7 +106,7 @@ def _lists_of_notes(drafts: list[DraftBlock], budget: Budget) -> list[Series]:
 
 
 def _names_notes(text: str) -> bool:
-    return bare_name(text) in NAMES
+    return bare_name(text) in HEADING_NAMES
 
 
 def _is_raised(note: DraftBlock) -> bool:
@@ -141,7 +141,7 @@ def _cites(marks: Series, notes: Series, drafts: list[DraftBlock]) -> bool:
     if _label(first) not in marks.marks:
         return False
     # Addresses under their authors are no notes.
-    is_far = len(marks.marks) > 1 and first.page > drafts[marks.start].page
+    is_far = first.page > drafts[marks.start].page
     return notes.is_named or "i" in marks.marks or is_far
 
 

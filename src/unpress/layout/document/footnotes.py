@@ -8,7 +8,6 @@ from unpress.layout.blocks.drafts import (
     ABSORBED,
     ASIDE,
     CITED,
-    CONTENTS_ENTRY,
     FINISHED,
     IN_FOOTNOTE,
     IN_MARGIN,
@@ -18,17 +17,15 @@ from unpress.layout.blocks.drafts import (
 from unpress.layout.blocks.inlines import drop_start
 from unpress.layout.blocks.measures import SAME_SIZE, SMALLER, are_within
 from unpress.layout.document.body_font import BodyFont, is_running_text
-from unpress.layout.text.characters import SPACE, code_at, is_digit, skip_digits
+from unpress.layout.text.characters import SHORTEST_WORD, SPACE, code_at, is_digit, skip_digits
 from unpress.model.blocks import FOOTNOTE, FORMULA, PAGE_FOOTER, PAGE_HEADER, PARAGRAPH, Block
 from unpress.model.inlines import CODE, NOTE, SUPERSCRIPT, Inline
 from unpress.runtime.budget import Budget
 
 CLOSING_MARKS: Final = '.,;:?!)”’"'
-APART: Final = 1.0  # em above a note that is as large as the body
-HIGHEST_NOTE: Final = 0.3  # of the page's height
-FOOT: Final = 0.8  # of the page's height
+SPACE_ABOVE_NOTE: Final = 1.0  # em above a note that is as large as the body
+NOTE_DEPTH: Final = 0.8  # of the page's height
 NOTE_SPACE: Final = 0.7  # em, at most, between the paragraphs of a note
-SHORTEST_WORD: Final = 3  # letters; a shorter one before a raised number may be a variable
 WITHOUT_MARKS: Final = (PAGE_FOOTER, PAGE_HEADER, FORMULA)
 
 
@@ -151,10 +148,12 @@ def _notes_at_foot(page: PageLayout, body: BodyFont) -> list[DraftBlock]:
             column = draft.column
             at_foot = True
         small = draft.size < SMALLER * body.size
-        if draft.note_label and at_foot and is_running_text(draft) and not draft.traits & CONTENTS_ENTRY:
-            set_apart = draft.space_above > APART * body.size and draft.bottom > FOOT * page.height
+        if draft.note_label and at_foot and is_running_text(draft):
+            set_apart = (
+                draft.space_above > SPACE_ABOVE_NOTE * body.size and draft.bottom > NOTE_DEPTH * page.height
+            )
             is_raised = draft.block.inlines[0].style & SUPERSCRIPT != 0
-            if draft.top > HIGHEST_NOTE * page.height and (small or is_raised or set_apart):
+            if small or is_raised or set_apart:
                 notes.append(draft)
                 continue
         at_foot = at_foot and (small or draft.words <= 2)

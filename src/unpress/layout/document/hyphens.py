@@ -7,12 +7,20 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.layout.blocks.inlines import SOFT_HYPHEN
-from unpress.layout.text.characters import HYPHEN, code_at, first_code, is_letter, is_upper, last_code
+from unpress.layout.text.characters import (
+    HYPHEN,
+    SOFT_HYPHEN,
+    SPACE,
+    code_at,
+    first_code,
+    is_letter,
+    is_upper,
+    last_code,
+)
 from unpress.model.inlines import Inline
 from unpress.model.page import Run
 
-LONGEST_WORD: Final = 40
+LONGEST_HALF: Final = 40
 LONGEST_SYLLABLE: Final = 3  # letters
 FRAGMENT_WEIGHT: Final = 8  # compounds that one broken word outweighs
 BREAKS_JUDGED: Final = 100
@@ -22,51 +30,25 @@ NEWLINE: Final = 0x0A
 # "pre- and post-war"
 CONJUNCTIONS: Final = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og"])
 # "state-of-the-art"
-LINKING_WORDS: Final = frozenset(["a", "and", "as", "by", "for", "in", "of", "on", "the", "to"])
+INNER_WORDS: Final = frozenset(["a", "and", "as", "by", "for", "in", "of", "on", "the", "to"])
 FIRST_HALVES: Final = frozenset(["self", "well", "half", "ill", "cross", "quasi", "high", "low", "non"])
 SECOND_HALVES: Final = frozenset(
-    [
-        "based",
-        "specific",
-        "related",
-        "oriented",
-        "driven",
-        "dependent",
-        "friendly",
-        "defined",
-        "independent",
-        "dimensional",
-    ]
+    "based specific related oriented driven dependent friendly defined independent dimensional".split()
 )
 # Endings that are no words, so a hyphen before them is always a break.
-ENDINGS: Final = (
-    "tion",
-    "sion",
-    "ment",
-    "ing",
-    "ity",
-    "ties",
-    "ture",
-    "tive",
-    "ous",
-    "ence",
-    "ance",
-    "ness",
-    "ful",
-    "cal",
-)
+ENDINGS: Final = tuple("tion sion ment ing ity ties ture tive ous ence ance ness ful cal".split())
 
 
 def _word_before(text: str, end: i64) -> i64:
     start = end
-    while start > end - LONGEST_WORD and is_letter(code_at(text, start - 1)):
+    while start > end - LONGEST_HALF and is_letter(code_at(text, start - 1)):
         start -= 1
     return start
 
 
 def _word_after(text: str, start: i64) -> i64:
     end = start
-    while end < start + LONGEST_WORD and is_letter(code_at(text, end)):
+    while end < start + LONGEST_HALF and is_letter(code_at(text, end)):
         end += 1
     return end
 
@@ -113,7 +95,7 @@ class Spelling:
         for first, second in self.breaks:
             if f"{first}-{second}" in self.compounds:
                 compounds += 1
-            elif second and _is_fragment(second) and second not in LINKING_WORDS:
+            elif second and _is_fragment(second):
                 fragments += 1
         self.breaks_words = FRAGMENT_WEIGHT * fragments > compounds or (compounds < 2 and not breaks_are_rare)
 
@@ -146,19 +128,16 @@ class Spelling:
         second = after[:second_end].lower()
         if f"{first}-{second}" in self.compounds:
             return before
-        if second in CONJUNCTIONS and second_end < len(after) and code_at(after, second_end) == 0x20:
+        if second in CONJUNCTIONS and second_end < len(after) and code_at(after, second_end) == SPACE:
             return before + " "
         if is_upper(first_code(after)):  # a name, an acronym, or a word in capitals
             in_capitals = is_upper(code_at(before, end - 1)) and is_upper(code_at(after, 1))
-            is_broken = in_capitals and second.startswith(ENDINGS)
-            return (
-                before[:end]
-                if is_broken or self._is_written(before[start:end] + after[:second_end])
-                else before
-            )
-        if first in LINKING_WORDS and code_at(before, start - 1) == HYPHEN:
+            joined = before[start:end] + after[:second_end]
+            is_broken = (in_capitals and second.startswith(ENDINGS)) or self._is_written(joined)
+            return before[:end] if is_broken else before
+        if first in INNER_WORDS and code_at(before, start - 1) == HYPHEN:
             return before
-        if second in LINKING_WORDS and code_at(after, second_end) == HYPHEN:
+        if second in INNER_WORDS and code_at(after, second_end) == HYPHEN:
             return before
         return before if self._is_compound(first, second) else before[:end]
 

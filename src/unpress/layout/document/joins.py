@@ -191,7 +191,7 @@ def _continues(tail: DraftBlock, draft: DraftBlock, indents: bool) -> bool:
         and draft.page == tail.page
         and abs(draft.top + draft.size - tail.bottom) < LOOSE_EDGE * draft.size
     ):
-        return 0.0 < draft.left - tail.right < INLINE_PICTURE * draft.size and tail.line_count == 1
+        return 0.0 < draft.left - tail.right < INLINE_PICTURE * draft.size
     if is_lower(first) and (last_code(tail.last_line) == HYPHEN or tail.traits & ENDS_FULL):
         return tail.words >= FEWEST_WORDS or last_code(tail.last_line) == HYPHEN
     if not tail.traits & ENDS_FULL or draft.traits & INDENTED or (tail.style ^ draft.style) & BOLD:

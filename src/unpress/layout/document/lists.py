@@ -136,7 +136,7 @@ class ListBuilder:
         if is_item and last.marker == BULLET and form >= 0 and following.page > last.page:
             # A list within the item may begin under the logo of a new page.
             goes_on = goes_on or following.start > last.text_start - ITEM_SLACK * last.size
-        if goes_on and _belong_to_item(self.floats, last, following):
+        if goes_on and _belong_to_item(self.floats, last):
             start: i64 = len(self.deferred)
             for draft in reversed(self.floats):
                 while self.deferred[start - 1] is not draft.block:
@@ -267,12 +267,8 @@ def _is_of_float(draft: DraftBlock, after_float: bool) -> bool:
     return after_float and (kind == CAPTION or draft.traits & FIGURE_TEXT != 0)
 
 
-def _belong_to_item(floats: list[DraftBlock], item: DraftBlock, following: DraftBlock) -> bool:
+def _belong_to_item(floats: list[DraftBlock], item: DraftBlock) -> bool:
     """Whether floats between two items are part of the first. One with a caption, or an outdented table, is not."""
-    if all(
-        _is_beside(part, item) or _is_beside(part, following) for part in floats if part.traits & FINISHED
-    ):
-        return True
     for part in floats:
         kind = part.block.type
         if kind == CAPTION or (kind == TABLE and part.left < item.text_start - SAME_INDENT * item.size):

@@ -11,8 +11,8 @@ from unpress.model.blocks import FOOTNOTE, PAGE_FOOTER, PAGE_HEADER
 
 NOTE_WIDTH: Final = 0.5  # of the text's, at most
 TEXT_WIDTH: Final = 0.4  # of the page's, at least
-FILLED_SHARE: Final = 0.5  # of the text's height; a fuller margin is a column
-NOTE_SPACE: Final = 1.5  # em between two notes; a sidebar's headings and lines stand closer
+COLUMN_FILL: Final = 0.5  # of the text's height; a fuller margin is a column
+SPACE_BETWEEN_NOTES: Final = 1.5  # em between two notes; a sidebar's headings and lines stand closer
 MOST_DRAFTS: Final = 300  # on a page
 
 
@@ -44,7 +44,7 @@ def place_margin_notes(page: PageLayout) -> None:
 
 
 def _is_in_flow(draft: DraftBlock) -> bool:
-    if draft.traits & (FLOATING):
+    if draft.traits & FLOATING:
         return False
     return draft.block.type not in (PAGE_HEADER, PAGE_FOOTER, FOOTNOTE)
 
@@ -55,14 +55,14 @@ def _are_notes(notes: list[DraftBlock], text: list[DraftBlock], width: float) ->
     filled = 0.0
     for index in range(i64(len(notes))):
         note, above = notes[index], notes[max(index - 1, 0)]
-        if note.right - note.left > NOTE_WIDTH * width or note.bottom < top or note.top > bottom:
+        if note.right - note.left > NOTE_WIDTH * width or note.top > bottom:
             return False
         if not are_within(note.size, above.size, LARGER):
             return False
-        if index > 0 and note.top - above.bottom < NOTE_SPACE * note.size:
+        if index > 0 and note.top - above.bottom < SPACE_BETWEEN_NOTES * note.size:
             return False
         filled += note.bottom - note.top
-    return filled < FILLED_SHARE * (bottom - top)
+    return filled < COLUMN_FILL * (bottom - top)
 
 
 def _beside(note: DraftBlock, text: list[DraftBlock]) -> DraftBlock:

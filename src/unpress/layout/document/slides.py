@@ -15,7 +15,7 @@ from unpress.layout.blocks.drafts import (
 )
 from unpress.layout.document.joins import merge_into
 from unpress.layout.page.distances import LARGER, LOOSE_EDGE
-from unpress.layout.text.characters import count_letters, final_mark, is_full_stop
+from unpress.layout.text.characters import count_letters
 from unpress.layout.text.markers import ENUMERATOR, NO_MARKER
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD
@@ -27,7 +27,7 @@ MOST_WORDS: Final = 200  # on a slide, and half as many if it has the shape of p
 SLIDE_SHARE: Final = 0.66  # of a deck's pages
 TITLE_DEPTH: Final = 0.28  # of the page's height, to the top of a title
 COVER_DEPTH: Final = 0.55  # the same, on the first slide, if it has other text to stand out from
-SAME_PLACE: Final = 0.08  # of the page's height
+SAME_TITLE_PLACE: Final = 0.08  # of the page's height
 TITLE_LINES: Final = 3
 SHRUNK_LINE: Final = 1.6  # the most by which the sizes of titles in one style differ, as a ratio
 BANNER_SHARE: Final = 0.8  # of the slides; text that so many repeat is no title
@@ -79,7 +79,7 @@ def _move_to_top(title: DraftBlock, page: PageLayout) -> None:
         is_near = abs(draft.top - title.bottom) < LOOSE_EDGE * draft.size and draft.left < title.right
         if is_near and draft.text and draft.marker == NO_MARKER and draft.font == title.font:
             least = max(LARGER * _text_size(page, title), title.size / SHRUNK_LINE)
-            if draft.size > least and (draft.color == title.color or draft.size == title.size):
+            if draft.size > least and draft.color == title.color:
                 merge_into(title, draft)
                 title.text += " " + draft.text
                 title.bottom = draft.bottom
@@ -94,7 +94,7 @@ def _text_size(page: PageLayout, title: DraftBlock) -> float:
 
 def _may_be_title(draft: DraftBlock, page: PageLayout) -> bool:
     is_on_cover = page.number == 1 and len(page.drafts) > 1
-    depth = COVER_DEPTH if is_on_cover and not is_full_stop(final_mark(draft.text)) else TITLE_DEPTH
+    depth = COVER_DEPTH if is_on_cover else TITLE_DEPTH
     if draft.top > depth * page.height or draft.traits & (FINISHED | ASIDE | CONTENTS_ENTRY | FROM_FIELD):
         return False
     return (
@@ -108,11 +108,7 @@ def _largest(drafts: list[DraftBlock], page: PageLayout) -> DraftBlock | None:
     """The first of the largest, if it stands out from the longest other text."""
     best: DraftBlock | None = None
     for draft in drafts:
-        if (
-            best is None
-            or draft.size > LARGER * best.size
-            or (draft.top < best.top and LARGER * draft.size > best.size)
-        ):
+        if best is None or draft.size > LARGER * best.size:
             best = draft
     text: DraftBlock | None = None
     for draft in page.drafts:
@@ -138,5 +134,5 @@ def _usual_title(titles: list[DraftBlock]) -> DraftBlock | None:
 
 
 def _is_set_like(draft: DraftBlock, title: DraftBlock, page: PageLayout) -> bool:
-    is_near = abs(draft.top - title.top) < SAME_PLACE * page.height
+    is_near = abs(draft.top - title.top) < SAME_TITLE_PLACE * page.height
     return is_near and _style(draft) == _style(title) and SHRUNK_LINE * draft.size > title.size

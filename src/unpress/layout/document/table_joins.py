@@ -10,11 +10,9 @@ from unpress.model.blocks import PARAGRAPH, Block, Cell, Grid
 from unpress.model.inlines import Inline, plain_text
 
 WIDTH_TOLERANCE: Final = 0.08  # of the table's width, for each column's edge
-WRAPPED_WORDS: Final = 3  # a cell with fewer has hardly filled a line
+FULL_CELL_WORDS: Final = 3  # a cell with fewer has hardly filled a line
 LABELLED_ROWS: Final = 6  # on each side of a page break, which show that every row has a label
-LONGEST_CUT_CELL: Final = (
-    20_000  # characters; each join writes the cell anew, so a longer one starts another row
-)
+LONGEST_CUT_CELL: Final = 20_000  # characters; a join copies the cell, so a longer one starts another row
 
 
 def join_tables(previous: Block, following: Block) -> bool:
@@ -63,7 +61,7 @@ def _is_rest_of_row(head: Grid, tail: Grid, row: int) -> bool:
             has_ended = has_ended or above != ""
         elif ends_open(above):
             goes_on = True
-        elif above.count(" ") + 1 < WRAPPED_WORDS:
+        elif above.count(" ") + 1 < FULL_CELL_WORDS:
             return False
         elif below[0].islower() and not above[0].islower() and not ends_sentence(above):
             goes_on = True

@@ -13,17 +13,17 @@ from unpress.layout.blocks.measures import WRAPPED_WORDS
 from unpress.layout.page.distances import LOOSE_EDGE, OVERLAPPING_PITCH
 from unpress.layout.page.frame import Frame
 from unpress.layout.page.sorting import first_at_least, sort_by
-from unpress.layout.text.characters import ends_sentence, first_code, is_lower, last_word_start, skip_digits
+from unpress.layout.text.characters import ends_sentence, first_code, is_lower, last_word, skip_digits
 from unpress.layout.text.markers import PAGE_WORDS
 from unpress.model.page import Run
 
 STEPS: Final = (1, 5, 10)
-LONGEST_NUMBER: Final = 4  # digits
+LONGEST_LINE_NUMBER: Final = 4  # digits
 FEWEST_NUMBERS: Final = 3  # that count by ones
 FULL_PAGE: Final = 15  # numbers; with so many in the page's margin, empty lines count as evidence
 MOST_SERIES: Final = 12  # of a page that are judged
-MARGIN: Final = 0.22  # of the page's width
-FOOT: Final = 0.12  # of the page's height
+SIDE_MARGIN: Final = 0.22  # of the page's width
+FOOT_HEIGHT: Final = 0.12  # of the page's height
 STRAY_PLACES: Final = 3  # runs at each end of the drawing order, where a page number is drawn
 SMALLER_TYPE: Final = 0.85  # times the size of the line
 WRAPPED_SHARE: Final = 0.25  # of the numbered lines
@@ -44,9 +44,7 @@ def split_line_numbers(runs: list[Run], frame: Frame) -> tuple[list[list[Run]], 
 
 def _is_stray(number: Run, runs: list[Run], frame: Frame) -> bool:
     """Whether a run is the page's number at its foot, on the row of a line of the body that is drawn apart from it."""
-    if number.top < (1.0 - FOOT) * frame.height or number.text[last_word_start(number.text) :] != str(
-        frame.page.number
-    ):
+    if number.top < (1.0 - FOOT_HEIGHT) * frame.height or last_word(number.text) != str(frame.page.number):
         return False
     if len(number.edges) > 2 and number.text.rpartition(" ")[0].lower() not in PAGE_WORDS:
         return False
@@ -64,7 +62,7 @@ def _may_count_lines(runs: list[Run], index: i64, width: float) -> bool:
     run = runs[index]
     if not _is_number(run.text):
         return False
-    if run.right < MARGIN * width or run.left > (1.0 - MARGIN) * width:
+    if run.right < SIDE_MARGIN * width or run.left > (1.0 - SIDE_MARGIN) * width:
         return True
     before, after = runs[max(index - 1, 0)], runs[min(index + 1, i64(len(runs)) - 1)]
     if (
@@ -77,7 +75,7 @@ def _may_count_lines(runs: list[Run], index: i64, width: float) -> bool:
 
 
 def _is_number(text: str) -> bool:
-    return len(text) <= LONGEST_NUMBER and skip_digits(text, 0) == len(text) and text.isdecimal()
+    return len(text) <= LONGEST_LINE_NUMBER and skip_digits(text, 0) == len(text) and text.isdecimal()
 
 
 def _series(numbers: list[Run], width: float) -> list[list[Run]]:
@@ -102,7 +100,7 @@ def _is_sparse(series: list[Run], width: float) -> bool:
     first = series[0]
     if len(series) > 1:
         return int(series[1].text) - int(first.text) > 1
-    in_margin = first.right < MARGIN * width or first.left > (1.0 - MARGIN) * width
+    in_margin = first.right < SIDE_MARGIN * width or first.left > (1.0 - SIDE_MARGIN) * width
     return in_margin and int(first.text) > 0 == int(first.text) % STEPS[1]
 
 
@@ -133,7 +131,7 @@ def _counts_lines(numbers: list[Run], runs: list[Run], width: float) -> bool:
         code += run.face.monospace and not number.face.monospace and run.left > number.left
         long += _is_long(run)
         above = lines.get(index - 1, run)
-        is_open = _is_long(above) and not ends_sentence(above.text) and above.text[-1] != ";"
+        is_open = _is_long(above) and not ends_sentence(above.text)
         wrapped += is_open and _is_long(run) and is_lower(first_code(run.text))
     is_small = 2 * small > len(lines)
     in_margin = _is_in_margin(numbers, runs, width)
@@ -144,9 +142,8 @@ def _counts_lines(numbers: list[Run], runs: list[Run], width: float) -> bool:
         return (is_small and long > 0) or (
             in_margin and (2 * wrapped >= len(numbers) or (by_fives and long > 0))
         )
-    if 2 * code > len(lines):  # in a table of codes and names, the names would line up
-        starts = [run.left for run in lines.values()]
-        return is_small or max(starts) - min(starts) > numbers[0].size
+    if 2 * code > len(lines):
+        return is_small
     if in_margin and len(numbers) >= FULL_PAGE and long:
         wrapped += len(numbers) - len(lines)
     return (in_margin or is_small) and wrapped >= WRAPPED_SHARE * len(numbers)
@@ -178,9 +175,9 @@ def _is_in_margin(numbers: list[Run], runs: list[Run], width: float) -> bool:
     """Whether they are near a side of the page, with no text further out."""
     first, last = numbers[0], numbers[-1]
     beside = [run for run in runs if run.bottom > first.top and run.top < last.bottom]
-    if last.right < MARGIN * width:
+    if last.right < SIDE_MARGIN * width:
         return all(run.right > last.left for run in beside)
-    return last.left > (1.0 - MARGIN) * width and all(run.left < last.right for run in beside)
+    return last.left > (1.0 - SIDE_MARGIN) * width and all(run.left < last.right for run in beside)
 
 
 def _distance(run: Run, left: float, right: float) -> float:

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from unpress.layout.page.distances import SAME_EDGE, TOUCHING, WIDE_GAP
 from unpress.layout.page.lines import Line, is_spaced, measure
-from unpress.layout.page.sorting import first_at_least, sort_by
+from unpress.layout.page.sorting import SortedIndex
 from unpress.layout.text.characters import is_upper, last_code
 from unpress.layout.text.markers import NO_MARKER, marker_kind
 from unpress.model.colors import WHITE
-from unpress.model.page import DRAWING, FILL, LINE, RIGHT_TO_LEFT, Picture, Shape
+from unpress.model.page import DRAWING, LINE, RIGHT_TO_LEFT, Picture, Shape
 
 LARGEST_BULLET: Final = 11.0  # points
 LARGEST_ICON: Final = 36.0  # points; the same for a picture
@@ -25,7 +25,7 @@ CAPITAL_SIZE: Final = 1.9
 
 ROUNDNESS: Final = 0.2  # of a dot's width, by which its height may differ
 MOST_DOTS_IN_ROW: Final = 8
-NEIGHBOURS: Final = 2  # shapes before and after, in paint order
+SHAPES_NEARBY: Final = 2  # shapes before and after, in paint order
 MOST_CAPITALS: Final = 12
 
 
@@ -45,13 +45,10 @@ def mark_drawn_bullets(lines: list[Line], shapes: list[Shape]) -> None:
     ]
     if not dots:
         return
-    dots = sort_by(dots, vec[float]([dot.top + dot.bottom for dot in dots]))
-    middles = vec[float]([0.5 * (dot.top + dot.bottom) for dot in dots])
+    by_middle = SortedIndex(dots, vec[float]([0.5 * (dot.top + dot.bottom) for dot in dots]))
     for line in lines:
-        start = first_at_least(middles, line.baseline - HIGHEST_DOT * line.size)
-        end = first_at_least(middles, line.baseline - SAME_EDGE * line.size)
-        for index in range(start, min(end, start + MOST_DOTS_IN_ROW)):
-            dot = dots[index]
+        top, bottom = line.baseline - HIGHEST_DOT * line.size, line.baseline - SAME_EDGE * line.size
+        for dot in by_middle.between(top, bottom, MOST_DOTS_IN_ROW):
             gap = dot.left - line.right if line.flags & RIGHT_TO_LEFT else line.left - dot.right
             if TOUCHING * line.size < gap < BULLET_REACH * line.size:
                 if SMALLEST_DOT * line.size < dot.right - dot.left < LARGEST_DOT * line.size:
@@ -78,12 +75,12 @@ def _is_part_of_drawing(shapes: list[Shape], index: i64) -> bool:
     dot = shapes[index]
     width = dot.right - dot.left
     curves: i64 = 0
-    for other in shapes[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]:
+    for other in shapes[max(index - SHAPES_NEARBY, 0) : index + SHAPES_NEARBY + 1]:
         ends_in_dot = other.left < dot.left - width and abs(other.right - dot.left - width / 2) < width
-        if ends_in_dot and other.top < dot.bottom and other.bottom > dot.top and other.kind != FILL:
+        if ends_in_dot and other.top < dot.bottom and other.bottom > dot.top:
             return True
         curves += 1 if other.kind == DRAWING and not _is_dot(other) else 0
-    return curves > NEIGHBOURS
+    return curves > SHAPES_NEARBY
 
 
 def mark_picture_bullets(lines: list[Line], pictures: list[Picture]) -> None:
@@ -93,19 +90,14 @@ def mark_picture_bullets(lines: list[Line], pictures: list[Picture]) -> None:
     ]
     if len(small) < 2:
         return
-    small = sort_by(small, vec[float]([it.top + it.bottom for it in small]))
-    middles = vec[float]([0.5 * (it.top + it.bottom) for it in small])
+    by_middle = SortedIndex(small, vec[float]([0.5 * (it.top + it.bottom) for it in small]))
     items: dict[int, list[Line]] = {}
     for line in lines:
-        start = first_at_least(middles, line.top)
-        for picture in small[start : min(first_at_least(middles, line.baseline), start + MOST_DOTS_IN_ROW)]:
+        for picture in by_middle.between(line.top, line.baseline, MOST_DOTS_IN_ROW):
             width, height = picture.right - picture.left, picture.bottom - picture.top
             is_before = -TOUCHING * line.size < line.left - picture.right < BULLET_REACH * line.size
-            if (
-                is_before
-                and SMALLEST_DOT * line.size < width < line.size
-                and abs(height - width) < ROUNDNESS * width
-            ):
+            is_round = abs(height - width) < ROUNDNESS * width
+            if is_before and is_round and SMALLEST_DOT * line.size < width < line.size:
                 items.setdefault(picture.identity, []).append(line)
                 break
     uses = Counter([picture.identity for picture in small])
@@ -131,12 +123,9 @@ def attach_drop_capitals(lines: list[Line], body_size: float) -> list[Line]:
 def _attach(capital: Line, lines: list[Line]) -> bool:
     first: Line | None = None
     for line in lines:
-        beside = -line.size < line.left - capital.right < WIDE_GAP * line.size
-        if (
-            beside
-            and CAPITAL_SIZE * line.size < capital.size
-            and capital.top < line.baseline < capital.baseline
-        ):
+        is_near = -line.size < line.left - capital.right < WIDE_GAP * line.size
+        is_level = capital.top < line.baseline < capital.baseline
+        if is_near and is_level and CAPITAL_SIZE * line.size < capital.size:
             if first is None or line.baseline < first.baseline:
                 first = line
     if first is None:

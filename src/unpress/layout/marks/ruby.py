@@ -9,17 +9,18 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.page.distances import LOOSE_EDGE
-from unpress.layout.page.sorting import first_at_least, sort_by
+from unpress.layout.page.sorting import SortedIndex, first_at_least
 from unpress.layout.text.characters import code_at, first_code
 from unpress.layout.text.markers import is_kana
+from unpress.model.boxes import FAR
 from unpress.model.characters import is_unspaced
 from unpress.model.page import Run
 
 RUBY_SIZE: Final = 0.65  # times the size of its word, at most
 SMALLEST_RUBY: Final = 0.3
 # From its baseline to that of its word, in em of the word.
-LOWEST: Final = 0.7
-HIGHEST: Final = 1.5
+LOWEST_RUBY: Final = 0.7
+HIGHEST_RUBY: Final = 1.5
 MOST_READINGS: Final = 64  # of one run
 MOST_RUNS_BELOW: Final = 400
 
@@ -32,11 +33,10 @@ def place_ruby(runs: list[Run]) -> list[Run]:
         kana = [run for run in kana if run.size < RUBY_SIZE * largest]
     if not kana:
         return runs
-    ordered = sort_by(runs, vec[float]([run.baseline for run in runs]))
-    baselines = vec[float]([run.baseline for run in ordered])
+    by_baseline = SortedIndex(runs, vec[float]([run.baseline for run in runs]))
     readings: dict[Run, list[list[Run]]] = {}
     for reading in _readings(kana):
-        base = _base(reading, ordered, baselines)
+        base = _base(reading, by_baseline)
         if base is not None and len(readings.get(base, [])) < MOST_READINGS:
             readings.setdefault(base, []).append(reading)
     moved = {run for found in readings.values() for reading in found for run in reading}
@@ -71,12 +71,11 @@ def _end(reading: list[Run]) -> float:
     return max(last.right - (1.0 + LOOSE_EDGE) * pitch, 0.5 * (reading[0].left + last.right))
 
 
-def _base(reading: list[Run], ordered: list[Run], baselines: vec[float]) -> Run | None:
+def _base(reading: list[Run], by_baseline: SortedIndex[Run]) -> Run | None:
     last = reading[-1]
-    start = first_at_least(baselines, last.baseline + last.size)
-    for run in ordered[start : start + MOST_RUNS_BELOW]:
+    for run in by_baseline.between(last.baseline + last.size, FAR, MOST_RUNS_BELOW):
         if run.left <= _end(reading) < run.right and last.size < RUBY_SIZE * run.size:
-            is_near = LOWEST < (run.baseline - last.baseline) / run.size < HIGHEST
+            is_near = LOWEST_RUBY < (run.baseline - last.baseline) / run.size < HIGHEST_RUBY
             return run if is_near and run.size < last.size / SMALLEST_RUBY and run.formula is None else None
     return None
 
@@ -89,11 +88,8 @@ def _with_readings(run: Run, readings: list[list[Run]]) -> Run:
         word = min(max(word, 0), len(words) - 1, len(run.edges) // 2 - 1)
         left, right = run.edges[2 * word], run.edges[2 * word + 1]
         share = min(max(_end(reading) - left, 0.0) / max(right - left, 1.0), 1.0)
-        place = (
-            len(" ".join(words[:word]))
-            + min(word, 1)
-            + min(int(share * len(words[word])) + 1, len(words[word]))
-        )
+        start = len(" ".join(words[:word])) + min(word, 1)
+        place = start + min(int(share * len(words[word])) + 1, len(words[word]))
         sounds = "".join([part.text for part in reading]).replace(" ", "")
         text = f"{text[:place]}（{sounds}）{text[place:]}"
     return run.part(text, run.edges)

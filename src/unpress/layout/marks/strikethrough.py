@@ -13,18 +13,19 @@ from unpress.model.page import RIGHT_TO_LEFT, STRUCK, Run, Shape
 # In em.
 HIGHEST_STROKE: Final = 0.45  # above the baseline
 LOWEST_STROKE: Final = 0.17
-OVERHANG: Final = 0.6  # a stroke may cover the space at its end
-SHORTFALL: Final = 0.15
+STROKE_OVERHANG: Final = 0.6  # a stroke may cover the space at its end
+STROKE_SHORTFALL: Final = 0.15
 
 MOST_STROKES: Final = 16  # at one height
 
 
 def mark_struck_words(lines: list[Line], frame: Frame) -> None:
+    strokes = frame.rules.strokes()
     for line in lines:
         top = line.baseline - HIGHEST_STROKE * line.size
         bottom = line.baseline - LOWEST_STROKE * line.size
-        if frame.rules.has_stroke(top, bottom) and not line.flags & RIGHT_TO_LEFT:
-            for rule in frame.rules.strokes(top, bottom, MOST_STROKES):
+        if strokes.has_between(top, bottom) and not line.flags & RIGHT_TO_LEFT:
+            for rule in strokes.between(top, bottom, MOST_STROKES):
                 if _fits_words(rule, line):
                     _strike(line, rule)
 
@@ -34,13 +35,15 @@ def _fits_words(rule: Shape, line: Line) -> bool:
     starts = ends = False
     for run in line.runs:
         drop = (run.baseline - line.baseline) / line.size
-        if drop > SHORTFALL and run.left < rule.right and run.right > rule.left:
+        if drop > STROKE_SHORTFALL and run.left < rule.right and run.right > rule.left:
             return False
-        if drop < -SHORTFALL or run.face.math:
+        if drop < -STROKE_SHORTFALL or run.face.math:
             continue
         for edge in range(0, i64(len(run.edges)), 2):
-            starts = starts or -SHORTFALL < (run.edges[edge] - rule.left) / line.size < OVERHANG
-            ends = ends or -SHORTFALL < (rule.right - run.edges[edge + 1]) / line.size < OVERHANG
+            starts = starts or -STROKE_SHORTFALL < (run.edges[edge] - rule.left) / line.size < STROKE_OVERHANG
+            ends = (
+                ends or -STROKE_SHORTFALL < (rule.right - run.edges[edge + 1]) / line.size < STROKE_OVERHANG
+            )
     return starts and ends
 
 
@@ -49,8 +52,8 @@ def _strike(line: Line, rule: Shape) -> None:
     for run in line.runs:
         words = run.text.split(" ")
         count: i64 = len(words)
-        start = (first_at_least(run.edges, rule.left - SHORTFALL * line.size) + 1) >> 1
-        end = first_at_least(run.edges, rule.right + SHORTFALL * line.size) >> 1
+        start = (first_at_least(run.edges, rule.left - STROKE_SHORTFALL * line.size) + 1) >> 1
+        end = first_at_least(run.edges, rule.right + STROKE_SHORTFALL * line.size) >> 1
         if start >= end or 2 * count != len(run.edges):
             runs.append(run)
             continue

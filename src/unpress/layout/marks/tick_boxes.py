@@ -5,7 +5,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.page.sorting import first_at_least, sort_by
+from unpress.layout.page.sorting import SortedIndex, sort_by
+from unpress.model.boxes import contains, padded
 from unpress.model.colors import WHITE, look_alike
 from unpress.model.page import DRAWING, FIELD, LINE, UPRIGHT, Page, Run, Shape, Typeface
 from unpress.runtime.budget import Budget
@@ -17,14 +18,14 @@ LARGEST_SIDE: Final = 20.0
 SQUARENESS: Final = 0.12  # by which width and height may differ
 SMALLEST_MARK: Final = 0.3
 LARGEST_MARK: Final = 0.88  # a larger shape is the box's own fill or outline
-OVERSHOOT: Final = 0.35  # of a tick, past the outline
+TICK_OVERSHOOT: Final = 0.35  # of a tick, past the outline
 # In em of the label.
-SMALLEST_BOX: Final = 0.55
-LARGEST_BOX: Final = 2.0
+SMALLEST_TICK_BOX: Final = 0.55
+LARGEST_TICK_BOX: Final = 2.0
 LABEL_REACH: Final = 2.5
 
 SIDES: Final = 4
-MOST_BOXES: Final = 400  # more are the points of a chart
+MOST_SQUARES: Final = 400  # more are the points of a chart
 MOST_IN_ROW: Final = 64  # runs
 BROWSER_BLUE: Final = 0x0075FF  # Chromium fills a ticked box with it
 TICKS: Final = "xX×✓✔✕✖✗✘√"
@@ -50,19 +51,8 @@ class Square:
         self.is_near_label = False
 
     def holds(self, shapes: list[Shape]) -> bool:
-        slack = OVERSHOOT * self.side
-        for shape in shapes:
-            if (
-                max(
-                    self.left - shape.left,
-                    shape.right - self.right,
-                    self.top - shape.top,
-                    shape.bottom - self.bottom,
-                )
-                > slack
-            ):
-                return False
-        return True
+        outer = padded((self.left, self.top, self.right, self.bottom), TICK_OVERSHOOT * self.side)
+        return all(contains(outer, shape.box()) for shape in shapes)
 
 
 def read_tick_boxes(runs: list[Run], page: Page, budget: Budget) -> list[Run]:
@@ -70,11 +60,10 @@ def read_tick_boxes(runs: list[Run], page: Page, budget: Budget) -> list[Run]:
     squares = _squares(page.shapes)
     if not any(square.hollow or square.ticked for square in squares):
         return runs
-    rows = [run for run in runs if run.turn == UPRIGHT]
-    rows = sort_by(rows, vec[float]([run.baseline for run in rows]))
-    baselines = vec[float]([run.baseline for run in rows])
+    upright = [run for run in runs if run.turn == UPRIGHT]
+    by_baseline = SortedIndex(upright, vec[float]([run.baseline for run in upright]))
     for square in squares:
-        _find_label(square, rows, baselines)
+        _find_label(square, by_baseline)
     boxes = [square for square in squares if square.label and _is_tick_box(square, squares, budget)]
     if not boxes:
         return runs
@@ -94,15 +83,10 @@ def _squares(shapes: list[Shape]) -> list[Square]:
     while index < len(shapes):
         count = _outline_length(shapes, index)
         end = index + max(count, 1)
-        if (
-            squares
-            and index > 0
-            and shapes[index - 1] is squares[-1].shapes[-1]
-            and squares[-1].holds(shapes[index:end])
-        ):
+        if squares and shapes[index - 1] is squares[-1].shapes[-1] and squares[-1].holds(shapes[index:end]):
             _add_shapes(squares[-1], shapes[index:end])
         elif count:
-            if len(squares) == MOST_BOXES:
+            if len(squares) == MOST_SQUARES:
                 return []
             squares.append(Square(shapes[index:end]))
         index = end
@@ -134,30 +118,28 @@ def _outline_length(shapes: list[Shape], start: i64) -> i64:
 def _add_shapes(square: Square, shapes: list[Shape]) -> None:
     shape = shapes[0]
     extent = min(shape.right - shape.left, shape.bottom - shape.top) / square.side
-    is_whole = len(shapes) == SIDES or LARGEST_MARK < extent < 1.0 + OVERSHOOT
+    is_whole = len(shapes) == SIDES or LARGEST_MARK < extent < 1.0 + TICK_OVERSHOOT
     if is_whole and not (square.outlined and shape.kind == DRAWING and len(square.shapes) >= SIDES):
         square.outlined = square.outlined or len(shapes) == SIDES or shape.is_outline
-        square.ticked = square.ticked or (
-            len(shapes) == SIDES and not square.hollow and square.shapes[0].color == 0
-        )
     elif extent > SMALLEST_MARK:
         square.ticked = True
     square.shapes.extend(shapes)
 
 
-def _find_label(square: Square, rows: list[Run], baselines: vec[float]) -> None:
+def _find_label(square: Square, by_baseline: SortedIndex[Run]) -> None:
     """Sets the nearest text on its row, where that on the right is preferred. A box with words in it gets none."""
-    start = first_at_least(baselines, square.top + SMALLEST_MARK * square.side)
-    end = first_at_least(baselines, square.bottom + OVERSHOOT * square.side)
+    top, bottom = square.top + SMALLEST_MARK * square.side, square.bottom + TICK_OVERSHOOT * square.side
     before: Run | None = None
     after: Run | None = None
-    for run in rows[start : min(end, start + MOST_IN_ROW)]:
+    for run in by_baseline.between(top, bottom, MOST_IN_ROW):
         if run.right > square.left + 1.0 and run.left < square.right - 1.0:
             if run.flags & FIELD or run.text not in TICKS:
                 return
             square.tick = run
             square.ticked = True
-        elif SMALLEST_BOX * run.size < square.side < LARGEST_BOX * run.size and run.text not in TICKS:
+        elif (
+            SMALLEST_TICK_BOX * run.size < square.side < LARGEST_TICK_BOX * run.size and run.text not in TICKS
+        ):
             if run.left < square.left and (before is None or run.right > before.right):
                 before = run
             elif run.left > square.left and (after is None or run.left < after.left):
@@ -178,7 +160,7 @@ def _is_tick_box(square: Square, squares: list[Square], budget: Budget) -> bool:
     if square.ticked and any(shape.color == BROWSER_BLUE for shape in square.shapes):
         is_clear = True
     in_line = square.is_near_label
-    balance: i64 = 1 if square.ticked or (square.hollow and square.outlined) else -MOST_BOXES
+    balance: i64 = 1 if square.ticked or (square.hollow and square.outlined) else -MOST_SQUARES
     for other in squares:
         budget.tick()
         if other is square or abs(other.side - square.side) > SQUARENESS * square.side:

@@ -5,20 +5,20 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.page.sorting import first_at_least, sort_by
+from unpress.layout.page.sorting import SortedIndex, first_at_least, sort_by
 from unpress.model.page import LINE, UPRIGHT, Page, Run, Shape
 
 # In points.
 LONGEST_RULE: Final = 10.0
 THICKEST_RULE: Final = 0.9
 # In em.
-SHORTEST: Final = 0.25
-LONGEST: Final = 0.65
-HIGHEST: Final = 0.08  # above the baseline
-LOWEST: Final = 0.2  # below it
+SHORTEST_UNDERSCORE: Final = 0.25
+LONGEST_UNDERSCORE: Final = 0.65
+HIGHEST_UNDERSCORE: Final = 0.08  # above the baseline
+LOWEST_UNDERSCORE: Final = 0.2  # below it
 KERN: Final = 0.13  # to the letter or underscore beside it
 
-MOST_IN_ROW: Final = 24
+MOST_UNDERSCORES: Final = 24
 
 
 def read_underscores(runs: list[Run], page: Page) -> list[Run]:
@@ -27,14 +27,16 @@ def read_underscores(runs: list[Run], page: Page) -> list[Run]:
     rules = [shapes[index] for index in range(i64(len(shapes))) if _is_short_rule(shapes, index)]
     if not rules:
         return runs
-    rules = sort_by(rules, vec[float]([rule.top for rule in rules]))
-    tops = vec[float]([rule.top for rule in rules])
+    by_top = SortedIndex(rules, vec[float]([rule.top for rule in rules]))
     nearby: dict[Run, list[Shape]] = {}
     for run in runs:
-        start = first_at_least(tops, run.baseline - HIGHEST * run.size)
-        end = first_at_least(tops, run.baseline + LOWEST * run.size)
-        if 0 < end - start <= MOST_IN_ROW and run.turn == UPRIGHT:
-            nearby[run] = rules[start:end]
+        top, bottom = (
+            run.baseline - HIGHEST_UNDERSCORE * run.size,
+            run.baseline + LOWEST_UNDERSCORE * run.size,
+        )
+        near = by_top.between(top, bottom, MOST_UNDERSCORES + 1)
+        if near and len(near) <= MOST_UNDERSCORES and run.turn == UPRIGHT:
+            nearby[run] = near
     underlines = {rule for run, near in nearby.items() for rule in near if _underlines(rule, run)}
     used: set[Shape] = set()
     mended: dict[Run, Run] = {}
@@ -56,18 +58,13 @@ def _underlines(rule: Shape, run: Run) -> bool:
 def _is_short_rule(shapes: list[Shape], index: i64) -> bool:
     """The last piece of an underline is none."""
     shape = shapes[index]
-    if (
-        shape.kind != LINE
-        or not shape.bottom - shape.top < THICKEST_RULE < shape.right - shape.left < LONGEST_RULE
-    ):
+    width, height = shape.right - shape.left, shape.bottom - shape.top
+    if shape.kind != LINE or not height < THICKEST_RULE < width < LONGEST_RULE:
         return False
     for other in shapes[max(index - 1, 0) : index + 2]:
         is_joined = other.left < shape.right + THICKEST_RULE and other.right > shape.left - THICKEST_RULE
-        if (
-            is_joined
-            and abs(other.top - shape.top) < THICKEST_RULE
-            and other.right - other.left >= LONGEST_RULE
-        ):
+        is_level = abs(other.top - shape.top) < THICKEST_RULE
+        if is_joined and is_level and other.right - other.left >= LONGEST_RULE:
             return False
     return True
 
@@ -87,14 +84,14 @@ def _underscores(run: Run, rules: list[Shape]) -> list[Shape]:
         touches = (edge > 0 and left - run.edges[edge - 1] < reach) or (
             edge < len(run.edges) and run.edges[edge] - right < reach
         )
-        if touches and SHORTEST < (rules[start].right - left) / run.size < LONGEST:
+        if touches and SHORTEST_UNDERSCORE < (rules[start].right - left) / run.size < LONGEST_UNDERSCORE:
             found += rules[start:end]
         start = end
     return found
 
 
 def _with_underscores(run: Run, rules: list[Shape]) -> Run:
-    words = run.text.split(" ", (len(run.edges) >> 1) - 1)
+    words = run.words()
     texts = words + ["_"] * len(rules)
     lefts = [run.edges[2 * index] for index in range(len(words))] + [rule.left for rule in rules]
     rights = [run.edges[2 * index + 1] for index in range(len(words))] + [rule.right for rule in rules]

@@ -2,9 +2,17 @@
 
 from typing import Final
 
-from unpress.layout.math.baselines import SCRIPT_SIZE, from_left
+from unpress.layout.math.baselines import LARGEST_SCRIPT, from_left
 from unpress.layout.math.board import Board, left_of, middle_of, right_of, size_of
-from unpress.layout.math.items import AXIS, BINARY, COMPOUND, LETTER, PROSE, RELATION, VARIABLE, Item
+from unpress.layout.math.items import (
+    AXIS,
+    COMPOUND,
+    LETTER,
+    PHRASE,
+    VARIABLE,
+    Item,
+    is_operator,
+)
 from unpress.layout.math.matrices import alongside
 from unpress.layout.math.stacks import MOST_NEIGHBOURS, stack_beside
 from unpress.model.math import tree
@@ -18,13 +26,17 @@ LEAST_CLEARANCE: Final = 0.08  # from the bar up to the numerator's baseline
 LEAST_LONE_CLEARANCE: Final = 0.3  # the same for numbers of full size; an underline is nearer
 MOST_SLACK: Final = 0.7  # by which a bar is longer than the longer part
 MOST_LONE_SLACK: Final = 0.3
-OFF_CENTRE: Final = 0.3
+FRACTION_OFFSET: Final = 0.3
 NEIGHBOUR_GAP: Final = 1.1
-AXIS_TOLERANCE: Final = 0.15
+BAR_TOLERANCE: Final = 0.15
 OVERLINE_CLEARANCE: Final = 0.3
-COLUMN_GAP: Final = 0.8
+ROW_CELL_GAP: Final = 0.8
 TIGHT: Final = 0.25
-SEARCH_HEIGHT: Final = 60.0  # points
+TIGHT_AT_RIGHT: Final = 0.375  # where an italic letter overhangs
+WIDEST_INDEX: Final = 4.0  # of a root
+
+ROOT_REACH: Final = 4.0  # points, from a bar to its root sign
+TALLEST_ROOT: Final = 60.0  # points
 
 
 def parse_bar(bar: Shape, board: Board, may_divide: bool) -> None:
@@ -56,7 +68,7 @@ def parse_bar(bar: Shape, board: Board, may_divide: bool) -> None:
 
 
 def _root_sign(bar: Shape, board: Board) -> Item | None:
-    for sign in board.find(bar.left - 4.0, bar.top, bar.left + 1.0, bar.top + SEARCH_HEIGHT):
+    for sign in board.find(bar.left - ROOT_REACH, bar.top, bar.left + 1.0, bar.top + TALLEST_ROOT):
         reach = JOINT * sign.size
         if sign.text == "√" and abs(sign.right - bar.left) < reach and abs(sign.top - bar.top) < reach:
             return sign
@@ -77,11 +89,13 @@ def _parse_root(sign: Item, bar: Shape, board: Board) -> None:
 
 def _root_index(sign: Item, size: float, board: Board) -> list[Item]:
     """Small items that end in the crook of the sign, with those that touch them on the left."""
-    near = board.find(sign.left - 4.0 * size, sign.top - AXIS * size, sign.right, sign.axis + AXIS * size)
+    near = board.find(
+        sign.left - WIDEST_INDEX * size, sign.top - AXIS * size, sign.right, sign.axis + AXIS * size
+    )
     index: list[Item] = []
     edge = sign.left + TIGHT * size
     for item in sorted(near, key=_from_right):
-        if item is not sign and item.size < SCRIPT_SIZE * size and item.right > edge:
+        if item is not sign and item.size < LARGEST_SCRIPT * size and item.right > edge:
             if not index or abs(item.baseline - index[0].baseline) < TIGHT * item.size:
                 index.append(item)
                 edge = item.left - 0.5 * TIGHT * item.size
@@ -99,7 +113,7 @@ def _is_fraction(bar: Shape, above: list[Item], below: list[Item], board: Board)
     slack = bar.right - bar.left - max(right_of(above) - left_of(above), right_of(below) - left_of(below))
     if (
         slack > MOST_SLACK * size
-        or max(abs(middle_of(above) - middle), abs(middle_of(below) - middle)) > OFF_CENTRE * size
+        or max(abs(middle_of(above) - middle), abs(middle_of(below) - middle)) > FRACTION_OFFSET * size
     ):
         return False
     if _neighbour_on_axis(bar, size, board) is not None:
@@ -111,31 +125,24 @@ def _is_fraction(bar: Shape, above: list[Item], below: list[Item], board: Board)
         return False
     if any(item.kind <= LETTER for item in above + below):
         return True
-    is_small = size < SCRIPT_SIZE * board.parser.body_size
+    is_small = size < LARGEST_SCRIPT * board.parser.body_size
     is_clear = is_small or clearance > LEAST_LONE_CLEARANCE
     return is_clear and slack < MOST_LONE_SLACK * size and _is_painted_with(bar, above)
 
 
 def _neighbour_on_axis(bar: Shape, size: float, board: Board) -> Item | None:
-    gap, tolerance = NEIGHBOUR_GAP * size, AXIS_TOLERANCE * size + 0.5
+    gap, tolerance = NEIGHBOUR_GAP * size, BAR_TOLERANCE * size + 0.5
     for item in board.find(bar.left - gap, bar.top - tolerance, bar.right + gap, bar.bottom + tolerance):
-        if not bar.left < item.middle() < bar.right and item.size > SCRIPT_SIZE * size:
+        if not bar.left < item.middle() < bar.right and item.size > LARGEST_SCRIPT * size:
             return item
     return None
 
 
 def _operator_beside(bar: Shape, size: float, board: Board) -> Item | None:
     item = _neighbour_on_axis(bar, size, board)
-    is_operator = (
-        item is not None
-        and RELATION <= item.kind <= BINARY
-        and abs(item.run.order - bar.order) < MOST_NEIGHBOURS
-    )
-    return (
-        item
-        if is_operator and item is not None and item.size > SCRIPT_SIZE * board.parser.body_size
-        else None
-    )
+    if item is None or not is_operator(item) or item.size <= LARGEST_SCRIPT * board.parser.body_size:
+        return None
+    return item if abs(item.run.order - bar.order) < MOST_NEIGHBOURS else None
 
 
 def _is_close_under(bar: Shape, items: list[Item]) -> bool:
@@ -150,16 +157,17 @@ def _has_columns(items: list[Item]) -> bool:
     items = from_left(items)
     right = items[0].right
     for item in items:
-        if item.left - right > COLUMN_GAP * item.size:
+        if item.left - right > ROW_CELL_GAP * item.size:
             return True
         right = max(right, item.right)
     return False
 
 
 def _is_lined(bar: Shape, items: list[Item]) -> bool:
-    reach = TIGHT * size_of(items)
-    is_tight = abs(left_of(items) - bar.left) < reach and abs(right_of(items) - bar.right) < 1.5 * reach
-    return is_tight and not _has_columns(items) and not any(item.kind == PROSE for item in items)
+    size = size_of(items)
+    is_tight = abs(left_of(items) - bar.left) < TIGHT * size
+    is_tight = is_tight and abs(right_of(items) - bar.right) < TIGHT_AT_RIGHT * size
+    return is_tight and not _has_columns(items) and not any(item.kind == PHRASE for item in items)
 
 
 def _add_line(kind: int, bar: Shape, items: list[Item], board: Board) -> None:

@@ -10,7 +10,7 @@ from unpress.layout.math.work import Work
 from unpress.layout.page.sorting import sort_by
 from unpress.model.math.symbols import PRIMES
 
-SCRIPT_SIZE: Final = 0.9  # of the base's size; anything smaller may be a script
+LARGEST_SCRIPT: Final = 0.9  # of the base's size; anything smaller may be a script
 SIMILAR_SIZE: Final = 0.8  # a web page's formulas may be this much larger than its text
 # In em
 BASELINE_TOLERANCE: Final = 0.17
@@ -20,13 +20,15 @@ MOST_OVERLAP: Final = 0.7
 SCRIPT_GAP: Final = 0.5
 SCRIPT_REACH: Final = 0.45  # from the box of a term to the axis of its next script
 PRESCRIPT_GAP: Final = 0.15
+AXIS_REACH: Final = 0.6  # between the axes of a sign and its prescript, or of the pieces of one sign
 FARTHEST_SCRIPT: Final = 1.6  # in the script's own em, from its line's box
 
-BAND_HEIGHT: Final = 16.0  # points
-BANDS: Final = 64  # those of a taller page share their places
+LINE_BAND_HEIGHT: Final = 16.0  # points
+LINE_BANDS: Final = 64  # those of a taller page share their places
 RECENT: Final = 1024  # places in paint order, shared likewise
 LONGEST_PRESCRIPT: Final = 4  # items
 MISFIT: Final = 100.0
+AS_SCRIPT: Final = 0.2  # what it costs to take an item as a script
 OUT_OF_ORDER: Final = 0.5  # what it costs if an item was not painted right after its line
 
 
@@ -80,16 +82,12 @@ class Baseline:
         if item.floats or model.floats:
             return abs(item.axis - model.axis) < AXIS_TOLERANCE * size
         offset = abs(item.baseline - model.baseline)
-        if item.size >= SCRIPT_SIZE * model.size and model.size >= SCRIPT_SIZE * item.size:
+        if item.size >= LARGEST_SCRIPT * model.size and model.size >= LARGEST_SCRIPT * item.size:
             return offset < self.tolerance * size
         if OPENING <= item.kind <= BAR and abs(item.axis - model.axis) < 2.0 * EXACT_TOLERANCE * size:
             return True  # a script's bracket may be of the full size
         last = self.terms[-1]
-        if (
-            last.scripts
-            and item.size <= last.scripts[-1].size
-            and item.left < last.right + PRESCRIPT_GAP * size
-        ):
+        if last.scripts and item.size <= last.scripts[-1].size:
             return False  # a script's script may come back to the baseline
         is_similar = min(item.size, model.size) > SIMILAR_SIZE * size
         return offset < (2.0 if is_similar else 1.0) * EXACT_TOLERANCE * size
@@ -98,7 +96,7 @@ class Baseline:
         last = self.terms[-1]
         size = self.model.size
         if (
-            item.size >= SCRIPT_SIZE * size
+            item.size >= LARGEST_SCRIPT * size
             and not item.floats
             and not (item.kind == SIGN and item.text in PRIMES)
         ):
@@ -119,7 +117,7 @@ class Baseline:
         self.terms.append(Term(item))
         if not item.floats and (
             self.model.floats
-            or (self.model.size < SCRIPT_SIZE * item.size and not OPENING <= item.kind <= BAR)
+            or (self.model.size < LARGEST_SCRIPT * item.size and not OPENING <= item.kind <= BAR)
         ):
             self.model = item
 
@@ -149,7 +147,7 @@ def from_left(items: list[Item]) -> list[Item]:
 def split_lines(items: list[Item], widest_gap: float, work: Work) -> list[Baseline]:
     """The lines that items stand on. A gap of more than `widest_gap` em ends one."""
     lines: list[Baseline] = []
-    bands: list[list[Baseline]] = [NO_LINES] * BANDS
+    bands: list[list[Baseline]] = [NO_LINES] * LINE_BANDS
     latest: list[Baseline | None] = [None] * RECENT  # the line of an item, by its place in paint order
     for item in from_left(items):
         best = latest[(item.first - 1) & (RECENT - 1)]
@@ -174,24 +172,24 @@ def split_lines(items: list[Item], widest_gap: float, work: Work) -> list[Baseli
 
 def _enter(line: Baseline, item: Item, bands: list[list[Baseline]]) -> None:
     first = _band(item.top)
-    for band in range(first, min(_band(item.bottom) + 1, first + BANDS)):
-        members = bands[band & (BANDS - 1)]
+    for band in range(first, min(_band(item.bottom) + 1, first + LINE_BANDS)):
+        members = bands[band & (LINE_BANDS - 1)]
         if members is NO_LINES:
-            bands[band & (BANDS - 1)] = [line]
+            bands[band & (LINE_BANDS - 1)] = [line]
         elif not members or members[-1] is not line:
             members.append(line)
 
 
 def _band(y: float) -> i64:
-    return i64(int(y / BAND_HEIGHT))
+    return i64(int(y / LINE_BAND_HEIGHT))
 
 
 def _lines_near(item: Item, bands: list[list[Baseline]], widest_gap: float, work: Work) -> list[Baseline]:
     """Those that have ended further left are forgotten on the way."""
     near: list[Baseline] = []
     first = _band(item.axis - FARTHEST_SCRIPT * item.size)
-    for band in range(first, min(_band(item.axis + FARTHEST_SCRIPT * item.size) + 1, first + BANDS)):
-        members = bands[band & (BANDS - 1)]
+    for band in range(first, min(_band(item.axis + FARTHEST_SCRIPT * item.size) + 1, first + LINE_BANDS)):
+        members = bands[band & (LINE_BANDS - 1)]
         index: i64 = len(members) - 1
         while index >= 0:
             line = members[index]
@@ -224,16 +222,20 @@ def _misfit(line: Baseline, item: Item, widest_gap: float) -> float:
     out_of_order = 0.0 if abs(item.first - last.last) <= 1 else OUT_OF_ORDER
     if gap > -MOST_OVERLAP and line.holds(item):
         return offset + out_of_order + 0.5 * max(gap, 0.0)
-    return 0.2 + 0.5 * offset + out_of_order if line.takes_as_script(item) else MISFIT
+    return AS_SCRIPT + 0.5 * offset + out_of_order if line.takes_as_script(item) else MISFIT
 
 
 def _adopt_prescripts(line: Baseline, near: list[Baseline]) -> None:
     first = line.model
     scripts: list[Item] = []
     for other in near:
-        if other.model.size < SCRIPT_SIZE * first.size and len(other.terms) <= LONGEST_PRESCRIPT:
+        if other.model.size < LARGEST_SCRIPT * first.size and len(other.terms) <= LONGEST_PRESCRIPT:
             touches = abs(first.left - other.terms[-1].right) < PRESCRIPT_GAP * first.size
-            if touches and not other.is_absorbed and abs(other.model.axis - first.axis) < 0.6 * first.size:
+            if (
+                touches
+                and not other.is_absorbed
+                and abs(other.model.axis - first.axis) < AXIS_REACH * first.size
+            ):
                 other.is_absorbed = True
                 scripts += other.items()
     if scripts:

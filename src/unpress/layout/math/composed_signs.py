@@ -5,6 +5,7 @@ from typing import Final
 
 from librt.vecs import vec
 
+from unpress.layout.math.baselines import AXIS_REACH
 from unpress.layout.math.items import (
     ACCENT,
     BAR,
@@ -28,7 +29,7 @@ def _pairs(listing: str) -> dict[str, str]:
     return {entry[:-1]: entry[-1] for entry in listing.split()}
 
 
-TOUCHING: Final = _pairs(
+JOINED: Final = _pairs(
     "↦→↦ ↦−⟼ ⟼→⟼ ↦⟶⟼ −→⟶ −⟶⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ =⟹⟹ ⇐=⟸ ⇐⇒⟺ ⟸⇒⟺ ↪→↪ ←↩↩ ▷◁⋈ ∈/∉ :=≔ =:≕ ∶=≔"
 )
 OVERLAID: Final = _pairs("∼=≅ |=⊨ ∣=⊨ ⇀↽⇌ .=≐ /∈∉ /=≠ =/≠ ℏhℏ ℏℎℏ")
@@ -46,9 +47,11 @@ BARS: Final = "|∣‖∥"
 BOTTOM_PIECES: Final = "⎝⎠⎣⎦⎩⎭⌡⎷"
 BRACES: Final = ("⏞", "⏟")
 BRACE_PIECES: Final = "╭╮╰╯┴┬─"
+DOTS: Final = 3  # of an ellipsis
 MOST_PIECES: Final = 256  # of one sign
 # In em
 TOUCH: Final = 0.06
+PIECE_OVERLAP: Final = 0.006
 LEAST_OVERLAP: Final = 0.1
 INTEGRAL_GAP: Final = 0.15
 DOT_GAP: Final = 0.45
@@ -106,7 +109,7 @@ def _joined(before: Item, item: Item) -> Item | None:
     if (
         gap > DOT_GAP
         or item.right < before.left - item.size
-        or abs(item.axis - before.axis) > 0.6 * item.size
+        or abs(item.axis - before.axis) > AXIS_REACH * item.size
     ):
         return None
     if (
@@ -125,7 +128,7 @@ def _joined(before: Item, item: Item) -> Item | None:
         return combined(LARGE, MULTIPLE_INTEGRALS[before.text], item, [before, item])
     if gap >= TOUCH or len(before.text) != 1 or len(item.text) != 1:
         return None
-    sign = TOUCHING.get(before.text + item.text)
+    sign = JOINED.get(before.text + item.text)
     if sign is None and gap < -LEAST_OVERLAP:
         sign = OVERLAID.get(before.text + item.text)
     if sign is None:
@@ -146,7 +149,7 @@ def _joined_brace(before: Item, item: Item) -> Item | None:
 
 def _join_dots(items: list[Item]) -> None:
     """If the last three items are the dots of an ellipsis, make them one."""
-    first, second, third = items[-3], items[-2], items[-1]
+    first, second, third = items[-DOTS], items[-2], items[-1]
     if not first.text == second.text == third.text:
         return
     across, down = (third.left - second.left) / third.size, (third.baseline - second.baseline) / third.size
@@ -157,7 +160,7 @@ def _join_dots(items: list[Item]) -> None:
         sign = "…" if third.text == "." else "⋯"
     else:
         sign = "⋮" if across < TOUCH else "⋱"
-    items[-3:] = [combined(SIGN, sign, third, [first, second, third])]
+    items[-DOTS:] = [combined(SIGN, sign, third, [first, second, third])]
 
 
 def _stack_pieces(pieces: list[Item]) -> list[Item]:
@@ -179,7 +182,7 @@ def _stack_column(column: list[Item], signs: list[Item]) -> None:
         last = column[end - 1]
         reach = TOUCH if last.floats else DOT_GAP  # without an outline, its height is a guess
         if last.kind != PIECE and last.text not in BARS:
-            reach = -0.1 * TOUCH  # whole brackets of two lines may touch, but only pieces overlap
+            reach = -PIECE_OVERLAP  # whole brackets of two lines may touch, but only pieces overlap
         if end < len(column) and column[end].top < bottom + reach * last.size:
             if last.text not in BOTTOM_PIECES or column[end].top < bottom - DOT_GAP * last.size:
                 bottom = max(bottom, column[end].bottom)

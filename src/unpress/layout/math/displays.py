@@ -13,7 +13,7 @@ from unpress.model.math.tree import EMPTY, Node, leaf, row
 from unpress.model.page import Run
 
 NUMBER_GAP: Final = 0.4  # em
-LONGEST_NUMBER: Final = 8  # items
+LONGEST_EQUATION_NUMBER: Final = 8  # items
 
 
 def display_tree(lines: list[list[Run]]) -> Node | None:
@@ -51,7 +51,7 @@ def _items(runs: list[Run]) -> list[Item]:
 
 def _split_number(items: list[Item]) -> tuple[str, list[Item]]:
     """The number at either end of a row, without its brackets, and the other items."""
-    for count in range(1, min(LONGEST_NUMBER, len(items)) + 1):
+    for count in range(1, min(LONGEST_EQUATION_NUMBER, len(items)) + 1):
         for number, rest in ((items[-count:], items[:-count]), (items[:count], items[count:])):
             text = "".join([item.text for item in number])
             if is_equation_number(text) and PARSED not in text:

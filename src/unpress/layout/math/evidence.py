@@ -9,10 +9,10 @@ from unpress.layout.math.items import (
     BAR,
     BINARY,
     CLOSING,
+    DASH_SIGN,
     FUNCTION,
-    HYPHEN,
     LETTER,
-    NUMBER,
+    NUMERAL,
     OPENING,
     PUNCTUATION,
     RELATION,
@@ -20,27 +20,28 @@ from unpress.layout.math.items import (
     WORD,
     Item,
     is_italic,
+    nesting,
 )
 from unpress.layout.math.spans import LEAST_SPACE, LineScanner, has_variable_script
+from unpress.layout.page.distances import SAME_EDGE
+from unpress.layout.text.characters import SHORTEST_WORD
 from unpress.model.math.symbols import GREEK_LETTERS
 from unpress.model.math.tree import LIMITS
 
-# Candidate.certainty
+# FormulaSpan.certainty
 NO_FORMULA: Final = 0
 LONE_LETTER: Final = 1  # a formula if the page's other formulas take their variables from its font
 LIKELY: Final = 2  # a formula if the page has a sure one
 SURE: Final = 3
 
-QUANTITY_SIGNS: Final = (
-    "±∓−+×·⋅∗*†‡∘◦°%.,/<>≤≥∼≈↑↓→•⋆★′″✓"  # they come with numbers and units in ordinary text
-)
+QUANTITY_SIGNS: Final = "±∓−+×·⋅∗*†‡∘◦°%.,/<>≤≥∼≈↑↓→•⋆★′″✓"  # ordinary text has them with numbers
 UNIT_PREFIXES: Final = frozenset("μµ𝜇")
 GREEK_CAPITALS: Final = frozenset("ΓΔ∆ΘΛΞΠΣΦΨΩ")  # TeX takes them from the upright text font
 UNITS: Final = frozenset("Ω\u2126")
 
 
 @final
-class Candidate:
+class FormulaSpan:
     def __init__(self, terms: list[Term], certainty: i64, model: Item) -> None:
         self.terms = terms
         self.certainty = certainty
@@ -58,9 +59,9 @@ def trimmed(terms: list[Term], start: i64, end: i64, is_continued: bool) -> tupl
     goes_on = end == len(terms) and ends_in_operator(terms)
     while start < end:
         first, last = terms[start].base, terms[end - 1].base
-        if (last.kind == PUNCTUATION and not goes_on) or last.kind == HYPHEN:
+        if (last.kind == PUNCTUATION and not goes_on) or last.kind == DASH_SIGN:
             end -= 1
-        elif first.kind == PUNCTUATION or first.kind == HYPHEN:
+        elif first.kind == PUNCTUATION or first.kind == DASH_SIGN:
             start += 1
         elif (
             balance > 0 and first.kind == OPENING and first.text in "([" and not first.floats and not goes_on
@@ -82,7 +83,7 @@ def trimmed(terms: list[Term], start: i64, end: i64, is_continued: bool) -> tupl
 
 
 def _nesting(term: Term) -> i64:
-    return 0 if term.is_prescript else i64(term.base.kind == OPENING) - i64(term.base.kind == CLOSING)
+    return 0 if term.is_prescript else nesting(term.base)
 
 
 def ends_in_operator(terms: list[Term]) -> bool:
@@ -116,7 +117,7 @@ def certainty_of(scanner: LineScanner, start: i64, end: i64) -> i64:
             variables += 1
         elif item.kind == LETTER:
             variables += i64(scanner.is_variable(index))
-        elif item.kind != NUMBER and item.kind != WORD:
+        elif item.kind != NUMERAL and item.kind != WORD:
             relations += i64(item.kind == RELATION and start < index < end - 1)
             operators += i64(
                 item.kind in (BINARY, RELATION, FUNCTION, BAR) or (item.kind == OPENING and index > start)
@@ -146,18 +147,17 @@ def _is_italic_or_single(scanner: LineScanner, start: i64, end: i64) -> bool:
 def _certainty_of_numbers(terms: list[Term], operators: i64, rare_signs: i64) -> i64:
     """Without a variable, it takes a rare sign, a calculation, or a tuple with a math font's commas."""
     items = [term.base for term in terms]
-    if len(items) < 3 or not any(item.kind in (NUMBER, SIGN, FUNCTION) or item.word != "" for item in items):
+    if len(items) <= 2 or not any(
+        item.kind in (NUMERAL, SIGN, FUNCTION) or item.word != "" for item in items
+    ):
         return NO_FORMULA
     if rare_signs or (
         operators > 1 and any(item.text == "=" for item in items[1:-1]) and not _is_quantity(items)
     ):
         return LIKELY
     is_tuple = items[0].kind == OPENING and items[-1].kind == CLOSING
-    return (
-        LIKELY
-        if is_tuple and any(item.text in (",", ";", "{") and item.run.face.math for item in items)
-        else NO_FORMULA
-    )
+    has_math_commas = any(item.text in (",", ";", "{") and item.run.face.math for item in items)
+    return LIKELY if is_tuple and has_math_commas else NO_FORMULA
 
 
 def _is_quantity(items: list[Item]) -> bool:
@@ -172,14 +172,11 @@ def _is_unit(terms: list[Term], index: i64, start: i64, end: i64) -> bool:
         return False
     if text in UNIT_PREFIXES and index + 1 < len(terms):
         following = terms[index + 1].base
-        return (
-            following.kind == WORD
-            and len(following.text) <= 3
-            and following.left - terms[index].right < 0.1 * following.size
-        )
+        touches = following.left - terms[index].right < SAME_EDGE * following.size
+        return touches and following.kind == WORD and len(following.text) <= SHORTEST_WORD
     if text in UNITS and index == end - 1 and index > 0:
         before = terms[index - 1].base
-        return before.kind == NUMBER or before.text in ("k", "M", "m")
+        return before.kind == NUMERAL or before.text in ("k", "M", "m")
     return False
 
 
@@ -187,7 +184,7 @@ def _may_stand_alone(scanner: LineScanner, start: i64, end: i64) -> bool:
     """Not if it is an initial, a list's label, a bold letter or an italic sentence's "a"."""
     for index in range(start, end):
         item = scanner.terms[index].base
-        if item.kind == WORD or (item.kind == OPENING and end - start == 3):
+        if item.kind == WORD or (item.kind == OPENING and end - start == len("(a)")):
             return False
         if item.kind == LETTER:
             text = item.run.text

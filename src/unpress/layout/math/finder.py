@@ -13,12 +13,12 @@ from unpress.layout.math.evidence import (
     LONE_LETTER,
     NO_FORMULA,
     SURE,
-    Candidate,
+    FormulaSpan,
     certainty_of,
     ends_in_operator,
     trimmed,
 )
-from unpress.layout.math.items import BAR, LETTER, PROSE, WORD, Item, add_items, is_bold
+from unpress.layout.math.items import BAR, LETTER, PHRASE, WORD, Item, add_items, is_bold
 from unpress.layout.math.replacing import ParsedFormula, replace_runs
 from unpress.layout.math.screening import mend_degrees, runs_near_formulas, turns_with_formulas
 from unpress.layout.math.shapes import drawn_signs, find_bars
@@ -30,6 +30,7 @@ from unpress.layout.page.sorting import median, sort_by
 from unpress.model.page import SPACE_AFTER, Page, Run
 from unpress.runtime.budget import Budget
 
+FEW_RUN_WORDS: Final = 2  # a run with more shows the size of the text
 UNCLEAR: Final = "a formula could not be parsed, and is given as its characters"
 CROWDED: Final = "the page is too crowded to parse its formulas"
 
@@ -85,17 +86,19 @@ def _find_among(runs: list[Run], turn: i64, page: Page, as_latex: bool, budget: 
 
 
 def _body_size(runs: list[Run]) -> float:
-    return median(vec[float]([run.size for run in runs if len(run.edges) > 4] or [runs[0].size]))
+    return median(
+        vec[float]([run.size for run in runs if len(run.edges) > 2 * FEW_RUN_WORDS] or [runs[0].size])
+    )
 
 
-def _candidates(lines: list[Baseline], draws_spaces: bool, budget: Budget) -> list[Candidate]:
+def _candidates(lines: list[Baseline], draws_spaces: bool, budget: Budget) -> list[FormulaSpan]:
     """In paint order, in which a formula that is broken at a line's end goes on with the next line."""
-    found: list[Candidate] = []
+    found: list[FormulaSpan] = []
     is_continued = False
     for line in sort_by(lines, vec[float]([float(line.terms[0].base.first) for line in lines])):
         scanner = LineScanner(line, draws_spaces)
         terms = line.terms
-        has_text = any(term.base.kind == PROSE or term.base.kind == WORD for term in terms)
+        has_text = any(term.base.kind == PHRASE or term.base.kind == WORD for term in terms)
         continues, is_continued = is_continued, False
         for whole_start, whole_end in scanner.spans():
             budget.tick()
@@ -104,7 +107,7 @@ def _candidates(lines: list[Baseline], draws_spaces: bool, budget: Budget) -> li
             if continues and start == 0 < end and terms[0].base.kind <= BAR and terms[0].base.kind != WORD:
                 certainty = max(certainty, found[-1].certainty)
             if certainty != NO_FORMULA:
-                candidate = Candidate(terms[start:end], certainty, line.model)
+                candidate = FormulaSpan(terms[start:end], certainty, line.model)
                 candidate.is_unfinished = end == len(terms) and ends_in_operator(terms)
                 is_continued = candidate.is_unfinished and (has_text or continues)
                 candidate.in_bold = _is_in_bold_text(line, start, end)
@@ -120,7 +123,7 @@ def _is_in_bold_text(line: Baseline, start: i64, end: i64) -> bool:
     return before or after
 
 
-def _accepted(candidates: list[Candidate]) -> list[Candidate]:
+def _accepted(candidates: list[FormulaSpan]) -> list[FormulaSpan]:
     if not any(candidate.certainty == SURE for candidate in candidates):
         return []
     fonts = {

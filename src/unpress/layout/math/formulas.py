@@ -5,10 +5,21 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.layout.blocks.inlines import styled_text
-from unpress.layout.math.displays import display_tree
+from unpress.layout.math.baselines import EXACT_TOLERANCE
+from unpress.layout.math.displays import NUMBER_GAP, display_tree
 from unpress.layout.math.rows import QUAD_GAP
 from unpress.layout.page.lines import FORMULA_LINE, PROSE, Line
-from unpress.layout.text.characters import COMMA, HYPHEN, SPACE, code_at, is_letter
+from unpress.layout.text.characters import (
+    COLON,
+    COMMA,
+    HYPHEN,
+    PERIOD,
+    SHORTEST_WORD,
+    SPACE,
+    code_at,
+    is_letter,
+    word_end,
+)
 from unpress.layout.text.markers import NO_MARKER, is_equation_number, marker_kind
 from unpress.model.blocks import FORMULA, Block
 from unpress.model.characters import is_unspaced
@@ -23,15 +34,13 @@ DISPLAY_INDENT: Final = 1.9
 CENTRED_INDENT: Final = 4.0  # beyond any indented text
 LEAST_INDENT: Final = 0.3
 TALL_LINE: Final = 1.9
-NUMBER_GAP: Final = 0.4
 ROW_GAP: Final = 0.62  # between the boxes of two rows of one formula
 ALIGNED_ROW_GAP: Final = 1.6  # the same, if something else shows that they belong together
-SAME_PLACE: Final = 0.03
 
 MATH_SHARE: Final = 0.25  # of a line's width
 MOSTLY_MATH: Final = 0.6
 MOST_PLAIN_WORDS: Final = 2
-LONGEST_NUMBERED: Final = 30  # words
+MOST_RELATIONS: Final = 4  # of a line, that are compared with those of the next
 
 
 def plain_words(line: Line) -> i64:
@@ -50,13 +59,11 @@ def _count_words(text: str) -> i64:
         end = start
         while is_letter(code_at(text, end)) and code_at(text, end) < 0x10000:
             end += 1
-        if end - start >= 3 and is_unspaced(code_at(text, start)):
-            words += 3
-        elif end - start >= 3 and code_at(text, end) in (SPACE, 0, COMMA, HYPHEN, 0x2E, 0x3A):
+        if end - start >= SHORTEST_WORD and is_unspaced(code_at(text, start)):
+            words += MOST_PLAIN_WORDS + 1
+        elif end - start >= SHORTEST_WORD and code_at(text, end) in (SPACE, 0, COMMA, HYPHEN, PERIOD, COLON):
             words += i64(text[start:end] not in FUNCTIONS)
-        while end < len(text) and code_at(text, end) != SPACE:
-            end += 1
-        start = end + 1
+        start = word_end(text, end) + 1
     return words
 
 
@@ -66,7 +73,7 @@ def is_displayed(line: Line, left: float) -> bool:
     if gap > NUMBER_GAP and (
         "=" in line.text or (line.math_share > 0.0 and plain_words(line) <= MOST_PLAIN_WORDS)
     ):
-        return line.words < LONGEST_NUMBERED and (gap > 1.0 or plain_words(line) <= MOST_PLAIN_WORDS)
+        return gap > 1.0 or plain_words(line) <= MOST_PLAIN_WORDS
     if not _has_formula(line) or line.drawn_bullet:
         return False
     if line.runs[0].formula is None and line.words > 1 and marker_kind(line.text) != NO_MARKER:
@@ -114,14 +121,6 @@ def _number_gap(line: Line) -> float:
 def adopt_parts(lines: list[Line], left: float) -> None:
     """Mark the rows and numbers of a display that do not look like one by themselves."""
     for index in range(1, i64(len(lines))):
-        if (
-            lines[index - 1].role == PROSE
-            and lines[index].role == FORMULA_LINE
-            and ends_within_formula(lines[index - 1])
-        ):
-            lines[index].role = (
-                PROSE if lines[index].left < lines[index - 1].left + lines[index].size else FORMULA_LINE
-            )
         _adopt(lines[index - 1], lines[index], left)
     for index in range(i64(len(lines)) - 1, 0, -1):
         _adopt(lines[index], lines[index - 1], left)
@@ -164,8 +163,8 @@ def continues_display(above: Line, line: Line) -> bool:
     )
     if gap < ROW_GAP or is_chained or line.text[0] in "+×⋅":
         return True
-    is_centred = abs(line.left + line.right - above.left - above.right) < 2.0 * SAME_PLACE * line.size
-    starts_alike = abs(line.left - above.left) < SAME_PLACE * line.size
+    is_centred = abs(line.left + line.right - above.left - above.right) < 2.0 * EXACT_TOLERANCE * line.size
+    starts_alike = abs(line.left - above.left) < EXACT_TOLERANCE * line.size
     return _are_aligned(above, line) or starts_alike or (not is_centred and line.text[0] == "−")
 
 
@@ -178,7 +177,9 @@ def _is_numbered(line: Line) -> bool:
 def _are_aligned(first: Line, second: Line) -> bool:
     places = _relation_places(first)
     return any(
-        abs(place - other) < SAME_PLACE * first.size for other in _relation_places(second) for place in places
+        abs(place - other) < EXACT_TOLERANCE * first.size
+        for other in _relation_places(second)
+        for place in places
     )
 
 
@@ -187,8 +188,8 @@ def _relation_places(line: Line) -> list[float]:
     places: list[float] = []
     for run in line.runs:
         for part in [run] if run.formula is None else run.formula.parts:
-            for index, word in enumerate(part.text.split(" ", (len(part.edges) >> 1) - 1)):
-                if word in RELATIONS and len(places) < 4:
+            for index, word in enumerate(part.words()):
+                if word in RELATIONS and len(places) < MOST_RELATIONS:
                     places.append(part.edges[2 * index])
     return places
 

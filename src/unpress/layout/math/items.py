@@ -5,7 +5,15 @@ from typing import Final, final
 
 from mypy_extensions import i32, i64, mypyc_attr
 
-from unpress.layout.text.characters import PERIOD, SPACE, code_at, is_digit, is_letter
+from unpress.layout.text.characters import (
+    PERIOD,
+    code_at,
+    is_digit,
+    is_letter,
+    skip_digits,
+    word_end,
+    word_start,
+)
 from unpress.model.characters import is_unspaced
 from unpress.model.math import symbols
 from unpress.model.math.alphabets import is_styled
@@ -17,7 +25,7 @@ VARIABLE: Final = 0  # a letter that only formulas use
 COMPOUND: Final = 1  # a fraction, root or matrix
 LARGE: Final = 2  # a sum, an integral or the like
 LETTER: Final = 3  # an italic, bold or Greek letter of a text font, which may be a variable
-NUMBER: Final = 4
+NUMERAL: Final = 4
 SIGN: Final = 5  # an ordinary one, such as ∞
 FUNCTION: Final = 6
 WORD: Final = 7
@@ -27,10 +35,10 @@ BAR: Final = 10
 RELATION: Final = 11
 BINARY: Final = 12
 PUNCTUATION: Final = 13
-HYPHEN: Final = 14
+DASH_SIGN: Final = 14
 ACCENT: Final = 15
 PIECE: Final = 16  # of a tall bracket or root, or of a horizontal brace
-PROSE: Final = 17  # several words, code, or a sign that formulas do not use
+PHRASE: Final = 17  # several words, code, or a sign that formulas do not use
 
 # In em above the baseline
 AXIS: Final = 0.25  # where a fraction's bar and the middle of a bracket lie
@@ -39,11 +47,17 @@ CAP_HEIGHT: Final = 0.7
 LONGEST_PRODUCT: Final = 3  # italic letters that may be variables side by side
 LONGEST_FUNCTION: Final = 6
 FIRST_LETTERLIKE: Final = 0x2100
-LONGEST_WORD: Final = 64  # characters
+LONGEST_TOKEN: Final = 64  # characters
 NARROW: Final = "iljtfrI.,;:!'|()[]/"
 WIDE: Final = "mw=+<>ABCDEFGHJKLMNOPQRSTUVWXYZ"
+# In em
+MARK_WIDTH: Final = 0.01
+NARROW_WIDTH: Final = 0.33
+USUAL_WIDTH: Final = 0.5
+WIDE_WIDTH: Final = 0.75
 ASCII_WIDTHS: Final[list[float]] = [
-    0.33 if chr(code) in NARROW else 0.75 if chr(code) in WIDE else 0.5 for code in range(128)
+    NARROW_WIDTH if sign in NARROW else WIDE_WIDTH if sign in WIDE else USUAL_WIDTH
+    for sign in map(chr, range(128))
 ]
 PIECES: Final = "⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⌠⌡⎮⎷⏐╭╮╰╯┴┬─"
 MORE_FUNCTIONS: Final = (
@@ -62,7 +76,7 @@ SIGN_KINDS: Final[dict[str, int]] = {
     **dict.fromkeys("∂∇ℏℓℜℑℵℶℸ℘", VARIABLE),
     **dict.fromkeys("|‖", BAR),
     **dict.fromkeys(",;.:", PUNCTUATION),
-    **dict.fromkeys("-‐–", HYPHEN),
+    **dict.fromkeys("-‐–", DASH_SIGN),
     **dict.fromkeys(PIECES, PIECE),
 }
 ASCII_KINDS: Final[list[int]] = [SIGN_KINDS.get(chr(code), -1) for code in range(128)]
@@ -136,6 +150,11 @@ def is_operator(item: Item) -> bool:
     return item.kind == RELATION or item.kind == BINARY
 
 
+def nesting(item: Item) -> i64:
+    """1 for an opening bracket, -1 for a closing one, and else 0."""
+    return i64(item.kind == OPENING) - i64(item.kind == CLOSING)
+
+
 def is_italic(run: Run) -> bool:
     return run.face.italic or run.flags & FAKE_ITALIC != 0
 
@@ -151,7 +170,7 @@ def add_items(run: Run, items: list[Item]) -> None:
     if run.flags & MEASURED:
         _add_measured(run, items)
     elif run.face.monospace or run.flags & RIGHT_TO_LEFT or (count > 1 and text.count(" ") != count - 1):
-        _add(PROSE, run, 0, len(text), run.left, run.right, items)
+        _add(PHRASE, run, 0, len(text), run.left, run.right, items)
     elif count == 1:
         _add_word(run, 0, len(text), 0, items)
     else:
@@ -164,38 +183,32 @@ def _add_words(run: Run, count: i64, items: list[Item]) -> None:
     has_prose = not (run.face.math and run.face.italic)
     first: i64 = 0
     start: i64 = 0
-    end = _word_end(text, 0)
+    end = word_end(text, 0)
     while first < count and not (has_prose and 0 < first < count - 2 and _is_plain(text, start, end)):
         _add_word(run, start, end, first, items)
         first += 1
         start = end + 1
-        end = _word_end(text, start)
+        end = word_end(text, start)
     if first == count:
         return
     last = count - 2
-    end = _word_start(text, len(text)) - 1
-    while last > first and not _is_plain(text, _word_start(text, end), end):
+    end = word_start(text, len(text)) - 1
+    while last > first and not _is_plain(text, word_start(text, end), end):
         last -= 1
-        end = _word_start(text, end) - 1
+        end = word_start(text, end) - 1
     _add(
-        PROSE if last > first else WORD, run, start, end, run.edges[2 * first], run.edges[2 * last + 1], items
+        PHRASE if last > first else WORD,
+        run,
+        start,
+        end,
+        run.edges[2 * first],
+        run.edges[2 * last + 1],
+        items,
     )
     for word in range(last + 1, count):
         start = end + 1
-        end = _word_end(text, start)
+        end = word_end(text, start)
         _add_word(run, start, end, word, items)
-
-
-def _word_end(text: str, position: i64) -> i64:
-    while position < len(text) and code_at(text, position) != SPACE:
-        position += 1
-    return position
-
-
-def _word_start(text: str, position: i64) -> i64:
-    while position > 0 and code_at(text, position - 1) != SPACE:
-        position -= 1
-    return position
 
 
 def _is_plain(text: str, start: i64, end: i64) -> bool:
@@ -226,8 +239,8 @@ def _add_word(run: Run, start: i64, end: i64, word: i64, items: list[Item]) -> N
     """Only the word's ends are known, so the places of its characters are estimated."""
     text = run.text
     left, right = run.edges[2 * word], run.edges[2 * word + 1]
-    if end - start > LONGEST_WORD:
-        _add(PROSE, run, start, end, left, right, items)
+    if end - start > LONGEST_TOKEN:
+        _add(PHRASE, run, start, end, left, right, items)
         return
     unit = -1.0
     position = start
@@ -263,16 +276,10 @@ def _next_token(run: Run, start: i64, end: i64) -> tuple[i64, i64]:
     code = code_at(text, start)
     following = _after_marks(text, start + 1, end)
     if is_digit(code):
-        while following < end and (
-            is_digit(code_at(text, following))
-            or (
-                code_at(text, following) == PERIOD
-                and following + 1 < end
-                and is_digit(code_at(text, following + 1))
-            )
-        ):
-            following += 1
-        return NUMBER, following
+        following = skip_digits(text, following)
+        while code_at(text, following) == PERIOD and is_digit(code_at(text, following + 1)):
+            following = skip_digits(text, following + 1)
+        return NUMERAL, following
     if code < 0x80 and is_letter(code):
         if run.face.math and run.face.italic:
             return VARIABLE, following
@@ -284,7 +291,7 @@ def _next_token(run: Run, start: i64, end: i64) -> tuple[i64, i64]:
         return VARIABLE if character.isalpha() or character.isdigit() else SIGN, following
     kind: i64 = SIGN_KINDS.get(character, -1)
     if character == "'" and following < end and text[following].isalpha():
-        return PROSE, following
+        return PHRASE, following
     if kind == LETTER and run.face.math:
         return VARIABLE, following
     if kind >= 0 and (kind != LETTER or not _starts_greek_word(text, start, end)):
@@ -301,7 +308,7 @@ def _kind_of_rare_sign(character: str, run: Run) -> i64:
         return ACCENT
     if unicodedata.normalize("NFD", character)[1:] == symbols.NEGATION:
         return RELATION
-    return SIGN if run.face.math or unicodedata.category(character) == "Sm" else PROSE
+    return SIGN if run.face.math or unicodedata.category(character) == "Sm" else PHRASE
 
 
 def _letters(run: Run, start: i64, following: i64, end: i64, is_greek: bool) -> tuple[i64, i64]:
@@ -313,7 +320,7 @@ def _letters(run: Run, start: i64, following: i64, end: i64, is_greek: bool) -> 
         following = _after_marks(text, following + 1, end)
         count += 1
     if is_greek or is_unspaced(ord(text[start])):
-        return PROSE, following
+        return PHRASE, following
     is_short = (
         count <= LONGEST_PRODUCT if is_italic(run) else count == 1 and is_bold(run) and not _has_words(run)
     )
@@ -358,8 +365,8 @@ def _width(text: str, start: i64, end: i64) -> float:
         code = code_at(text, index)
         if code < 0x80:
             width += ASCII_WIDTHS[code]
+        elif _is_mark(code):
+            width += MARK_WIDTH
         else:
-            width += (
-                0.01 if _is_mark(code) else 0.75 if 0x2190 <= code <= 0x22FF else 0.5
-            )  # arrows and operators
+            width += WIDE_WIDTH if 0x2190 <= code <= 0x22FF else USUAL_WIDTH  # arrows and operators are wide
     return width

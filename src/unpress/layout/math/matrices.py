@@ -5,9 +5,19 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.math.baselines import SCRIPT_SIZE, Baseline, Term, from_left, split_lines
+from unpress.layout.math.baselines import LARGEST_SCRIPT, Baseline, Term, from_left, split_lines
 from unpress.layout.math.board import Board, size_of
-from unpress.layout.math.items import BAR, CLOSING, COMPOUND, FUNCTION, HYPHEN, OPENING, RELATION, Item
+from unpress.layout.math.items import (
+    BAR,
+    CLOSING,
+    COMPOUND,
+    DASH_SIGN,
+    FUNCTION,
+    OPENING,
+    RELATION,
+    Item,
+    nesting,
+)
 from unpress.layout.math.rows import is_partner
 from unpress.layout.page.sorting import sort_by
 from unpress.layout.text.markers import is_equation_number
@@ -42,7 +52,7 @@ def closing_bracket(opening: Item, paired: set[Item], board: Board) -> Item | No
     for item in from_left([item for item in near if is_partner(opening, item) and item not in paired]):
         if depth == 0 and (item.text == opening.text if opening.kind == BAR else item.kind == CLOSING):
             return item
-        depth += i64(item.kind == OPENING) - i64(item.kind == CLOSING)
+        depth += nesting(item)
     return None
 
 
@@ -85,7 +95,7 @@ def alongside(bracket: Item, left: float, right: float, board: Board) -> list[It
     beyond = [
         item
         for item in near
-        if not bracket.top < item.axis < bracket.bottom and item.size < SCRIPT_SIZE * bracket.size
+        if not bracket.top < item.axis < bracket.bottom and item.size < LARGEST_SCRIPT * bracket.size
     ]
     return within + [item for item in beyond if bracket.first < item.first <= last + len(beyond)]
 
@@ -122,7 +132,7 @@ def _parse_lines(inside: list[Item], brackets: list[Item], opening: str, closing
         if lines[index].model.axis - lines[index - 1].model.axis < LEAST_LEADING * size:
             board.parser.is_doubtful = True
     is_binomial = opening == "(" and len(lines) == 2 and not edges
-    if is_binomial and (leading > BINOMIAL_LEADING * size or size < SCRIPT_SIZE * board.parser.body_size):
+    if is_binomial and (leading > BINOMIAL_LEADING * size or size < LARGEST_SCRIPT * board.parser.body_size):
         content = Node(tree.ATOP, "", [cells[0][0], cells[1][0]])
     else:
         content = tree.table(cells)
@@ -160,7 +170,7 @@ def _column_edges(lines: list[Baseline], size: float) -> list[float]:
 
 def _is_spaced(term: Term) -> bool:
     kind = term.base.kind
-    return RELATION <= kind <= HYPHEN or FUNCTION <= kind < OPENING
+    return RELATION <= kind <= DASH_SIGN or FUNCTION <= kind < OPENING
 
 
 def _cells(line: Baseline, edges: list[float], board: Board) -> list[Node]:

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.math.baselines import Term
-from unpress.layout.math.evidence import Candidate
+from unpress.layout.math.evidence import FormulaSpan
 from unpress.layout.math.items import Item
 from unpress.model.math.readable import to_text
 from unpress.model.math.tree import Node
@@ -17,7 +17,7 @@ FORMULA_FACE: Final = Typeface("", math=True)
 
 @final
 class ParsedFormula:
-    def __init__(self, tree: Node, candidate: Candidate) -> None:
+    def __init__(self, tree: Node, candidate: FormulaSpan) -> None:
         self.tree = tree
         self.candidate = candidate
         self.run: Run | None = None

@@ -6,20 +6,27 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from unpress.layout.math.baselines import EXACT_TOLERANCE, SCRIPT_SIZE, Baseline, Term, from_left, prescript
+from unpress.layout.math.baselines import (
+    EXACT_TOLERANCE,
+    LARGEST_SCRIPT,
+    Baseline,
+    Term,
+    from_left,
+    prescript,
+)
 from unpress.layout.math.items import (
     ACCENT,
     BAR,
     CLOSING,
+    DASH_SIGN,
     FUNCTION,
-    HYPHEN,
     LARGE,
     LETTER,
     NO_ITEMS,
-    NUMBER,
+    NUMERAL,
     OPENING,
+    PHRASE,
     PIECE,
-    PROSE,
     PUNCTUATION,
     SIGN,
     VARIABLE,
@@ -28,24 +35,27 @@ from unpress.layout.math.items import (
     is_bold,
     is_italic,
     is_operator,
+    nesting,
 )
+from unpress.model.boxes import FAR
 from unpress.model.math import tree
 from unpress.model.math.alphabets import is_styled, unstyled
 from unpress.model.math.symbols import OVER_ACCENTS, PRIMES
 from unpress.model.math.tree import EMPTY, Node, fenced, leaf, row
 
 DEEPEST: Final = 24  # levels of nesting
+CACHED_LETTERS: Final = 256
 LONGEST_FENCED: Final = 256  # terms between two brackets
-LONGEST_NAME: Final = 3  # letters; a longer word that stands alone is text
+LONGEST_SYMBOL_NAME: Final = 3  # letters; a longer word that stands alone is text
 SMALLEST_TYPE: Final = 0.75  # of the body size
 # Gaps, in em
 THIN_GAP: Final = 0.12
-WORD_GAP: Final = 0.21
-WIDE_GAP: Final = 0.45  # more than an italic letter's overhang
+TEXT_GAP: Final = 0.21
+THICK_GAP: Final = 0.45  # more than an italic letter's overhang
 QUAD_GAP: Final = 0.9
 TWO_QUADS_GAP: Final = 1.8
 STAGGER: Final = 0.3  # from a base to a superscript that is set after its subscript
-SAME_HEIGHT: Final = 0.2
+SAME_BRACKET_HEIGHT: Final = 0.2
 # Unknown glyphs, and what the brackets, + and = of a symbol font with a false map read as
 SUSPECT_CHARACTERS: Final = frozenset("\ufffdðÞþ¼")
 PARSED: Final = "\ufffc"  # the text of an item that stands for a formula's run
@@ -68,7 +78,7 @@ class RowParser:
         self.in_bold = False  # the text around is bold, so a formula's bold means nothing
 
     def parse(self, items: list[Item]) -> Node:
-        if len(items) == 1 and items[0].kind <= NUMBER:  # most scripts are one letter or number
+        if len(items) == 1 and items[0].kind <= NUMERAL:  # most scripts are one letter or number
             return self._base(items[0], NO_TERMS, 0)
         return self.parse_terms(self.baseline_of(items).terms) if items else EMPTY
 
@@ -128,12 +138,8 @@ class RowParser:
             else:
                 node = self._base(term.base, terms, index)
             if terms[last].scripts:
-                self._add_scripts(
-                    node,
-                    terms[last],
-                    terms[min(last + 1, end - 1) if term.is_prescript else last].base.axis,
-                    nodes,
-                )
+                owner = terms[min(last + 1, end - 1) if term.is_prescript else last]
+                self._add_scripts(node, terms[last], owner.base.axis, nodes)
             elif node.kind == tree.ROW:
                 nodes += node.children
             else:
@@ -150,7 +156,7 @@ class RowParser:
             return item.node
         if item.kind == FUNCTION:
             return leaf(tree.FUNCTION, text)
-        if item.kind == VARIABLE or item.kind == LETTER or item.kind == NUMBER:
+        if item.kind == VARIABLE or item.kind == LETTER or item.kind == NUMERAL:
             return self._letters(item)
         if len(text) == 1 and item.kind != BAR and ord(text) < len(PLAIN_SYMBOLS) and ord(text) != BACKSLASH:
             return PLAIN_SYMBOLS[ord(text)]
@@ -161,7 +167,7 @@ class RowParser:
         gap = min(_gap_before(terms, index), _gap_before(terms, index + 1))
         if text == "⊥" and len(terms) > 1 and not _has_operands(terms, index):
             return leaf(tree.SYMBOL, "⟘")
-        is_spaced = gap > (THIN_GAP if text == "\\" else WORD_GAP)
+        is_spaced = gap > (THIN_GAP if text == "\\" else TEXT_GAP)
         return leaf(tree.SYMBOL, (SPACED_FORMS if is_spaced else UNSPACED_FORMS).get(text, text))
 
     def _letters(self, item: Item) -> Node:
@@ -180,12 +186,12 @@ class RowParser:
     def _words(self, terms: list[Term], first: i64, last: i64) -> Node:
         item = terms[first].base
         before, after = _gap_before(terms, first), _gap_before(terms, last + 1)
-        spaced_before = before > WORD_GAP and not is_operator(terms[first - 1].base)
-        spaced_after = after > WORD_GAP and not is_operator(terms[last + 1].base)
+        spaced_before = before > TEXT_GAP and not is_operator(terms[first - 1].base)
+        spaced_after = after > TEXT_GAP and not is_operator(terms[last + 1].base)
         if any(character in SUSPECT_CHARACTERS for character in item.text):
             self.is_doubtful = True
         is_text = (
-            len(item.text) > LONGEST_NAME
+            len(item.text) > LONGEST_SYMBOL_NAME
             if len(terms) == 1
             else len(item.text) > 1 and (spaced_before or spaced_after)
         )
@@ -206,26 +212,18 @@ class RowParser:
     def _add_scripts(self, base: Node, term: Term, axis: float, nodes: list[Node]) -> None:
         below, above = _split_scripts(term, axis)
         lower, upper = self.parse(below), self.parse(above)
-        if (
-            base.kind == tree.LIMITS and term.base.kind == LARGE
-        ):  # an integral's script may lie right under it
+        if base.kind == tree.LIMITS and term.base.kind == LARGE:  # an integral's script may lie under it
             sign, under, over = base.children
             if (under is EMPTY or not below) and (over is EMPTY or not above):
                 base, lower, upper = sign, lower if below else under, upper if above else over
         if below and above and term.base.kind != LARGE and not term.is_prescript:
             size = term.base.size
             if below[0].left > above[-1].right - THIN_GAP * size and above[0].text not in PRIMES:
-                nodes += [
-                    Node(tree.SCRIPTS, "", [base, EMPTY, upper]),
-                    Node(tree.SCRIPTS, "", [EMPTY, lower, EMPTY]),
-                ]
-                return
-            if above[0].left > max(below[-1].right - THIN_GAP * size, term.base.right + STAGGER * size):
-                nodes += [
-                    Node(tree.SCRIPTS, "", [base, lower, EMPTY]),
-                    Node(tree.SCRIPTS, "", [EMPTY, EMPTY, upper]),
-                ]
-                return
+                nodes.append(Node(tree.SCRIPTS, "", [base, EMPTY, upper]))
+                base = upper = EMPTY
+            elif above[0].left > max(below[-1].right - THIN_GAP * size, term.base.right + STAGGER * size):
+                nodes.append(Node(tree.SCRIPTS, "", [base, lower, EMPTY]))
+                base = lower = EMPTY
         nodes.append(Node(tree.SCRIPTS, "", [base, lower, upper]))
 
 
@@ -250,7 +248,7 @@ def _first_base(items: list[Item]) -> i64:
         item = items[index]
         if first.floats or item.floats:
             break
-        if first.size < SCRIPT_SIZE * item.size and item.kind < OPENING:
+        if first.size < LARGEST_SCRIPT * item.size and item.kind < OPENING:
             return index if abs(item.baseline - first.baseline) > THIN_GAP * first.size else 0
     return 0
 
@@ -267,20 +265,20 @@ def _split_scripts(term: Term, axis: float) -> tuple[list[Item], list[Item]]:
     above: list[Item] = []
     for script in scripts:
         is_above = _is_raised(script, term, axis)
-        if script.size < SCRIPT_SIZE * size and not script.floats and (below or above):
+        if script.size < LARGEST_SCRIPT * size and not script.floats and (below or above):
             is_above = _distance(script, above) < _distance(script, below)
         (above if is_above else below).append(script)
     return below, above
 
 
 def _is_raised(script: Item, term: Term, axis: float) -> bool:
-    is_full_size = script.size >= SCRIPT_SIZE * term.base.size
+    is_full_size = script.size >= LARGEST_SCRIPT * term.base.size
     return script.axis < axis or (is_full_size and script.text in PRIMES)
 
 
 def _distance(script: Item, side: list[Item]) -> float:
     if not side:
-        return 1e9
+        return FAR
     return abs(script.axis - side[0].axis) + abs(script.left - side[-1].right)
 
 
@@ -301,13 +299,13 @@ def _has_operands(terms: list[Term], index: i64) -> bool:
 
 
 def _is_word(item: Item) -> bool:
-    return (item.kind == WORD or item.kind == PROSE) and item.node is EMPTY
+    return (item.kind == WORD or item.kind == PHRASE) and item.node is EMPTY
 
 
 def _last_word(terms: list[Term], index: i64, end: i64) -> i64:
     while index + 1 < end and not terms[index].scripts and _gap_before(terms, index + 1) < QUAD_GAP:
         following = terms[index + 1].base
-        joins_words = following.kind == HYPHEN and index + 2 < end and _is_word(terms[index + 2].base)
+        joins_words = following.kind == DASH_SIGN and index + 2 < end and _is_word(terms[index + 2].base)
         if not _is_word(following) and not joins_words:
             break
         index += 1
@@ -333,7 +331,7 @@ def _space_between(before: Term, term: Term) -> str:
         return ""
     if first.text == PARSED or second.text == PARSED:
         return ""
-    if gap > WIDE_GAP or (first.kind == NUMBER and second.kind == NUMBER) or second.text in ("∀", "∃"):
+    if gap > THICK_GAP or (first.kind == NUMERAL and second.kind == NUMERAL) or second.text in ("∀", "∃"):
         return tree.WORD
     is_differential = second.text in ("d", "𝑑") and not term.scripts
     return tree.THIN if is_differential and first.kind != PUNCTUATION and first.kind != SIGN else ""
@@ -341,7 +339,7 @@ def _space_between(before: Term, term: Term) -> str:
 
 def is_partner(opening: Item, item: Item) -> bool:
     """Whether two tall brackets have one height."""
-    tolerance = SAME_HEIGHT * opening.size
+    tolerance = SAME_BRACKET_HEIGHT * opening.size
     return (
         item.floats
         and OPENING <= item.kind <= BAR
@@ -361,13 +359,13 @@ def _partner(terms: list[Term], index: i64, end: i64) -> i64:
         if is_partner(opening, item):
             if depth == 0 and (item.text == opening.text if opening.kind == BAR else item.kind == CLOSING):
                 return other
-            depth += i64(item.kind == OPENING) - i64(item.kind == CLOSING)
+            depth += nesting(item)
             if depth < 0:
                 break
     return index
 
 
-@lru_cache(256)
+@lru_cache(CACHED_LETTERS)
 def _accented(written: str, style: str) -> Node:
     """A letter beyond ASCII, with its own style and accents."""
     text = unicodedata.normalize("NFD", written)

@@ -9,15 +9,15 @@ from unpress.layout.math.items import LONGEST_PRODUCT, is_italic
 from unpress.layout.text.characters import SPACE, code_at
 from unpress.model.page import FIELD, MEASURED, OBLIQUE, RECOGNIZED, Run
 
-NEVER: Final = OBLIQUE | RECOGNIZED | FIELD
+UNUSABLE: Final = OBLIQUE | RECOGNIZED | FIELD
 TEXT_SIGNS: Final = " .•∗†‡§¶·⋅◦∘○■□✓√★⋆▶®©{}|\\<>−±×↑↓↪"  # text takes these from math fonts too
 EQUATION_SIGNS: Final = "=+−<>≤≥≈≠∈→"
 SHORT_RUN: Final = 12  # characters
 LONG_RUN: Final = 32  # a longer one counts only next to a formula's run
 NEIGHBOURS: Final = 2  # runs on each side, in paint order
-BAND_HEIGHT: Final = 4.0  # points
-BANDS: Final = 1024  # those of a taller page share their places
-REACH: Final = 1.0  # em above and below a run, within which its formula's other parts lie
+RUN_BAND_HEIGHT: Final = 4.0  # points
+RUN_BANDS: Final = 1024  # those of a taller page share their places
+FORMULA_REACH: Final = 1.0  # em above and below a run, within which its formula's other parts lie
 
 
 def turns_with_formulas(runs: list[Run]) -> list[i64]:
@@ -37,32 +37,34 @@ def runs_near_formulas(runs: list[Run], turn: i64) -> list[Run]:
     """Those of one quarter turn, in paint order."""
     count: i64 = len(runs)
     is_near = vec[u8]([0] * count)
-    bands = vec[u8]([0] * BANDS)
+    bands = vec[u8]([0] * RUN_BANDS)
     for index in range(count):
         run = runs[index]
         if run.turn == turn and _may_hold_symbols(run):
             for other in range(max(index - NEIGHBOURS, 0), min(index + NEIGHBOURS + 1, count)):
                 # The next line matters only if a formula may be broken before it.
-                if other == index + 1 or abs(runs[other].baseline - run.baseline) < REACH * run.size:
+                if other == index + 1 or abs(runs[other].baseline - run.baseline) < FORMULA_REACH * run.size:
                     is_near[other] = 1
-            first = _band(run.top - REACH * run.size)
-            for band in range(first, min(_band(run.bottom + REACH * run.size) + 1, first + BANDS)):
-                bands[band & (BANDS - 1)] = 1
+            first = _band(run.top - FORMULA_REACH * run.size)
+            for band in range(
+                first, min(_band(run.bottom + FORMULA_REACH * run.size) + 1, first + RUN_BANDS)
+            ):
+                bands[band & (RUN_BANDS - 1)] = 1
     near: list[Run] = []
     for index in range(count):
         run = runs[index]
-        if is_near[index] or (len(run.text) <= LONG_RUN and bands[_band(run.baseline) & (BANDS - 1)]):
+        if is_near[index] or (len(run.text) <= LONG_RUN and bands[_band(run.baseline) & (RUN_BANDS - 1)]):
             if run.turn == turn and _is_usable(run):
                 near.append(run)
     return near
 
 
 def _band(y: float) -> i64:
-    return i64(int(y / BAND_HEIGHT))
+    return i64(int(y / RUN_BAND_HEIGHT))
 
 
 def _is_usable(run: Run) -> bool:
-    return not run.flags & NEVER and run.size > 0.0 and run.formula is None
+    return not run.flags & UNUSABLE and run.size > 0.0 and run.formula is None
 
 
 def _may_hold_symbols(run: Run) -> bool:
@@ -87,7 +89,7 @@ def _suggests_formula(runs: list[Run], index: i64) -> bool:
         or (len(text) > LONGEST_PRODUCT and text.replace(" ", "").isalpha() and text[1] != " ")
     ):
         return False
-    for other in range(max(index - 1, 0), min(index + 3, i64(len(runs)))):
+    for other in range(max(index - 1, 0), min(index + NEIGHBOURS + 1, i64(len(runs)))):
         near = runs[other].text
         for character in near[-SHORT_RUN:] if other < index else near[:SHORT_RUN]:
             if character in EQUATION_SIGNS and not runs[other].face.monospace:
@@ -103,9 +105,5 @@ def mend_degrees(runs: list[Run]) -> None:
             number = runs[index - 1]
             is_raised = ring.size < number.size and 0.0 < number.baseline - ring.baseline < number.size
             if is_raised and number.text[-1].isdigit() and abs(ring.left - number.right) < 0.5 * number.size:
-                ring.text, ring.face, ring.size, ring.baseline = (
-                    "°",
-                    number.face,
-                    number.size,
-                    number.baseline,
-                )
+                ring.text, ring.face = "°", number.face
+                ring.size, ring.baseline = number.size, number.baseline

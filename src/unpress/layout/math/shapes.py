@@ -9,8 +9,8 @@ from unpress.model.page import DRAWING, LINE, UPRIGHT, Page, Run, Shape, to_fram
 
 # In points
 THICKEST_BAR: Final = 2.5
-SHORTEST_BAR: Final = 1.5
-SAME_EDGE: Final = 0.5
+SHORTEST_FRACTION_BAR: Final = 1.5
+SAME_CORNER: Final = 0.5
 # In em
 NARROWEST_ROOT: Final = 0.5
 WIDEST_ROOT: Final = 1.3
@@ -27,9 +27,9 @@ def find_bars(page: Page, turn: i64) -> dict[Shape, Shape]:
     bars: dict[Shape, Shape] = {}
     for shape in page.shapes:
         if shape.kind == LINE:
-            box = (shape.left, shape.top, shape.right, shape.bottom)
+            box = shape.box()
             left, top, right, bottom = to_frame(box, turn, page.width, page.height)
-            if bottom - top < THICKEST_BAR and right - left > max(SHORTEST_BAR, bottom - top):
+            if bottom - top < THICKEST_BAR and right - left > max(SHORTEST_FRACTION_BAR, bottom - top):
                 bars[shape if turn == UPRIGHT else Shape(LINE, left, top, right, bottom, 0, shape.order)] = (
                     shape
                 )
@@ -50,7 +50,7 @@ def drawn_signs(page: Page, runs: list[Run]) -> list[Item]:
         if shape.order not in orders:
             continue
         # A root sign and its bar are one path, whose straight side is reported first.
-        is_barred = abs(before.top - shape.top) + abs(before.right - shape.right) < SAME_EDGE
+        is_barred = abs(before.top - shape.top) + abs(before.right - shape.right) < SAME_CORNER
         if (
             shape.kind == DRAWING
             and is_barred

@@ -9,13 +9,13 @@ from unpress.layout.math.items import (
     BAR,
     BINARY,
     CLOSING,
+    DASH_SIGN,
     FUNCTION,
-    HYPHEN,
     LARGE,
     LETTER,
-    NUMBER,
+    NUMERAL,
     OPENING,
-    PROSE,
+    PHRASE,
     PUNCTUATION,
     RELATION,
     SIGN,
@@ -24,15 +24,16 @@ from unpress.layout.math.items import (
     Item,
     is_italic,
     is_operator,
+    nesting,
 )
 from unpress.model.page import SPACE_AFTER, SPACE_BEFORE
 
 # In em
-TOUCHING: Final = 0.11
+TIGHTEST_SPACE: Final = 0.11
 USUAL_SPACE: Final = 0.28
 LEAST_SPACE: Final = 0.17
 WIDEST_THIN_GAP: Final = 0.24  # on a page whose spaces are drawn as glyphs
-OVERHANG: Final = 0.12  # TeX leaves this much more room after the letters in OVERHANGING
+ITALIC_CORRECTION: Final = 0.12  # TeX leaves this much more room after the letters in OVERHANGING
 WIDEST_GAP: Final = 0.8  # a wider one may part the cells of a table
 WIDEST_STRETCH: Final = 1.5  # on both sides of an operator, or after a comma
 SAME_GAP: Final = 0.05
@@ -85,7 +86,7 @@ class LineScanner:
     def is_spaced(self, index: i64) -> bool:
         """Whether a space of the text comes before the term at `index`."""
         gap = self.gap(index)
-        if gap < TOUCHING or gap > WIDEST_GAP:
+        if gap < TIGHTEST_SPACE or gap > WIDEST_GAP:
             return gap > WIDEST_GAP
         before, item = self.terms[index - 1], self.terms[index].base
         if (item.start == 0 and item.run.flags & SPACE_BEFORE) or _ends_in_space(before.base):
@@ -93,14 +94,14 @@ class LineScanner:
         if self.draws_spaces and item.run is not before.base.run and gap < WIDEST_THIN_GAP:
             return False
         overhangs = not before.scripts and before.base.kind <= LETTER and before.base.text[:1] in OVERHANGING
-        return gap > self.space + (OVERHANG if overhangs else 0.0)
+        return gap > self.space + (ITALIC_CORRECTION if overhangs else 0.0)
 
     def is_variable(self, index: i64) -> bool:
         term = self.terms[index]
         item = term.base
         if item.kind != LETTER:
             return item.kind < LETTER or (len(term.scripts) > 0 and has_variable_script(term))
-        if len(term.scripts) > 0 or len(item.parts) > 0 or self._is_between_operators(index):
+        if len(term.scripts) > 0 or len(item.parts) > 0:
             return True
         return (
             item.word not in COMMON_WORDS
@@ -115,8 +116,6 @@ class LineScanner:
             first -= 1
         while self._in_one_word(last + 1):
             last += 1
-        if self.terms[last].scripts:
-            return True
         for neighbour, gap in ((first - 1, first), (last + 1, last + 1)):
             if 0 <= neighbour < len(self.terms):
                 other = self.terms[neighbour].base
@@ -142,12 +141,12 @@ class LineScanner:
             return False
         term = self.terms[index]
         kind = term.base.kind
-        if kind == NUMBER or kind == SIGN or kind == BAR or kind == FUNCTION or self.is_variable(index):
+        if kind == NUMERAL or kind == SIGN or kind == BAR or kind == FUNCTION or self.is_variable(index):
             return True
         if kind == WORD:
             neighbour = index + 1 if on_right else index - 1
             is_attached = (
-                self.gap(max(index, neighbour)) < TOUCHING and self.terms[neighbour].base.kind <= BAR
+                self.gap(max(index, neighbour)) < TIGHTEST_SPACE and self.terms[neighbour].base.kind <= BAR
             )
             return len(term.scripts) > 0 or is_attached or self._is_between_operators(index)
         return kind == (OPENING if on_right else CLOSING) or is_operator(term.base) or term.is_prescript
@@ -162,17 +161,17 @@ class LineScanner:
         """Whether the term at `index` and the next are in one formula, if either is in any."""
         first, second = self.terms[index].base, self.terms[index + 1].base
         gap = self.gap(index + 1)
-        if first.kind == PROSE or second.kind == PROSE or gap > WIDEST_STRETCH:
+        if first.kind == PHRASE or second.kind == PHRASE or gap > WIDEST_STRETCH:
             return False
-        if first.kind == WORD and second.kind == WORD and gap > TOUCHING:
+        if first.kind == WORD and second.kind == WORD and gap > TIGHTEST_SPACE:
             return False
-        if index == 0 and first.text in BULLETS and gap > TOUCHING:
+        if index == 0 and first.text in BULLETS and gap > TIGHTEST_SPACE:
             return False
-        if first.kind == HYPHEN or second.kind == HYPHEN:
-            return self._is_minus(index if first.kind == HYPHEN else index + 1)
+        if first.kind == DASH_SIGN or second.kind == DASH_SIGN:
+            return self._is_minus(index if first.kind == DASH_SIGN else index + 1)
         if first.kind == PUNCTUATION:
             return self._links_punctuation(index)
-        if gap < TOUCHING:
+        if gap < TIGHTEST_SPACE:
             return not self._is_suffix(index + 1)
         if is_operator(second):
             return self._links_operator(index + 1, index)
@@ -222,7 +221,7 @@ class LineScanner:
         for neighbour in (index - 1, index + 1):
             if 0 <= neighbour < len(self.terms):
                 other = self.terms[neighbour].base
-                is_word = other.kind == WORD or other.kind == PROSE or len(other.word) > 1
+                is_word = other.kind == WORD or other.kind == PHRASE or len(other.word) > 1
                 if is_word and other.run.face is self.terms[index].base.run.face:
                     return True
         return False
@@ -237,12 +236,12 @@ class LineScanner:
     def _links_operator(self, operator: i64, other: i64) -> bool:
         on_right = other > operator
         gap, far_gap = self.gap(max(operator, other)), self.gap(operator if on_right else operator + 1)
-        is_even = abs(gap - far_gap) < SAME_GAP + (OVERHANG if gap < far_gap and on_right else 0.0)
-        if gap > WIDEST_GAP and abs(gap - far_gap) > 2.0 * OVERHANG:
+        is_even = abs(gap - far_gap) < SAME_GAP + (ITALIC_CORRECTION if gap < far_gap and on_right else 0.0)
+        if gap > WIDEST_GAP and abs(gap - far_gap) > 2.0 * ITALIC_CORRECTION:
             return False
         if self._is_operand(other, on_right) or self.terms[other].base.kind == PUNCTUATION:
-            is_sign = not on_right and far_gap < TOUCHING and self.terms[operator].base.kind == BINARY
-            return not (is_sign and self.is_spaced(operator) and self.terms[other].base.kind == NUMBER)
+            is_sign = not on_right and far_gap < TIGHTEST_SPACE and self.terms[operator].base.kind == BINARY
+            return not (is_sign and self.is_spaced(operator) and self.terms[other].base.kind == NUMERAL)
         item = self.terms[other].base
         is_word = (item.kind == WORD or item.kind == LETTER) and (item.word or item.text) not in COMMON_WORDS
         if self.terms[operator].base.text in IMPLICATIONS:
@@ -251,10 +250,10 @@ class LineScanner:
 
     def _links_punctuation(self, index: i64) -> bool:
         mark = self.terms[index].base
-        if not self._is_operand(index + 1, True) and self.terms[index + 1].base.kind != PUNCTUATION:
-            return self.gap(index + 1) < TOUCHING and self.terms[index + 1].base.kind != WORD
+        if not self._is_operand(index + 1, True):
+            return self.gap(index + 1) < TIGHTEST_SPACE and self.terms[index + 1].base.kind != WORD
         if mark.text == ":":
-            return self.gap(index) > 0.5 * TOUCHING or not self.is_spaced(index + 1)
+            return self.gap(index) > 0.5 * TIGHTEST_SPACE or not self.is_spaced(index + 1)
         if mark.text == "." or not mark.run.face.math:
             return not self.is_spaced(index + 1)
         return self.gap(index + 1) < WIDEST_GAP or mark.is_painted_next_to(self.terms[index + 1].base)
@@ -269,23 +268,20 @@ class LineScanner:
         if after.kind == WORD or before.kind == WORD or before.run.face.math or after.run.face.math:
             return False
         return (
-            self._is_operand(index - 1, False) and abs(self.gap(index) - self.gap(index + 1)) < 2.0 * TOUCHING
+            self._is_operand(index - 1, False)
+            and abs(self.gap(index) - self.gap(index + 1)) < 2.0 * TIGHTEST_SPACE
         )
 
     def _end_of_held(self, index: i64, start: i64) -> i64:
         """The index of the partner of a bracket that keeps all within it in one formula; or 0."""
         opening = self.terms[index].base
-        is_sure = (
-            opening.floats
-            or opening.run.face.math
-            or (index > start and self.terms[index - 1].base.kind != WORD)
-        )
+        is_sure = opening.floats or opening.run.face.math or index > start
         depth: i64 = 0
         words: i64 = 0
         for other in range(index, min(i64(len(self.terms)), index + LONGEST_BRACKETED)):
             item = self.terms[other].base
-            depth += i64(item.kind == OPENING) - i64(item.kind == CLOSING)
-            if item.kind == PROSE or (item.kind == WORD and not self.terms[other].scripts):
+            depth += nesting(item)
+            if item.kind == PHRASE or item.kind == WORD:
                 words += 1 + item.text.count(" ")
             if words > (MOST_BRACKETED_WORDS if is_sure else 0) or (
                 other > index and self.gap(other) > WIDEST_STRETCH
@@ -309,7 +305,7 @@ def has_variable_script(term: Term) -> bool:
         and term.base.kind > LETTER
         and term.base.kind != CLOSING
     ):
-        if term.base.kind != NUMBER or len(term.base.text) > 2 or scripts[0].text in "abcdef":
+        if term.base.kind != NUMERAL or len(term.base.text) > 2 or scripts[0].text in "abcdef":
             return False
     for script in scripts:
         if script.kind < LETTER or (
@@ -327,10 +323,10 @@ def _word_space(line: Baseline) -> float:
         before, item = terms[index - 1].base, terms[index].base
         if (
             before.run is item.run
-            and (before.kind == WORD or before.kind == PROSE)
-            and (item.kind == WORD or item.kind == PROSE)
+            and (before.kind == WORD or before.kind == PHRASE)
+            and (item.kind == WORD or item.kind == PHRASE)
         ):
             gap = (item.left - before.right) / line.model.size
-            if gap > TOUCHING:
+            if gap > TIGHTEST_SPACE:
                 space = min(space, gap)
     return USUAL_SPACE if space > WIDEST_STRETCH else max(min(space, 2.0 * USUAL_SPACE), LEAST_SPACE)

@@ -4,9 +4,10 @@ import unicodedata
 from typing import Final
 
 from librt.vecs import vec
+from mypy_extensions import i64
 
-from unpress.layout.math.baselines import SCRIPT_SIZE, from_left
-from unpress.layout.math.board import Board, left_of, middle_of, right_of
+from unpress.layout.math.baselines import LARGEST_SCRIPT, from_left
+from unpress.layout.math.board import Board, left_of, right_of
 from unpress.layout.math.items import ACCENT, COMPOUND, FUNCTION, LARGE, RELATION, VARIABLE, WORD, Item
 from unpress.layout.page.sorting import sort_by
 from unpress.model.math import tree
@@ -25,10 +26,15 @@ BRACE_CLEARANCE: Final = 0.9
 LIMIT_CLEARANCE: Final = 0.6
 LIMIT_OVERLAP: Final = 0.2
 LIMIT_REACH: Final = 12.0  # to either side
+LIMIT_HEIGHT: Final = 1.5
+LIMIT_SPREAD: Final = 0.75  # between the axes of the items of one line
 LIMIT_GAP: Final = 0.5
 OFF_CENTRE: Final = 0.2
 NARROW_ACCENT: Final = 0.8
 MOST_NEIGHBOURS: Final = 64
+MOST_ROUNDS: Final = 3  # of gathering a row
+RECENT_PARTS: Final = 8  # of an operator, which a further limit may be painted next to
+OVERLAPPING_ITEMS: Final = 3  # the last ones of a row, of which any may reach furthest
 MOST_LIMIT_LINES: Final = 4
 # Relations that are accents when they stand over something
 ARROWS: Final = {"→": "→", "⟶": "→", "←": "←", "⟵": "←", "↔": "↔", "⟷": "↔", "~": "˜"}
@@ -39,11 +45,7 @@ def stack_beside(
     board: Board, left: float, right: float, y: float, upward: bool, clearance: float
 ) -> list[Item]:
     """The row that lies between `left` and `right`, at most `clearance` em from `y`, with its nearest item first."""
-    near = (
-        board.find(left, y - SEARCH_HEIGHT, right, y)
-        if upward
-        else board.find(left, y, right, y + SEARCH_HEIGHT)
-    )
+    near = board.find(left, y - SEARCH_HEIGHT if upward else y, right, y if upward else y + SEARCH_HEIGHT)
     near = [item for item in near if min(item.right, right) - max(item.left, left) > _overhang(item)]
     if not near:
         return near
@@ -55,7 +57,7 @@ def stack_beside(
     found = [first]
     top, bottom = first.top, first.bottom
     waiting = near[1:]
-    for _ in range(3):  # an item may touch only one that comes later
+    for _ in range(MOST_ROUNDS):  # an item may touch only one that comes later
         rest: list[Item] = []
         for item in waiting:
             overlap = min(item.bottom, bottom) - max(item.top, top)
@@ -74,7 +76,7 @@ def stack_beside(
 
 def _is_painted_on(item: Item, overlap: float, found: list[Item], board: Board) -> bool:
     """Whether an item that hardly shares the height of the others was painted next to one, with no bar between."""
-    is_script = item.size < SCRIPT_SIZE * board.parser.body_size
+    is_script = item.size < LARGEST_SCRIPT * board.parser.body_size
     if overlap > (-SCRIPT_CLEARANCE * item.size if is_script else 0.0):
         for other in found[-MOST_NEIGHBOURS:]:
             if item.is_painted_next_to(other):
@@ -119,12 +121,8 @@ def parse_negation(stroke: Item, board: Board) -> None:
     reach = OVERHANG * stroke.size
     for item in board.find(stroke.middle(), stroke.axis - reach, stroke.middle(), stroke.axis + reach):
         if item.kind == RELATION and item is not stroke and len(item.text) == 1:
-            board.replace(
-                RELATION,
-                leaf(tree.SYMBOL, unicodedata.normalize("NFC", item.text + NEGATION)),
-                item,
-                [stroke, item],
-            )
+            negated = leaf(tree.SYMBOL, unicodedata.normalize("NFC", item.text + NEGATION))
+            board.replace(RELATION, negated, item, [stroke, item])
             return
 
 
@@ -137,11 +135,8 @@ def parse_brace(brace: Item, bars: list[Shape], board: Board) -> None:
         brace.is_taken = False
         return
     line = board.parser.baseline_of(content)
-    node = Node(
-        tree.UNDER_ACCENT if is_under else tree.OVER_ACCENT,
-        brace.text,
-        [board.parser.parse_terms(line.terms)],
-    )
+    kind = tree.UNDER_ACCENT if is_under else tree.OVER_ACCENT
+    node = Node(kind, brace.text, [board.parser.parse_terms(line.terms)])
     parts = [brace, *content]
     label = _limit(brace, not is_under, line.model.size, board, parts)
     if label is not EMPTY:
@@ -154,7 +149,7 @@ def may_have_limits(item: Item, neighbour: Item) -> bool:
     if item.kind != FUNCTION and item.kind != RELATION and (item.kind != WORD or neighbour.axis < item.axis):
         return False
     if (
-        neighbour.size >= SCRIPT_SIZE * item.size
+        neighbour.size >= LARGEST_SCRIPT * item.size
         or abs(neighbour.axis - item.axis) < 2.0 * LIMIT_OVERLAP * item.size
     ):
         return False
@@ -196,7 +191,9 @@ def _limit(operator: Item, upward: bool, size: float, board: Board, parts: list[
     y = operator.top if upward else operator.bottom
     while len(lines) < MOST_LIMIT_LINES:
         items = _limit_line(operator, y, upward, size, board, parts)
-        is_in_order = any(item.is_painted_next_to(part) for item in items for part in parts[-8:] + parts[:1])
+        is_in_order = any(
+            item.is_painted_next_to(part) for item in items for part in parts[-RECENT_PARTS:] + parts[:1]
+        )
         if not items or (not is_in_order and (len(lines) > 0 or not _awaits_limits(operator, board))):
             break
         parts += items
@@ -211,7 +208,7 @@ def _awaits_limits(operator: Item, board: Board) -> bool:
         operator.right, operator.top, operator.right + LIMIT_GAP * operator.size, operator.bottom
     )
     return operator.kind == LARGE and not any(
-        item.size < SCRIPT_SIZE * board.parser.body_size for item in beside
+        item.size < LARGEST_SCRIPT * board.parser.body_size for item in beside
     )
 
 
@@ -220,18 +217,18 @@ def _limit_line(
 ) -> list[Item]:
     taken = set(parts)
     middle, reach = operator.middle(), LIMIT_REACH * size
-    top, bottom = (y - 1.5 * size, y) if upward else (y, y + 1.5 * size)
+    top, bottom = (y - LIMIT_HEIGHT * size, y) if upward else (y, y + LIMIT_HEIGHT * size)
     near = [
         item
         for item in board.find(middle - reach, top, middle + reach, bottom)
-        if (item.size < SCRIPT_SIZE * size or (item.floats and item.kind != ACCENT))
+        if (item.size < LARGEST_SCRIPT * size or (item.floats and item.kind != ACCENT))
         and _clearance(item, y, upward) > -2.0 * LIMIT_OVERLAP * size
         and item not in taken
     ]
     central = [
         item
         for item in near
-        if item.left < operator.right and item.right > operator.left and item.size < SCRIPT_SIZE * size
+        if item.left < operator.right and item.right > operator.left and item.size < LARGEST_SCRIPT * size
     ]
     if not central:
         return central
@@ -242,7 +239,7 @@ def _limit_line(
     edge = anchor.bottom if upward else anchor.top + LIMIT_OVERLAP * anchor.size
     if operator.kind != ACCENT and board.has_bar(middle, min(edge, y), max(edge, y)):
         return []
-    near = [item for item in near if abs(item.axis - anchor.axis) < 0.75 * anchor.size]
+    near = [item for item in near if abs(item.axis - anchor.axis) < LIMIT_SPREAD * anchor.size]
     return _centred_chain(from_left(near), anchor, middle, anchor.size)
 
 
@@ -250,16 +247,21 @@ def _clearance(item: Item, y: float, upward: bool) -> float:
     return y - item.bottom if upward else item.top - y
 
 
+def _reach(items: list[Item], start: i64, end: i64) -> float:
+    """The right of the items from `start` to `end`, which are sorted from the left."""
+    return right_of(items[max(start, end - OVERLAPPING_ITEMS) : end])
+
+
 def _centred_chain(items: list[Item], anchor: Item, middle: float, size: float) -> list[Item]:
     """The longest unbroken stretch of the items that holds `anchor` and is centred on `middle`."""
     place = items.index(anchor)
     start, end = place, place + 1
-    while start > 0 and items[start].left - right_of(items[max(0, start - 3) : start]) < LIMIT_GAP * size:
+    while start > 0 and items[start].left - _reach(items, 0, start) < LIMIT_GAP * size:
         start -= 1
-    while end < len(items) and items[end].left - right_of(items[max(0, end - 3) : end]) < LIMIT_GAP * size:
+    while end < len(items) and items[end].left - _reach(items, 0, end) < LIMIT_GAP * size:
         end += 1
     while start <= place < end:
-        offset = middle_of([items[start], *items[max(start, end - 3) : end]]) - middle
+        offset = 0.5 * (items[start].left + max(items[start].right, _reach(items, start, end))) - middle
         if abs(offset) < OFF_CENTRE * size:
             return items[start:end]
         if offset > 0.0:

@@ -23,7 +23,7 @@ from unpress.model.math.symbols import NEGATION
 from unpress.model.page import Shape
 
 # Structure.kind
-RULED: Final = 0
+BARRED: Final = 0
 ACCENTED: Final = 1
 BRACED: Final = 2
 LIMITED: Final = 3
@@ -53,8 +53,8 @@ def parse_structures(board: Board) -> None:
     found += [_ruled(bars, index) for index in range(i64(len(bars))) if bars[index] not in in_braces]
     for structure in sort_by(found, vec[float]([structure.width for structure in found])):
         kind, items = structure.kind, structure.items
-        if kind == RULED or kind == OVERLINED:
-            parse_bar(structure.bars[0], board, kind == RULED)
+        if kind == BARRED or kind == OVERLINED:
+            parse_bar(structure.bars[0], board, kind == BARRED)
         elif items[0].is_taken:
             continue
         elif kind == ACCENTED:
@@ -101,11 +101,8 @@ def _structures_of_items(board: Board, bars: list[Shape]) -> list[Structure]:
             paired.add(bracket)
             if closing is not None:
                 paired.add(closing)
-                found.append(
-                    Structure(
-                        BRACKETED, closing.right - bracket.left - 2.0 * LIMIT_WIDTH, [bracket, closing], []
-                    )
-                )
+                width = closing.right - bracket.left - 2.0 * LIMIT_WIDTH
+                found.append(Structure(BRACKETED, width, [bracket, closing], []))
             elif bracket.text in ("{", "}"):
                 found.append(Structure(CASES, LAST + bracket.bottom - bracket.top, [bracket], []))
     return found
@@ -128,7 +125,7 @@ def _ruled(bars: list[Shape], index: i64) -> Structure:
     if any(-OVERLINE_DROP < drop < 0.0 for drop in drops):
         return Structure(OVERLINED, bar.right - bar.left, [], [bar])
     delay = LIMIT_WIDTH if any(drop < OVERLINE_DROP for drop in drops) else 0.0
-    return Structure(RULED, bar.right - bar.left + delay, [], [bar])
+    return Structure(BARRED, bar.right - bar.left + delay, [], [bar])
 
 
 def _is_in(bar: Shape, brace: Item) -> bool:

@@ -23,7 +23,8 @@ MathmlReader = Callable[[str], Node | None]
 DEEPEST_TAG: Final = 16  # below its formula's
 WHOLE_SIGNS: Final = "+<>≤≥"
 PARTIAL_SIGNS: Final = "−="  # they are also drawn as parts of arrows and other signs
-MARGIN: Final = 0.3  # em around a formula's glyphs, within which its bars lie
+LINE_RETURN: Final = 0.25  # of the page's width, from the end of a line back to the start of the next
+BAR_MARGIN: Final = 0.3  # em around a formula's glyphs, within which its bars lie
 
 
 def use_sources(page: Page, read_mathml: MathmlReader, as_latex: bool, budget: Budget) -> None:
@@ -106,7 +107,7 @@ def _run_for(node: Node, runs: list[Run], page: Page, as_latex: bool) -> Run:
     if new.formula is not None:
         new.formula.parts = runs
         new.formula.is_unfinished = runs[-1].text[-1] in RELATIONS or runs[-1].text[-1] in BINARY_OPERATORS
-    margin = MARGIN * size
+    margin = BAR_MARGIN * size
     page.shapes = [
         shape
         for shape in page.shapes
@@ -121,6 +122,6 @@ def _first_line_end(runs: list[Run], page: Page) -> i64:
     """A formula in a sentence may be broken, and go on at the left of the next line."""
     for index in range(1, i64(len(runs))):
         if runs[index].right < runs[0].left and runs[index].top > runs[index - 1].baseline:
-            if runs[index - 1].right - runs[index].left > 0.25 * page.width:
+            if runs[index - 1].right - runs[index].left > LINE_RETURN * page.width:
                 return index
     return len(runs)

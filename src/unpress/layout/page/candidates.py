@@ -25,6 +25,10 @@ class Score:
     def at_least(self, value: float, limit: float, reason: str) -> None:
         self._note((value - limit) / limit, reason)
 
+    def doubt_from(self, count: int, limit: int, reason: str) -> None:
+        """The margin falls to 0 as `count` reaches `limit`, but no further."""
+        self.at_most(min(count, limit), limit, reason)
+
     def reject_if(self, condition: bool, reason: str) -> None:
         self._note(-1.0 if condition else 1.0, reason)
 

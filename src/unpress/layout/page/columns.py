@@ -5,60 +5,30 @@ The evidence is the drawing order, whether both sides are prose, and whether one
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.math.formulas import plain_words
 from unpress.layout.page.candidates import share
 from unpress.layout.page.distances import LARGER, NEAR_EDGE, SAME_EDGE
+from unpress.layout.page.gutters import split_at_strips
 from unpress.layout.page.lines import Line
-from unpress.layout.page.regions import Band, Region, from_left, has_float, stacked_lines
-from unpress.layout.page.segments import PROSE_WORDS, is_field_name
-from unpress.layout.page.sorting import first_at_least, sort_by
-from unpress.layout.text.characters import COLON, count_letters, last_code
+from unpress.layout.page.regions import Region, has_float, stacked_lines
+from unpress.layout.page.segments import PROSE_WORDS
+from unpress.layout.page.sorting import SortedIndex, sort_by
+from unpress.layout.text.characters import COLON, SHORTEST_WORD, count_letters, last_code
 from unpress.layout.text.markers import is_equation_number, is_label, is_page_number
 from unpress.model.page import FIELD, RECOGNIZED
 
-NARROWEST_GUTTER: Final = 3.0  # points
 FORMULA_ROWS: Final = 4
-NARROWEST_COLUMN: Final = 8.0  # em, of prose
 MOST: Final = 2 / 3  # the share of a side's lines that says what it is
 MOST_ALTERNATIONS: Final = 2  # of drawing, between short columns
 BLANK: Final = "______"
-SHORTEST_TITLE: Final = 3  # letters
-
-
-def covered_spans(spans: vec[float], band: Band) -> vec[float]:
-    """`spans`, the left and right of each stretch between gutters, after `band` is laid over them."""
-    merged = vec[float]()
-    regions = band.regions if len(band.regions) == 1 else from_left(band.regions)
-    old: i64 = 0
-    new: i64 = 0
-    while old < len(spans) or new < len(regions):
-        if new >= len(regions) or (old < len(spans) and spans[old] <= regions[new].left):
-            left, right = spans[old], spans[old + 1]
-            old += 2
-        else:
-            left, right = regions[new].left, regions[new].right
-            new += 1
-        last = len(merged) - 1
-        if last > 0 and left < merged[last] + NARROWEST_GUTTER:
-            merged[last] = max(merged[last], right)
-        else:
-            merged = append(append(merged, left), right)
-    return merged
 
 
 def split_columns(regions: list[Region]) -> list[list[Region]]:
     """The columns from left to right; just one if there are none."""
-    strips: list[list[Region]] = []
-    right = 0.0
-    for region in from_left(regions):
-        if not strips or region.left >= right + NARROWEST_GUTTER:
-            strips.append([])
-            right = region.right
-        strips[-1].append(region)
-        right = max(right, region.right)
+    strips = split_at_strips(regions)
     columns = [strips[0].copy()]
     for index in range(1, i64(len(strips))):
         if _are_columns(strips[index - 1], strips[index]):
@@ -75,11 +45,9 @@ def _are_columns(left: list[Region], right: list[Region]) -> bool:
     if _is_formula(left_lines) or _is_formula(right_lines):
         return max(len(left_lines), len(right_lines)) > 2 * FORMULA_ROWS
     fewer: i64 = min(len(left_lines), len(right_lines))
-    if 2 * _shared_rows(left_lines, right_lines, NEAR_EDGE) <= fewer or (
-        _is_headed(left_lines) and _is_headed(right_lines)
-    ):
+    if 2 * _shared_rows(left_lines, right_lines, NEAR_EDGE) <= fewer:
         return True
-    if _are_parallel(left_lines, right_lines) or (fewer > 1 and _are_field_names(right_lines, left_lines)):
+    if (_is_headed(left_lines) and _is_headed(right_lines)) or _are_parallel(left_lines, right_lines):
         return True
     if _are_labels(left_lines) or _are_values(right_lines):
         return False
@@ -124,19 +92,17 @@ def _is_headed(lines: list[Line]) -> bool:
         return False
     ordered = sort_by(lines, vec[float]([line.baseline for line in lines]))
     title, text = ordered[0], ordered[1]
-    are_words = count_letters(title.text) >= SHORTEST_TITLE and count_letters(text.text) >= 2 * SHORTEST_TITLE
-    is_unit = (are_words and text.words > 1) or text.order == title.order + len(title.runs)
+    are_words = count_letters(title.text) >= SHORTEST_WORD and count_letters(text.text) >= 2 * SHORTEST_WORD
+    is_unit = are_words or text.order == title.order + len(title.runs)
     return is_unit and max(title.size, text.size) > LARGER * min(title.size, text.size)
 
 
 def _shared_rows(first: list[Line], second: list[Line], tolerance: float) -> i64:
-    ordered = sort_by(first, vec[float]([line.baseline for line in first]))
-    baselines = vec[float]([line.baseline for line in ordered])
+    by_baseline = SortedIndex(first, vec[float]([line.baseline for line in first]))
     shared: i64 = 0
     for line in second:
-        index = first_at_least(baselines, line.baseline - tolerance * line.size)
-        if index < len(baselines) and baselines[index] <= line.baseline + tolerance * line.size:
-            shared += 1
+        reach = tolerance * line.size
+        shared += by_baseline.has_between(line.baseline - reach, line.baseline + reach)
     return shared
 
 
@@ -154,15 +120,10 @@ def _alternations(left: list[Region], right: list[Region]) -> i64:
     return count
 
 
-def _are_field_names(lines: list[Line], values: list[Line]) -> bool:
-    """Whether the lines are labels that start further pairs, after the values of a block on their left."""
-    return all(is_field_name(line) for line in lines) and not any(is_field_name(line) for line in values)
-
-
 def _are_labels(lines: list[Line]) -> bool:
     labels: i64 = 0
     for line in lines:
-        if line.words <= PROSE_WORDS and (last_code(line.text) == COLON or is_label(line.text)):
+        if last_code(line.text) == COLON or is_label(line.text):
             labels += 1
     return share(labels, len(lines)) >= MOST
 
@@ -180,6 +141,6 @@ def _are_values(lines: list[Line]) -> bool:
 def _is_prose(lines: list[Line]) -> bool:
     long: i64 = 0
     for line in lines:
-        if line.words >= PROSE_WORDS and line.width() > NARROWEST_COLUMN * line.size:
+        if line.words >= PROSE_WORDS:
             long += 1
     return long >= 2 and 2 * long >= len(lines)

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from unpress.layout.page.lines import Line
 from unpress.layout.page.rules import RuleIndex
 from unpress.layout.text.bidi import logical_text
-from unpress.model.geometry import Box, SourceLine, Span
+from unpress.model.geometry import Box, Location, SourceLine, Span
 from unpress.model.page import RIGHT_TO_LEFT, UPRIGHT, Page, Run, Shape, to_frame, to_page
 
 
@@ -26,7 +26,7 @@ class Frame:
         self.height = page.width if turn & 1 else page.height
 
     def _turned(self, shape: Shape) -> Shape:
-        left, top, right, bottom = self.from_page((shape.left, shape.top, shape.right, shape.bottom))
+        left, top, right, bottom = self.from_page(shape.box())
         return Shape(shape.kind, left, top, right, bottom, shape.color, shape.order)
 
     def mirror(self, box: Box) -> Box:
@@ -42,13 +42,18 @@ class Frame:
         """A box in the coordinates of runs."""
         return to_page(box, self.turn, self.page.width, self.page.height)
 
+    def location(self, box: Box) -> Location:
+        location = Location(self.page.number)
+        location.set_box(self.on_page(box))
+        return location
+
     def source_lines(self, lines: list[Line]) -> list[SourceLine] | None:
         if not self.keep_lines:
             return None
         return [
             SourceLine(
                 self.page.number,
-                self.on_page(self.mirror((line.left, line.top, line.right, line.bottom))),
+                self.on_page(self.mirror(line.box())),
                 [span for run in line.runs for span in self._spans(run)],
             )
             for line in lines
@@ -66,14 +71,14 @@ class Frame:
         leftward = run.flags & RIGHT_TO_LEFT != 0
         words: list[tuple[str, Box]] = []
         edge: i64 = 0
-        for word in run.text.split(" ", (len(run.edges) >> 1) - 1):
+        for word in run.words():
             box = self.on_page((run.edges[edge], run.top, run.edges[edge + 1], run.bottom))
             words.append((logical_text(word) if leftward else word, box))
             edge += 2
         origin = self.on_page((run.left, run.baseline, run.left, run.baseline))
         return Span(
             logical_text(run.text) if leftward else run.text,
-            self.on_page((run.left, run.top, run.right, run.bottom)),
+            self.on_page(run.box()),
             origin[0] if self.turn & 1 else origin[1],
             run.face.name,
             run.size,

@@ -1,16 +1,22 @@
-"""White strips that run down through text: the gaps between a table's columns, and the gutters beside prose."""
+"""Finds the white strips that run down through a page.
+
+`find_gaps` gives those between a table's columns, which a few cells may cross. `split_at_gutters` gives those beside
+prose, which no table crosses. `Strips` gives those that stay clear between the regions of the reading order.
+"""
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from unpress.layout.page.distances import DOUBLE_PITCH, INDENT, LOOSE_EDGE, SAME_EDGE, WIDEST_SPACE
+from unpress.layout.page.regions import Region, from_left
 from unpress.layout.page.segments import Segment, are_interleaved
 from unpress.layout.text.characters import first_code, is_letter, is_upper
 from unpress.model.boxes import FAR
 from unpress.runtime.budget import Budget
 
+NARROWEST_GUTTER: Final = 3.0  # points
 BINS_PER_EM: Final = 16.0
 MOST_BINS: Final = 8000.0
 OVERSHOOT: Final = 0.5  # points by which text must pass a gap to cross it
@@ -50,6 +56,49 @@ class Gap:
         return True
 
 
+@final
+class Strips:
+    """The clear strips between regions. `spans` has the left and right of each stretch that regions cover."""
+
+    def __init__(self) -> None:
+        self.spans = vec[float]()
+
+    def count(self) -> i64:
+        return (len(self.spans) >> 1) - 1
+
+    def cover(self, regions: list[Region]) -> None:
+        """Narrow or close the strips that these regions reach into. They are sorted from the left."""
+        spans, merged = self.spans, vec[float]()
+        old: i64 = 0
+        new: i64 = 0
+        while old < len(spans) or new < len(regions):
+            if new >= len(regions) or (old < len(spans) and spans[old] <= regions[new].left):
+                left, right = spans[old], spans[old + 1]
+                old += 2
+            else:
+                left, right = regions[new].left, regions[new].right
+                new += 1
+            last = len(merged) - 1
+            if last > 0 and left < merged[last] + NARROWEST_GUTTER:
+                merged[last] = max(merged[last], right)
+            else:
+                merged = append(append(merged, left), right)
+        self.spans = merged
+
+
+def split_at_strips(regions: list[Region]) -> list[list[Region]]:
+    """The regions of each stretch between clear strips, from the left."""
+    regions = from_left(regions)
+    strips = Strips()
+    strips.cover(regions)
+    groups: list[list[Region]] = [[]]
+    for region in regions:
+        if len(groups) <= strips.count() and region.left >= strips.spans[2 * len(groups)]:
+            groups.append([])
+        groups[-1].append(region)
+    return groups
+
+
 def find_gaps(segments: list[Segment]) -> list[Gap]:
     """From the left, the valleys in the count of segments over each x that are at most half as high as their sides."""
     left, right, size = FAR, -FAR, FAR
@@ -59,7 +108,7 @@ def find_gaps(segments: list[Segment]) -> list[Gap]:
     if not 0.0 < right - left < FAR:
         return gaps
     step = max((right - left) / MOST_BINS, size / BINS_PER_EM)
-    changes = vec[i64]([0] * (int((right - left) / step) + 3))
+    changes = vec[i64]([0] * (int((right - left) / step) + 2))
     for segment in segments:
         if left <= segment.left <= segment.right <= right:
             changes[int((segment.left - left) / step)] += 1

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from unpress.layout.page.rules import DOUBLED, Rule, RuleIndex
 from unpress.layout.page.sorting import first_at_least, sort_by
 from unpress.model.boxes import FAR
+from unpress.model.geometry import Box
 from unpress.runtime.budget import Budget
 
 REACH: Final = 3.2  # points by which a rule may stop short of the one that it meets
@@ -41,6 +42,9 @@ class Lattice:
                 self.rows += 1
                 previous = place
 
+    def box(self) -> Box:
+        return (self.left, self.top, self.right, self.bottom)
+
 
 def _extent(rules: list[Rule], start: float, end: float) -> tuple[float, float]:
     """The stretch from `start` to `end`, grown to hold the rules."""
@@ -51,7 +55,7 @@ def _extent(rules: list[Rule], start: float, end: float) -> tuple[float, float]:
 
 def find_lattices(rules: RuleIndex, budget: Budget) -> list[Lattice]:
     """The widest come first, so that a table takes in what is drawn inside its cells."""
-    if not rules.vertical().rules:
+    if len(rules.shapes) == 0 or not rules.vertical().rules:
         return []
     horizontal = rules.horizontal()
     parents = vec[i64]([i64(index) for index in range(len(horizontal.rules))])  # a union-find forest

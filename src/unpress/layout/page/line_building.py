@@ -10,7 +10,7 @@ from unpress.layout.page.lines import Line, measure
 from unpress.layout.page.segments import INITIAL_SIZE, ROW_TOLERANCE, Segment, is_drop_capital, split_segments
 from unpress.layout.page.sorting import sort_by
 from unpress.layout.text.captions import is_caption_label
-from unpress.layout.text.characters import PERIOD, code_at, first_code, last_code
+from unpress.layout.text.leaders import ends_in_leader, starts_with_leader
 from unpress.layout.text.markers import is_equation_number, is_label, is_page_number
 from unpress.model.page import FIELD, RUN_GAP, Run
 from unpress.runtime.budget import Budget
@@ -20,7 +20,6 @@ FRACTION_SHIFT: Final = 0.8  # between the baselines of a line and of a fraction
 FRACTION_WIDTH: Final = 6.0
 OPERATOR_SHIFT: Final = 1.7  # large operators and brackets hang from their baseline
 LABEL_GAP: Final = 6.0  # from a marker or number to its text
-LABEL_WIDTH: Final = 8.0
 FORMULA_GAP: Final = 3.0
 CODE_GAP: Final = 40.0
 NEIGHBOUR_DISTANCE: Final = 2.6  # to the line above or below
@@ -62,7 +61,7 @@ def _continues(line: Line, segments: list[Segment], index: i64) -> bool:
     previous, run = line.runs[-1], segments[index].runs[0]
     size = max(line.size, run.size)
     shift = abs(run.baseline - line.baseline) / size
-    if shift > OPERATOR_SHIFT or line.box != segments[index].box:
+    if shift > OPERATOR_SHIFT or line.box_number != segments[index].box_number:
         return False
     if run.baseline == previous.baseline and run.left >= previous.left:
         if -run.size < run.left - previous.right <= RUN_GAP * run.size:
@@ -84,41 +83,32 @@ def _continues(line: Line, segments: list[Segment], index: i64) -> bool:
 
 def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
     """Whether a run off the baseline is part of a fraction, a limit or a large operator in the line."""
-    if run.left < line.left + LOOSE_EDGE * line.size or run.size > INITIAL_SIZE * line.size:
+    if run.left < line.left + LOOSE_EDGE * line.size:
         return False
     if line.size > INITIAL_SIZE * run.size and len(line.runs) == 1:
         return False
     if shift <= FRACTION_SHIFT:
-        is_denominator = previous.baseline + LOOSE_EDGE * line.size < line.baseline < run.baseline
-        return is_denominator or run.right > line.right - FRACTION_WIDTH * line.size
+        return run.right > line.right - FRACTION_WIDTH * line.size
     if run.left > previous.right - LOOSE_EDGE * line.size:
         return run.face.math or previous.face.math
-    is_limit = min(run.size, previous.size) < LIMIT_SIZE * line.size and (run.face.math or previous.face.math)
+    is_limit = min(run.size, previous.size) < LIMIT_SIZE * line.size and run.face.math
     return is_limit and run.right > previous.left and run.left > line.right - FRACTION_WIDTH * line.size
 
 
 def _bridges_gap(line: Line, previous: Run, run: Run, gap: float) -> bool:
-    if run.flags & FIELD or _is_leader(previous.text, run.text):
+    if run.flags & FIELD or ends_in_leader(previous.text) or starts_with_leader(run.text):
         return True
     if previous.face.monospace and (run.face.monospace or line.runs[0].face.monospace) and gap < CODE_GAP:
         return True
-    if (previous.face.math or run.face.math) and gap < FORMULA_GAP:
+    if run.face.math and gap < FORMULA_GAP:
         return True
-    return (
-        gap < LABEL_GAP and len(line.runs) <= 2 and line.width() < LABEL_WIDTH * line.size and _is_label(line)
-    )
+    return gap < LABEL_GAP and len(line.runs) <= 2 and _is_label(line)
 
 
 def _is_label(line: Line) -> bool:
     first = line.runs[0].text
     text = first if len(line.runs) == 1 else first + line.runs[1].text
     return is_label(text) or is_caption_label(text)
-
-
-def _is_leader(before: str, after: str) -> bool:
-    if first_code(after) == PERIOD and (code_at(after, 1) == PERIOD or code_at(after, 2) == PERIOD):
-        return True
-    return last_code(before) == PERIOD and before.endswith(("..", ". ."))
 
 
 def _is_trailing_number(segments: list[Segment], index: i64) -> bool:
@@ -181,12 +171,15 @@ def close_rivers(lines: list[Line]) -> list[Line]:
 
 
 def _covers(neighbour: Line | None, before: Line, after: Line) -> bool:
-    if neighbour is None or before.box != after.box or after.left - before.right > WIDEST_RIVER * after.size:
+    if (
+        neighbour is None
+        or before.box_number != after.box_number
+        or after.left - before.right > WIDEST_RIVER * after.size
+    ):
         return False
     if abs(neighbour.baseline - after.baseline) > NEIGHBOUR_DISTANCE * after.size:
         return False
-    alike = max(neighbour.size, after.size) < TITLE_SIZE * min(neighbour.size, after.size)
-    return alike and neighbour.left < before.right and neighbour.right > after.left
+    return neighbour.left < before.right and neighbour.right > after.left
 
 
 def merge_rows(lines: list[Line]) -> list[Line]:

@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from unpress.layout.page.distances import LARGER, WIDE_GAP
 from unpress.layout.page.sorting import sort_by
 from unpress.layout.text.bidi import logical_text
 from unpress.layout.text.characters import (
@@ -15,8 +16,9 @@ from unpress.layout.text.characters import (
     is_letter_or_digit,
     last_code,
 )
-from unpress.layout.text.markers import is_label
+from unpress.layout.text.markers import LONGEST_LABEL, is_label
 from unpress.model.characters import is_unspaced
+from unpress.model.geometry import Box
 from unpress.model.inlines import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from unpress.model.page import (
     FAKE_BOLD,
@@ -29,7 +31,7 @@ from unpress.model.page import (
     Run,
 )
 
-# All in em.
+# In em.
 WORD_GAP: Final = 0.14  # a wider gap between runs is a space
 UNSPACED_WORD_GAP: Final = 0.6  # the same between Chinese or Japanese characters
 DRAWN_SPACE_GAP: Final = 0.04  # a space glyph counts unless the next run is drawn over it
@@ -39,7 +41,13 @@ SUBSCRIPT_DROP: Final = 0.07
 MIDDLE: Final = 0.3  # from the baseline up to the middle of the letters
 UNSPACED_WORD: Final = 2.0  # the width that counts as a word where there are no spaces
 
-NEARLY_ALL: Final = 0.9
+STACKED_SHIFT: Final = 0.4  # from the baseline, for the parts of a fraction
+STACKED_OVERLAP: Final = 0.3  # of those parts
+
+MATH_WEIGHT: Final = 0.2  # of a formula's width, in choosing a line's main run
+MOST_SPACE_GROWTH: Final = 1.5  # times the smaller of two sizes, for the size of the space between them
+MOST_UNSPACED_WORDS: Final = 100  # that a line counts as
+NEARLY_ALL: Final = 0.9  # of a line's width
 ALL_STYLES: Final = BOLD | ITALIC | STRIKE | CODE | SUPERSCRIPT | SUBSCRIPT
 
 # Line.role
@@ -71,7 +79,7 @@ class Line:
         self.flags: i64 = run.flags
         self.shuffled = False  # its runs were not drawn from left to right
         self.drawn_bullet = False
-        self.box: i64 = 0  # the number of the card or sidebar that it is in, from 1
+        self.box_number: i64 = 0  # of the card or sidebar that it is in, from 1
         self.role: i64 = PROSE
         # `measure` sets the rest.
         self.text = run.text
@@ -98,7 +106,9 @@ class Line:
         self.top = min(self.top, run.top)
         self.bottom = max(self.bottom, run.bottom)
         self.flags |= run.flags
-        stacked = run.size < 1.1 * self.size and abs(run.baseline - self.baseline) > 0.4 * self.size
+        stacked = (
+            run.size < LARGER * self.size and abs(run.baseline - self.baseline) > STACKED_SHIFT * self.size
+        )
         if _weight(run) > _weight(self.main) and not stacked:
             self.main = run
             self.baseline = run.baseline
@@ -115,6 +125,9 @@ class Line:
         self.left = left
         self.right = right
         self.order = min(self.order, other.order)
+
+    def box(self) -> Box:
+        return (self.left, self.top, self.right, self.bottom)
 
     def width(self) -> float:
         return self.right - self.left
@@ -133,7 +146,7 @@ class Line:
 
 def _weight(run: Run) -> float:
     weight = (run.right - run.left) * run.size * run.size
-    return 0.2 * weight if run.face.math else weight
+    return MATH_WEIGHT * weight if run.face.math else weight
 
 
 def emphasis(run: Run) -> i64:
@@ -167,14 +180,14 @@ def is_spaced(before: Run, after: Run) -> bool:
         return gap > (0.5 * UNSPACED_WORD_GAP if drawn else UNSPACED_WORD_GAP) * size
     if drawn:
         return gap > DRAWN_SPACE_GAP * size or gap < -size
-    if gap < -0.3 * size:  # stacked, as the parts of a fraction are
+    if gap < -STACKED_OVERLAP * size:  # stacked, as the parts of a fraction are
         overprints = gap < -size and len(before.edges) > 2 and before.color != after.color
         return overprints or abs(after.baseline - before.baseline) > size
-    if (first == 0x2E or first == COMMA or first == 0x29) and not is_letter_or_digit(code_at(after.text, 1)):
+    if (first == ord(".") or first == COMMA or first == ord(")")) and not is_letter_or_digit(
+        code_at(after.text, 1)
+    ):
         return gap > 2.0 * WORD_GAP * max(before.size, after.size)  # a slanted letter is given room
-    return gap > WORD_GAP * (
-        size if before.size == after.size else min(1.5 * size, max(before.size, after.size))
-    )
+    return gap > WORD_GAP * min(MOST_SPACE_GROWTH * size, max(before.size, after.size))
 
 
 def measure(line: Line) -> None:
@@ -193,7 +206,7 @@ def measure(line: Line) -> None:
     if line.flags & RIGHT_TO_LEFT:
         line.text = logical_text(line.text if len(line.runs) > 1 else line.main.text)
     elif is_unspaced(first_code(line.main.text)) or is_unspaced(last_code(line.main.text)):
-        line.words = max(line.words, min(i64(len(line.text)) >> 1, 100))
+        line.words = max(line.words, min(i64(len(line.text)) >> 1, MOST_UNSPACED_WORDS))
     last = line.runs[-1]
     has_mark = len(line.runs) > 1 and script(last, line.main) == SUPERSCRIPT
     line.is_closed = ends_sentence(line.runs[-2].text if has_mark else line.text)
@@ -217,9 +230,7 @@ def _measure_text(line: Line) -> None:
 def _measure_styles(line: Line) -> None:
     main_style = emphasis(line.main)
     link = line.main.link
-    number = (
-        line.runs[0] if main_style and is_label(line.runs[0].text) else None
-    )  # it may keep the body's type
+    number = line.runs[0] if main_style and is_label(line.runs[0].text) else None  # it may be in plain type
     total = bold = italic = code = math = formulas = 0.0
     uniform = True
     for run in line.runs:
@@ -269,8 +280,8 @@ def first_word_width(line: Line) -> float:
 def second_word_offset(line: Line) -> float:
     """How far from the start of the line its second word begins."""
     first = line.runs[0]
-    if line.flags & RIGHT_TO_LEFT or (len(first.edges) == 2 and len(first.text) > 12):
-        return 1.5 * line.size
+    if line.flags & RIGHT_TO_LEFT or (len(first.edges) == 2 and len(first.text) > LONGEST_LABEL):
+        return WIDE_GAP * line.size
     if len(first.edges) > 2:
         return first.edges[2] - first.left
     return line.runs[1].left - first.left if len(line.runs) > 1 else line.size

@@ -10,9 +10,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.blocks.measures import DISPLAY_SIZE, are_within
-from unpress.layout.page.columns import covered_spans, split_columns
+from unpress.layout.page.columns import split_columns
 from unpress.layout.page.distances import LARGER, LINE_PITCH
 from unpress.layout.page.frame import Frame
+from unpress.layout.page.gutters import Strips
 from unpress.layout.page.line_building import merge_rows
 from unpress.layout.page.lines import Line
 from unpress.layout.page.regions import (
@@ -20,6 +21,7 @@ from unpress.layout.page.regions import (
     Band,
     Region,
     banded_regions,
+    from_left,
     has_float,
     split_bands,
     stacked_lines,
@@ -31,9 +33,9 @@ DEEPEST_CUT: Final = 24  # below this, what is left is read row by row
 MOST_REGIONS_CUT: Final = 200_000  # the same, over all cuts of a page
 MOST_GUTTERS: Final = 32
 MOST_RULE_PIECES: Final = 400
-MARGIN: Final = 0.1  # of the page's height
+MARGIN_SHARE: Final = 0.1  # of the page's height
 RULE_ACROSS: Final = 0.7  # of its width
-SAME_HEIGHT: Final = 0.3  # points, between the pieces of one rule
+RULE_DRIFT: Final = 0.3  # points, between the pieces of one rule
 # In em of the body text.
 MARGIN_GAP: Final = 1.0
 MARGIN_HEIGHT: Final = 3.0
@@ -71,13 +73,10 @@ class ReadingOrder:
         bands = split_bands(regions)
         start: i64 = 0
         end: i64 = len(bands)
-        if (
-            end > 1
-            and bands[0].bottom < MARGIN * height
-            and self._is_margin(bands, 0, bands[1].top - bands[0].bottom)
-        ):
-            start = 1
-        if end - start > 1 and bands[-1].top > (1.0 - MARGIN) * height:
+        if end > 1 and bands[0].bottom < MARGIN_SHARE * height:
+            if self._is_margin(bands, 0, bands[1].top - bands[0].bottom):
+                start = 1
+        if end - start > 1 and bands[-1].top > (1.0 - MARGIN_SHARE) * height:
             if self._is_margin(bands, end - 1, bands[-1].top - bands[-2].bottom):
                 end -= 1
         self._read_bands(bands[:start], 0)
@@ -104,8 +103,6 @@ class ReadingOrder:
             return False
         if gap > SECTION_GAP * self.em:
             return True
-        if any(line.runs[0].formula is not None for region in band.regions for line in region.lines):
-            return False  # the last row of a display
         first: i64 = NEVER
         last: i64 = -NEVER
         for other in bands:
@@ -117,7 +114,7 @@ class ReadingOrder:
         for region in band.regions:
             if first < region.first < last or region.size > DISPLAY_SIZE * self.em:
                 return False
-        return not self.drawn_by_rows or gap > 2.0 * MARGIN_GAP * self.em
+        return not self.drawn_by_rows
 
     def _read(self, regions: list[Region], depth: i64) -> None:
         self.budget.tick()
@@ -162,8 +159,8 @@ class ReadingOrder:
         """Whether a rule, whole or in pieces, runs across the page's columns between two bands."""
         length = 0.0
         height = above.bottom
-        for rule in self.frame.rules.strokes(above.bottom, below.top, MOST_RULE_PIECES):
-            length = rule.right - rule.left + (length if rule.top < height + SAME_HEIGHT else 0.0)
+        for rule in self.frame.rules.strokes().between(above.bottom, below.top, MOST_RULE_PIECES):
+            length = rule.right - rule.left + (length if rule.top < height + RULE_DRIFT else 0.0)
             height = rule.top
             if length > RULE_ACROSS * self.frame.width:
                 return True
@@ -273,14 +270,14 @@ def _are_figures_with_text(above: Band, below: Band) -> bool:
 
 def _end_of_gutter(bands: list[Band], start: i64, end: i64) -> i64:
     """Past the last band that leaves open a gutter among those from `start` on."""
-    spans = covered_spans(vec[float](), bands[start])
-    stop = start + 1
-    while stop < end and len(spans) <= 2 * MOST_GUTTERS:
-        spans = covered_spans(spans, bands[stop])
-        if len(spans) == 2:
-            break
-        stop += 1
-    return stop
+    strips = Strips()
+    for stop in range(start, end):
+        strips.cover(from_left(bands[stop].regions))
+        if stop > start and strips.count() == 0:
+            return stop
+        if strips.count() >= MOST_GUTTERS:
+            return stop + 1
+    return end
 
 
 def _largest(regions: list[Region]) -> Region:
@@ -312,12 +309,10 @@ def _is_inset(region: Region, host: Region) -> bool:
 def _comes_before(region: Region, host: Region) -> bool:
     if region.bottom <= host.top + region.size:
         return region.left < host.right
-    if region.top >= host.bottom - region.size:
-        return region.right < host.left
     if region.right < host.left + region.size:
         return True
     if region.left > host.right - region.size:
         return False
     if abs(region.top - host.top) < max(region.size, host.size):
-        return region.block is None and region.left < host.left + region.size and region.last < host.first
+        return region.block is None and region.left < host.left + region.size
     return region.top < host.top

@@ -71,7 +71,7 @@ def stack_lines(lines: list[Line], tagged: bool, budget: Budget) -> list[Region]
 
 def _lies_under(above: Line, line: Line) -> bool:
     smaller = min(above.size, line.size)
-    if max(above.size, line.size) > STACK_SIZE_RATIO * smaller or above.box != line.box:
+    if max(above.size, line.size) > STACK_SIZE_RATIO * smaller or above.box_number != line.box_number:
         return False
     drop = line.baseline - above.baseline
     return (
@@ -86,7 +86,7 @@ def from_top(regions: list[Region]) -> list[Region]:
 
 
 def from_left(regions: list[Region]) -> list[Region]:
-    return sort_by(regions, vec[float]([region.left for region in regions]))
+    return regions if len(regions) == 1 else sort_by(regions, vec[float]([region.left for region in regions]))
 
 
 def has_float(regions: list[Region]) -> bool:

@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from unpress.layout.page.sorting import first_at_least, sort_by
+from unpress.layout.page.sorting import SortedIndex, first_at_least, sort_by
 from unpress.model.page import DRAWING, FILL, LINE, Shape
 
 # In points.
@@ -69,28 +69,16 @@ class RuleIndex:
 
     def __init__(self, shapes: list[Shape]) -> None:
         self.shapes = shapes
-        self._strokes: list[Shape] | None = None
-        self._stroke_tops = vec[float]()
+        self._strokes: SortedIndex[Shape] | None = None
         self._bars: list[Shape] | None = None
         self._horizontal: RuleSet | None = None
         self._vertical: RuleSet | None = None
 
-    def strokes(self, top: float, bottom: float, most: i64) -> list[Shape]:
-        """Thin horizontal strokes as they are drawn, such as underlines, from the top."""
-        strokes = self._sorted_strokes()
-        start = first_at_least(self._stroke_tops, top)
-        return strokes[start : min(first_at_least(self._stroke_tops, bottom), start + most)]
-
-    def has_stroke(self, top: float, bottom: float) -> bool:
-        count: i64 = len(self._sorted_strokes())
-        index = first_at_least(self._stroke_tops, top)
-        return index < count and self._stroke_tops[index] < bottom
-
-    def _sorted_strokes(self) -> list[Shape]:
+    def strokes(self) -> SortedIndex[Shape]:
+        """Thin horizontal strokes as they are drawn, such as underlines, by their tops."""
         if self._strokes is None:
             thin = [it for it in self.shapes if it.kind == LINE and it.bottom - it.top < THICKEST_STROKE]
-            self._strokes = sort_by(thin, vec[float]([shape.top for shape in thin]))
-            self._stroke_tops = vec[float]([shape.top for shape in self._strokes])
+            self._strokes = SortedIndex(thin, vec[float]([shape.top for shape in thin]))
         return self._strokes
 
     def bars(self) -> list[Shape]:

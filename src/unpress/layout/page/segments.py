@@ -13,12 +13,12 @@ from unpress.layout.page.lines import Line, measure
 from unpress.layout.page.sorting import sort_by
 from unpress.layout.text.characters import (
     COLON,
-    SPACE,
     code_at,
     is_digit,
     is_letter,
     last_code,
     last_word_start,
+    word_start,
 )
 from unpress.layout.text.leaders import leader_start
 from unpress.layout.text.markers import is_label
@@ -105,16 +105,16 @@ def kind_of(text: str) -> i64:
 def _ends_in_numbers(text: str) -> bool:
     """Whether the text ends in several numbers, or in a leader and a number."""
     last = last_code(text)
-    if not (is_digit(last) or last == 0x25 or (last == 0x29 and is_digit(code_at(text, len(text) - 2)))):
+    if not (
+        is_digit(last) or last == ord("%") or (last == ord(")") and is_digit(code_at(text, len(text) - 2)))
+    ):
         return False
     end = last_word_start(text)
     if end == 0 or kind_of(text[end:]) != NUMBER:
         return False
     if leader_start(text, end) < end:
         return True
-    start = end - 1
-    while start > 0 and code_at(text, start - 1) != SPACE:
-        start -= 1
+    start = word_start(text, end - 1)
     return is_digit(code_at(text, start - 2)) and kind_of(text[start : end - 1]) == NUMBER
 
 
@@ -165,9 +165,12 @@ def are_interleaved(left: list[Segment], right: list[Segment]) -> bool:
     """
     if not left or not right:
         return False
-    return _quartile(right, 1) < _quartile(left, 3) and _quartile(left, 1) < _quartile(right, 3)
+    return _lower_quartile(right) < _upper_quartile(left) and _lower_quartile(left) < _upper_quartile(right)
 
 
-def _quartile(segments: list[Segment], quarter: i64) -> i64:
-    count: i64 = len(segments)
-    return segments[(quarter * (count - 1) + quarter - 1) >> 2].runs[0].order
+def _lower_quartile(segments: list[Segment]) -> i64:
+    return segments[(len(segments) - 1) >> 2].runs[0].order
+
+
+def _upper_quartile(segments: list[Segment]) -> i64:
+    return segments[len(segments) - 1 - (len(segments) >> 2)].runs[0].order

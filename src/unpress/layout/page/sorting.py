@@ -1,23 +1,47 @@
-"""A stable sort on native floats, which costs one pass when the input is already in order."""
+"""A stable sort on native floats, which costs one pass when the input is already in order, and searches in it."""
 
-from typing import Final, TypeVar
+from typing import Final, Generic, TypeVar, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 T = TypeVar("T")
+ALL: Final = 1 << 40  # more than any list holds
 INSERTED: Final = 16  # a power of two; so few are sorted faster by insertion than by merging
 
 
 def sort_by(items: list[T], keys: vec[float]) -> list[T]:
     """`items` by ascending `keys`. It is the same list if nothing moves."""
-    count: i64 = len(keys)
-    index: i64 = 1
-    while index < count and keys[index - 1] <= keys[index]:
-        index += 1
-    if index >= count:
-        return items
-    return [items[position] for position in _ranking(keys)]
+    return items if _is_sorted(keys) else [items[position] for position in _ranking(keys)]
+
+
+@final
+class SortedIndex(Generic[T]):
+    """Things in the order of a key, such as their height on the page, to be found by a range of it."""
+
+    def __init__(self, items: list[T], keys: vec[float]) -> None:
+        self.items = items
+        self.keys = keys
+        if not _is_sorted(keys):
+            ranking = _ranking(keys)
+            self.items = [items[position] for position in ranking]
+            self.keys = vec[float]([keys[position] for position in ranking])
+
+    def between(self, low: float, high: float, most: i64 = ALL) -> list[T]:
+        """The first `most` whose key is at least `low` and below `high`."""
+        start = first_at_least(self.keys, low)
+        return self.items[start : min(first_at_least(self.keys, high), start + most)]
+
+    def has_between(self, low: float, high: float) -> bool:
+        start = first_at_least(self.keys, low)
+        return start < len(self.keys) and self.keys[start] < high
+
+
+def _is_sorted(keys: vec[float]) -> bool:
+    for index in range(1, len(keys)):
+        if not keys[index - 1] <= keys[index]:
+            return False
+    return True
 
 
 def _ranking(keys: vec[float]) -> vec[i64]:

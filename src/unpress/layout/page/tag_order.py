@@ -12,8 +12,8 @@ from unpress.layout.page.tags import block_element, holds_blocks, list_item
 from unpress.model.page import Tag
 
 REGIONS_PER_BACKWARD_STEP: Final = 10  # a note or a float is tagged where it is cited
-MOST_UNTAGGED: Final = 32
-FOOT: Final = 0.9  # of the page's height
+MOST_UNTAGGED_REGIONS: Final = 32
+FOOTER_DEPTH: Final = 0.9  # of the page's height
 SIDEWAYS_COST: Final = 0.2  # of its height, for a region that is above but in another column
 FURTHEST_RISE: Final = 32  # regions
 
@@ -30,7 +30,7 @@ def in_tag_order(regions: list[Region], height: float) -> list[Region] | None:
         else:
             tagged.append(region)
             keys.append(float(tag.order))
-    if not tagged or len(others) > MOST_UNTAGGED:
+    if not tagged or len(others) > MOST_UNTAGGED_REGIONS:
         return None
     ordered = sort_by(tagged, vec[float](keys))  # the pieces of one element stay as they were drawn
     stacks = [region for region in ordered if region.block is None]
@@ -86,7 +86,7 @@ def _is_in_list(region: Region) -> bool:
 
 def _place(ordered: list[Region], region: Region, height: float) -> i64:
     """The index for a region without a tag: after the nearest region above it, but not within a list."""
-    if region.top > FOOT * height:
+    if region.top > FOOTER_DEPTH * height:
         return len(ordered)
     place: i64 = 0
     nearest = -height

@@ -15,7 +15,9 @@ HEADING_ROLES: Final = frozenset(["H", "H1", "H2", "H3", "H4", "H5", "H6", "Titl
 DISPLAY_ROLES: Final = frozenset(["Formula", "Figure", "Code", "Note"])
 GROUP_ROLES: Final = frozenset(["Div", "Sect", "Art", "Part", "Document", "BlockQuote"])
 DEEPEST_SPAN: Final = 16
-TAGGED_SHARE: Final = 0.9
+TAGGED_SHARE: Final = 0.9  # of the lines
+CUT_LINE_WORDS: Final = 6  # the fewest in a line that shows whether elements end within sentences
+MOST_CUT_SHARE: Final = 0.25  # of those lines
 
 
 def block_element(tag: Tag | None) -> Tag | None:
@@ -86,7 +88,7 @@ def alt_text(figure: Tag) -> str:
 
 
 def _is_file_name(text: str) -> bool:
-    is_path = " " not in text or text[1:3] == ":\\"
+    is_path = " " not in text or text.startswith(":\\", 1)
     return is_path and text.lower().endswith(
         (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".emf", ".wmf")
     )
@@ -108,11 +110,15 @@ def has_sound_tags(lines: list[Line]) -> bool:
     for index in range(1, i64(len(lines))):
         above = lines[index - 1]
         line = lines[index]
-        if above.words > 5 and is_lower(first_code(line.text)) and not ends_sentence(above.text):
+        if (
+            above.words >= CUT_LINE_WORDS
+            and is_lower(first_code(line.text))
+            and not ends_sentence(above.text)
+        ):
             wrapped += 1
             if not in_one_element(above, line) and _are_plain_siblings(above, line):
                 cut += 1
-    return 4 * cut <= wrapped
+    return float(cut) <= MOST_CUT_SHARE * float(wrapped)
 
 
 def _are_plain_siblings(before: Line, after: Line) -> bool:
@@ -139,8 +145,5 @@ def are_two_divisions(before: Line, after: Line) -> bool:
 
 def _division(tag: Tag | None) -> Tag | None:
     parent = tag.parent if tag is not None and tag.role == "NonStruct" else None
-    return (
-        parent
-        if parent is not None and parent.role == "NonStruct" and holds_blocks(block_element(tag))
-        else None
-    )
+    is_division = parent is not None and parent.role == "NonStruct" and holds_blocks(block_element(tag))
+    return parent if is_division else None

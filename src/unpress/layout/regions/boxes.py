@@ -6,30 +6,28 @@ from typing import Final
 from librt.vecs import vec
 
 from unpress.layout.page.candidates import Candidate, Score, Selection, share
-from unpress.layout.page.columns import NARROWEST_GUTTER
 from unpress.layout.page.distances import LOOSE_EDGE, LOOSE_PITCH
+from unpress.layout.page.gutters import NARROWEST_GUTTER
 from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.regions import Region, has_float
 from unpress.layout.page.rules import LARGEST_BREAK, is_shading
 from unpress.layout.page.segments import NUMBER, Segment
 from unpress.layout.page.sorting import sort_by
-from unpress.layout.text.captions import is_caption_label
-from unpress.layout.text.characters import count_letters
+from unpress.layout.text.characters import SHORTEST_WORD, count_letters
 from unpress.model.blocks import Block
 from unpress.model.boxes import FAR, area, contains, holds_middle, padded, shared_area, union
 from unpress.model.geometry import Box
-from unpress.model.page import FILL, Shape, box_of_shape
+from unpress.model.page import FILL, Shape
 
 SMALLEST_BOX: Final = 12.0  # points
 LARGEST_BOX: Final = 0.6  # of the page's area
-SMALLEST_MARK: Final = 2.5  # em; icons are smaller
+SMALLEST_CHART_MARK: Final = 2.5  # em; icons are smaller
 MOST_BOXES: Final = 100
-SHORTEST_WORD: Final = 3  # letters
 FEWEST_DATA_LABELS: Final = 5
 # Shares of a box's segments.
 LEAST_IN_TURN: Final = 0.75  # of all that are drawn from its first to its last
-MOST_NUMBERS: Final = 0.6
-MOST_MARKS: Final = 0.5
+MOST_NUMERIC: Final = 0.6
+MOST_DRAWN_MARKS: Final = 0.5
 # Shares of the smaller of two shapes. Boxes lie apart or within each other, but for their shadows.
 SLIGHT_OVERLAP: Final = 0.1
 FULL_OVERLAP: Final = 0.8
@@ -42,11 +40,11 @@ def find_boxes(index: PageIndex, page_area: float, selection: Selection) -> list
     boxes: list[Box] = []
     for box in outlines:
         touching = [] if index.is_exhausted() else index.search(box[0], box[1], box[2], box[3])
-        own = [segment for segment in touching if segment.box == 0]
+        own = [segment for segment in touching if segment.box_number == 0]
         if own and selection.offer(Candidate("box", box, [], _score(box, touching, index))):
             boxes.append(box)
             for segment in own:
-                segment.box = len(boxes)
+                segment.box_number = len(boxes)
     return boxes
 
 
@@ -57,9 +55,9 @@ def _outlines(index: PageIndex) -> list[Box]:
     for shape in index.rules.shapes if shading else []:  # a white card shows on a shaded background
         if shape.kind == FILL and not is_shading(shape) and _is_large(shape):
             index.budget.tick()
-            if any(contains(box_of_shape(background), box_of_shape(shape)) for background in shading):
+            if any(contains(background.box(), shape.box()) for background in shading):
                 shapes.append(shape)
-    for lattice in index.lattices():
+    for lattice in index.lattices:
         if lattice.closed and (lattice.rows == 1 or not lattice.inner):
             sides = [lattice.left] + [rule.at for rule in lattice.inner] + [lattice.right]
             cells = [
@@ -71,14 +69,11 @@ def _outlines(index: PageIndex) -> list[Box]:
     joined: list[Box] = []
     for shape in sort_by(shapes, vec[float]([_snapped(it.left) * FAR + _snapped(it.right) for it in shapes])):
         left, top, right, bottom = joined[-1] if joined else (FAR, FAR, FAR, FAR)
-        if (
-            max(abs(shape.left - left), abs(shape.right - right))
-            < LARGEST_BREAK
-            > max(shape.top - bottom, top - shape.top)
-        ):
-            joined[-1] = union(joined[-1], box_of_shape(shape))
+        offset = max(abs(shape.left - left), abs(shape.right - right), shape.top - bottom, top - shape.top)
+        if offset < LARGEST_BREAK:
+            joined[-1] = union(joined[-1], shape.box())
         else:
-            joined.append(box_of_shape(shape))
+            joined.append(shape.box())
     return joined
 
 
@@ -97,7 +92,6 @@ def _score(box: Box, segments: list[Segment], index: PageIndex) -> Score:
     overhang = max([max(left - segment.left, segment.right - right) for segment in segments])
     score.reject_if(overhang > LOOSE_EDGE * size, "text runs across its edge")
     score.at_least((bottom - top) / size, LOOSE_PITCH, "highlighted words")
-    score.reject_if(any(is_caption_label(segment.text) for segment in segments), "the label of a caption")
     if not score.passes():
         return score
     orders = [segment.order for segment in segments]
@@ -109,24 +103,22 @@ def _score(box: Box, segments: list[Segment], index: PageIndex) -> Score:
     )
     if len(segments) >= FEWEST_DATA_LABELS:
         score.at_most(
-            share(len([it for it in segments if it.kind == NUMBER]), len(segments)), MOST_NUMBERS, "a chart"
+            share(len([it for it in segments if it.kind == NUMBER]), len(segments)), MOST_NUMERIC, "a chart"
         )
     words = len([segment for segment in segments if count_letters(segment.text) >= SHORTEST_WORD])
     score.reject_if(words == 0 and len(segments) > 1, "a diagram")
     marks = 0
     for mark in index.marks if score.passes() else []:
         index.budget.tick()
-        other = box_of_shape(mark)
+        other = mark.box()
         overlap = shared_area(box, other) / max(min(area(box), area(other)), 1.0)
-        if overlap > SLIGHT_OVERLAP and max(other[2] - other[0], other[3] - other[1]) > SMALLEST_MARK * size:
+        if (
+            overlap > SLIGHT_OVERLAP
+            and max(other[2] - other[0], other[3] - other[1]) > SMALLEST_CHART_MARK * size
+        ):
             score.reject_if(overlap < FULL_OVERLAP, "a diagram")
-            is_inner = other[2] - other[0] < right - left - size  # not its own background
-            marks += (
-                1
-                if is_inner and not any(it.box for it in index.search(other[0], other[1], other[2], other[3]))
-                else 0
-            )
-    score.at_most(share(marks - 1, max(words, 1)), MOST_MARKS, "a chart")
+            marks += other[2] - other[0] < right - left - size  # not its own background
+    score.at_most(share(marks - 1, max(words, 1)), MOST_DRAWN_MARKS, "a chart")
     return score
 
 

@@ -13,7 +13,7 @@ from unpress.layout.text.characters import COLON, last_code
 from unpress.model.blocks import FIGURE
 from unpress.model.boxes import contains, padded
 from unpress.model.geometry import Box
-from unpress.model.page import DRAWING, box_of_shape
+from unpress.model.page import DRAWING
 
 NARROW_PASS: Final = 0.05  # the margin up to which an accepted table is doubtful
 NARROW_MISS: Final = -0.34  # the same, down to which a rejected one is
@@ -23,8 +23,8 @@ FEWEST_FIGURES: Final = 10
 FORMULA_DEPTH: Final = 7.0  # em from a sentence to the foot of the formula that it leads to
 LARGEST_GLYPH: Final = 1.5  # em
 FEWEST_GLYPHS: Final = 3  # of a formula
-MOST_PIECES: Final = 4  # figures that a formula is drawn in
-MOST_GAPS: Final = 16  # of a page, that are examined
+MOST_FIGURE_PIECES: Final = 4  # figures that a formula is drawn in
+MOST_LEAD_INS: Final = 16  # of a page, that are examined
 # Text that is rejected for these has readers of its own.
 KNOWN_KINDS: Final = ("code", "formulas", "a list", "contents or an index", "a chart", "definitions", "prose")
 
@@ -63,24 +63,24 @@ def doubt_about_gaps(drafts: list[DraftBlock], frame: Frame) -> str:
         if draft.words < PROSE_WORDS or last_code(draft.last_line) != COLON or draft.space_below < draft.size:
             continue
         bottom = draft.bottom + FORMULA_DEPTH * draft.size
-        for following in drafts[index + 1 : index + 1 + MOST_PIECES]:
+        for following in drafts[index + 1 : index + 1 + MOST_FIGURE_PIECES]:
             if following.block.type != FIGURE and following.top > draft.bottom:
                 bottom = min(bottom, following.top)
         if _holds_formula((draft.left, draft.bottom, frame.width, bottom), draft.size, frame):
             return "a sentence leads to a picture or drawing, which may be a formula"
         examined += 1
-        if examined == MOST_GAPS:
+        if examined == MOST_LEAD_INS:
             break
     return ""
 
 
 def _holds_formula(gap: Box, size: float, frame: Frame) -> bool:
     for picture in frame.page.pictures:
-        box = (picture.left, picture.top, picture.right, picture.bottom)
+        box = picture.box()
         if contains(padded(gap, NEAR_EDGE * size), box) and size < box[3] - box[1] < box[2] - box[0]:
             return True
     glyphs: i64 = 0
     for shape in frame.shapes:
         if shape.kind == DRAWING and not shape.is_outline and shape.right - shape.left < LARGEST_GLYPH * size:
-            glyphs += 1 if contains(gap, box_of_shape(shape)) else 0
+            glyphs += 1 if contains(gap, shape.box()) else 0
     return glyphs >= FEWEST_GLYPHS

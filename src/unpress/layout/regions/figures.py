@@ -12,16 +12,17 @@ from mypy_extensions import i64
 from unpress.layout.page.candidates import Candidate, Score, Selection, share
 from unpress.layout.page.frame import Frame
 from unpress.layout.page.lines import Line
-from unpress.layout.page.regions import Region, from_top
+from unpress.layout.page.regions import Region
 from unpress.layout.page.segments import PROSE_WORDS
-from unpress.layout.page.sorting import first_at_least
+from unpress.layout.page.sorting import SortedIndex
 from unpress.layout.page.tags import alt_text, figure_element, list_item
 from unpress.layout.text.captions import is_caption_start
-from unpress.layout.text.characters import count_letters
+from unpress.layout.text.characters import SHORTEST_WORD, count_letters
 from unpress.layout.text.markers import is_page_number, section_depth
 from unpress.model.blocks import FIGURE, Block
 from unpress.model.boxes import area, contains, holds, padded, shared_area, touches, union
-from unpress.model.geometry import Box, Location
+from unpress.model.colors import WHITE
+from unpress.model.geometry import Box
 from unpress.model.inlines import BOLD, EXTRACTED, IMAGE, Inline
 from unpress.model.page import DRAWING, FILL, Shape, Tag
 from unpress.runtime.budget import Budget
@@ -31,30 +32,28 @@ SMALLEST_PICTURE: Final = 20.0
 SMALLEST_DRAWING: Final = 40.0
 CLUSTER_GAP: Final = 8.0
 EDGE_SLACK: Final = 2.0
-LABEL_REACH: Final = 20.0  # an axis has its labels outside
+AXIS_LABEL_REACH: Final = 20.0  # an axis has its labels outside
 # Shares.
 BACKGROUND_AREA: Final = 0.6  # of the page
 PAGE_MARGIN: Final = 0.08  # of its height, where headers and page numbers are
 TILED_AREA: Final = 0.9  # of the page
-BANNER_DEPTH: Final = 0.15  # of the page's height
-BANNER_FILL: Final = 0.9  # of the way to the page's edge
 MOST_BOXED: Final = 0.5  # of the words on a figure, and of its area
 TEXT_COVER: Final = 0.22  # of a figure's area
 # Times the body size.
 LARGEST_LABEL: Final = 1.5
 LARGEST_TICK: Final = 1.02
 
-BANNER_SHAPE: Final = 4.0  # width over depth
-FEWEST_TILES: Final = 8
+
+SIDEWAYS_REACH: Final = 4.0  # times the reach, for the far end of a label beside a figure
+FEWEST_BACKGROUND_TILES: Final = 8
 FEWEST_CURVES: Final = 3
 FEWEST_BARS: Final = 5
 MOST_CLUSTERS: Final = 48  # that a shape is compared with; the parts of a drawing are drawn together
 MOST_FIGURES: Final = 200  # that take labels and part columns; a page of more is a mosaic
-SENTENCE_WORDS: Final = 7
+FIGURE_PROSE_WORDS: Final = 7
 MOST_SENTENCE_LINES: Final = 2
 MOST_LABELS: Final = 15  # from which their order is doubtful
 TICK_WORDS: Final = 3
-WHITE: Final = 0xFFFFFF
 
 
 @final
@@ -74,7 +73,7 @@ def _drawings(shapes: list[Shape], frame: Frame, budget: Budget) -> list[Box]:
     clusters: list[_Cluster] = []
     for shape in shapes:
         budget.tick()
-        box = (shape.left, shape.top, shape.right, shape.bottom)
+        box = shape.box()
         if area(box) <= BACKGROUND_AREA * frame.width * frame.height and (
             shape.kind != FILL or shape.color != WHITE
         ):
@@ -137,41 +136,31 @@ def add_figures(
         budget.tick()
         style = IMAGE | EXTRACTED if picture.name else IMAGE
         image = Inline(_description(picture.tag, described, budget), style, "", picture.name)
-        proposals.append(
-            (frame.from_page((picture.left, picture.top, picture.right, picture.bottom)), image, picture.tag)
-        )
+        proposals.append((frame.from_page(picture.box()), image, picture.tag))
     if not proposals:
         return stacks + tables
-    by_top = from_top(stacks)
-    tops = vec[float]([stack.top for stack in by_top])
+    by_top = SortedIndex(stacks, vec[float]([stack.top for stack in stacks]))
     floats = list(tables)
     boxes = [frame.mirror(candidate.box) for candidate in selection.accepted if candidate.kind == "box"]
-    cover = sum([area((it.left, it.top, it.right, it.bottom)) for it in frame.page.pictures])
-    is_tiled = len(frame.page.pictures) >= FEWEST_TILES and cover > TILED_AREA * frame.width * frame.height
+    cover = sum([area(it.box()) for it in frame.page.pictures])
+    is_tiled = (
+        len(frame.page.pictures) >= FEWEST_BACKGROUND_TILES
+        and cover > TILED_AREA * frame.width * frame.height
+    )
     examined: i64 = 0
     for box, image, tag in proposals:
         budget.tick()
-        figure = Region(
-            frame.mirror(box),
-            [],
-            Block(FIGURE, [image], locations=[Location(frame.page.number, frame.on_page(box))]),
-        )
+        figure = Region(frame.mirror(box), [], Block(FIGURE, [image], locations=[frame.location(box)]))
         figure.tag = tag
         if _shorter_side(box) >= SMALLEST_PICTURE and examined < MOST_FIGURES:
             examined += 1
             budget.check()
-            near = by_top[
-                first_at_least(tops, figure.top - LABEL_REACH) : first_at_least(
-                    tops, figure.bottom + LABEL_REACH
-                )
-            ]
+            near = by_top.between(figure.top - AXIS_LABEL_REACH, figure.bottom + AXIS_LABEL_REACH)
             score = _score(figure.box(), near, floats, boxes, frame)
             score.reject_if(is_tiled and len(stacks) > 0, "a tile of the page's background")
             if selection.offer(Candidate("figure", box, [], score)):
-                _take_labels(figure, [] if _is_banner(figure, frame) else near, body_size, frame.height)
-                score.at_most(
-                    min(len(figure.lines), MOST_LABELS), MOST_LABELS, "many labels"
-                )  # never rejects
+                _take_labels(figure, near, body_size, frame.height)
+                score.doubt_from(len(figure.lines), MOST_LABELS, "many labels")
                 if figure.lines and not image.text:
                     image.text = _description(figure.lines[0].main.tag, described, budget)
                 floats.append(figure)
@@ -191,7 +180,9 @@ def _score(box: Box, stacks: list[Region], floats: list[Region], boxes: list[Box
     lines = [line for stack in stacks if _holds(box, stack, EDGE_SLACK) for line in stack.lines]
     if boxes:
         score.at_most(_boxed_share(box, lines, boxes), MOST_BOXED, "boxes of text")
-    across = [it for it in stacks if it.left < box[0] - LABEL_REACH or it.right > box[2] + LABEL_REACH]
+    across = [
+        it for it in stacks if it.left < box[0] - AXIS_LABEL_REACH or it.right > box[2] + AXIS_LABEL_REACH
+    ]
     crossing = [
         it
         for stack in across
@@ -202,7 +193,9 @@ def _score(box: Box, stacks: list[Region], floats: list[Region], boxes: list[Box
     is_page_sized = area(box) > BACKGROUND_AREA * frame.width * frame.height
     score.reject_if(is_page_sized and len(lines) > 0, "the page's background")
     score.at_most(
-        len([line for line in lines if line.words >= SENTENCE_WORDS]), MOST_SENTENCE_LINES, "prose lies on it"
+        len([line for line in lines if line.words >= FIGURE_PROSE_WORDS]),
+        MOST_SENTENCE_LINES,
+        "prose lies on it",
     )
     score.at_most(
         sum([line.width() * line.size for line in lines]) / area(box), TEXT_COVER, "prose lies on it"
@@ -212,11 +205,13 @@ def _score(box: Box, stacks: list[Region], floats: list[Region], boxes: list[Box
 
 def _boxed_share(box: Box, lines: list[Line], boxes: list[Box]) -> float:
     """The share of the words that are in cards. The nodes of a diagram have one line each, and much space between."""
-    if not any(line.box for line in lines):
+    if not any(line.box_number for line in lines):
         return 0.0
     are_packed = sum([shared_area(box, other) for other in boxes]) > MOST_BOXED * area(box)
-    worded = Counter([line.box for line in lines if count_letters(line.text) > 0])
-    boxed = [line.words for line in lines if line.box > 0 and (are_packed or worded[line.box] > 1)]
+    worded = Counter([line.box_number for line in lines if count_letters(line.text) > 0])
+    boxed = [
+        line.words for line in lines if line.box_number > 0 and (are_packed or worded[line.box_number] > 1)
+    ]
     return share(sum(boxed), sum([line.words for line in lines]))
 
 
@@ -224,9 +219,9 @@ def _holds(box: Box, stack: Region, reach: float) -> bool:
     """Whether the stack is within `reach` of the box. It may end further out at the sides and below, as labels do."""
     left, top, right, bottom = box
     is_near = stack.right >= left - reach and stack.left <= right + reach
-    return is_near and contains(
-        (left - 4 * reach, top - reach, right + 4 * reach, bottom + 2 * reach), stack.box()
-    )
+    sideways = SIDEWAYS_REACH * reach
+    outer = (left - sideways, top - reach, right + sideways, bottom + 2.0 * reach)
+    return is_near and contains(outer, stack.box())
 
 
 def _take_labels(figure: Region, stacks: list[Region], body_size: float, height: float) -> None:
@@ -234,26 +229,15 @@ def _take_labels(figure: Region, stacks: list[Region], body_size: float, height:
     for stack in stacks:
         if not stack.lines or is_caption_start(stack.lines[0].text) or list_item(stack.lines[0].main.tag):
             continue
-        if stack.size > LARGEST_LABEL * body_size and count_letters(stack.lines[0].text) > 3:
+        if stack.size > LARGEST_LABEL * body_size and count_letters(stack.lines[0].text) > SHORTEST_WORD:
             continue
         if stack.bottom < PAGE_MARGIN * height or stack.top > (1.0 - PAGE_MARGIN) * height:
             if not contains(figure.box(), stack.box()) or is_page_number(stack.lines[0].text, 0):
                 continue
-        is_tick = _holds(figure.box(), stack, LABEL_REACH) and _are_ticks(stack, figure, body_size)
+        is_tick = _holds(figure.box(), stack, AXIS_LABEL_REACH) and _are_ticks(stack, figure, body_size)
         if is_tick or _holds(figure.box(), stack, EDGE_SLACK):
             figure.lines.extend(stack.lines)
             stack.lines = []
-
-
-def _is_banner(figure: Region, frame: Frame) -> bool:
-    """Whether it is a strip along the top or bottom edge, on which a header or a page number may be printed."""
-    depth = min(figure.bottom, frame.height - figure.top)
-    is_at_edge = figure.bottom - figure.top > BANNER_FILL * depth
-    return (
-        is_at_edge
-        and depth < BANNER_DEPTH * frame.height
-        and figure.right - figure.left > BANNER_SHAPE * depth
-    )
 
 
 def _are_ticks(stack: Region, figure: Region, body_size: float) -> bool:

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from unpress.layout.page.candidates import Selection
 from unpress.layout.page.distances import LOOSE_EDGE, SAME_EDGE
 from unpress.layout.page.frame import Frame
+from unpress.layout.page.lattices import find_lattices
 from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.rules import MOST_RULES, RuleIndex
 from unpress.layout.page.segments import NUMBER, Segment, split_segments
@@ -34,20 +35,22 @@ def search_frame(
 
     `others` are the runs of other frames. Those that a table takes as turned labels leave their lists.
     """
-    tables, runs = tagged_tables(runs, frame.rules, selection, budget)
+    rules, lattices = frame.rules, find_lattices(frame.rules, budget)
+    tables, runs = tagged_tables(runs, lattices, selection, budget)
     segments = split_segments(runs, budget)
     shows_cells = _shows_cells(segments)
     has_outlines = len(frame.shapes) >= FEWEST_STROKES or any(shape.kind != LINE for shape in frame.shapes)
     if not has_outlines and not shows_cells:
         return tables, [], segments
     typed = [segment for segment in segments if _is_typed_rule(segment.text)][:MOST_RULES]
-    strokes = [Shape(LINE, rule.left, rule.middle(), rule.right, rule.middle()) for rule in typed]
-    stand_ins = upright_stand_ins([run for group in others for run in group] if frame.shapes else [], frame)
-    left_out = set(typed)
-    text = [segment for segment in segments if segment not in left_out] if typed else segments
-    index = PageIndex(
-        text + list(stand_ins), RuleIndex(frame.shapes + strokes) if typed else frame.rules, budget
-    )
+    text = segments
+    if typed:
+        strokes = [Shape(LINE, rule.left, rule.middle(), rule.right, rule.middle()) for rule in typed]
+        rules, left_out = RuleIndex(frame.shapes + strokes), set(typed)
+        lattices = find_lattices(rules, budget)
+        text = [segment for segment in segments if segment not in left_out]
+    stand_ins = upright_stand_ins([run for group in others for run in group], frame) if frame.shapes else {}
+    index = PageIndex(text + list(stand_ins) if stand_ins else text, rules, lattices, budget)
     finder = TableFinder(index, selection)
     finder.search_rules()
     boxes = find_boxes(index, frame.width * frame.height, selection) if frame.shapes else []
@@ -68,10 +71,13 @@ def _split_by_box(segments: list[Segment], boxes: int) -> list[list[Segment]]:
     """The segments of each box, and the others. A box of one line stays with those, as it may be a cell."""
     parts: list[list[Segment]] = [[] for _ in range(boxes + 1)]
     for segment in segments if boxes else []:
-        parts[segment.box].append(segment)
+        parts[segment.box_number].append(segment)
     apart = [part for part in parts[1:] if part and part[-1].top > part[0].baseline]
-    numbers = {part[0].box for part in apart}
-    return [[segment for segment in segments if segment.box not in numbers] if apart else segments, *apart]
+    numbers = {part[0].box_number for part in apart}
+    return [
+        [segment for segment in segments if segment.box_number not in numbers] if apart else segments,
+        *apart,
+    ]
 
 
 def _shows_cells(segments: list[Segment]) -> bool:
@@ -96,7 +102,7 @@ def _shows_cells(segments: list[Segment]) -> bool:
 
 def _is_typed_rule(text: str) -> bool:
     first = first_code(text)
-    is_stroke = first == 0x2D or first == 0x3D or first == 0x5F or 0x2500 <= first <= 0x2550
+    is_stroke = first == ord("-") or first == ord("=") or first == ord("_") or 0x2500 <= first <= 0x2550
     return is_stroke and len(text) >= SHORTEST_TYPED_RULE and not text.strip("-=_─━═+ ")
 
 

@@ -9,13 +9,13 @@ from unpress.layout.tables.areas import TableArea
 
 FEWEST_TICKS: Final = 4
 LONGEST_TICK: Final = 15  # digits
-AXIS_REACH: Final = 2.0  # em from the area's left to the nearest end of a number
+TICK_REACH: Final = 2.0  # em from the area's left to the nearest end of a number
 
 
 def has_axis(area: TableArea, index: PageIndex) -> bool:
     """A number beside several rows of a table may stand level with a rule too, but such numbers do not count down."""
     size = area.lines[0].size
-    reach, slack = AXIS_REACH * size, LOOSE_EDGE * size
+    reach, slack = TICK_REACH * size, LOOSE_EDGE * size
     values: list[int] = []
     for segment in index.search(area.left - reach, area.top - slack, area.left + reach, area.bottom + slack):
         if segment.kind == NUMBER and _is_at_end_of_rule(segment, index):

@@ -24,7 +24,6 @@ MOST_CODE: Final = 0.5
 MOST_MATH: Final = 0.25
 MOST_MATH_BETWEEN_RULES: Final = 0.6
 MOST_MID_SENTENCE: Final = 0.5
-MOST_HYPHENATED: Final = 0.2
 MOST_LONG: Final = 0.5  # without a header; half of that in two columns
 # The same of its rows.
 MOST_ENTRIES: Final = 0.66
@@ -48,6 +47,7 @@ DENSE_IN_FRAME: Final = 0.8
 DENSE: Final = 0.9
 
 MOST_MIXED: Final = 2  # cells, from which a table is doubtful
+LINES_PER_WORD: Final = 3  # rows and columns for each word, in a grid of signs that may be a diagram
 MANY_CELLS: Final = 40
 FEWEST_ROWS: Final = 3  # with several cells, where no rule helps
 FEWEST_BOXED_ROWS: Final = 4  # in a frame that lacks sides or column rules
@@ -101,9 +101,7 @@ def score_grid(table: FoundTable | None, area: TableArea, index: PageIndex) -> N
         score.reject_if(
             features.is_drawn_by_column() and not _has_inner_rule(table, index), "columns of text"
         )
-    score.at_most(
-        min(features.mixed, MOST_MIXED), MOST_MIXED, "cells that hold several values"
-    )  # never rejects
+    score.doubt_from(features.mixed, MOST_MIXED, "cells that hold several values")
     if area.evidence == FRAMED:
         _score_density(features, score)
     elif score.passes():
@@ -124,7 +122,7 @@ def _score_as_figure(features: GridFeatures, area: TableArea, index: PageIndex) 
         area.score.at_most(
             share(marks, features.cells), MOST_MARKS_IF_SPARSE if is_sparse else MOST_MARKS, "a chart"
         )
-    if features.density < SPARSE and 3 * features.words < table.columns + table.rows:
+    if features.density < SPARSE and LINES_PER_WORD * features.words < table.columns + table.rows:
         area.score.at_most(share(features.math + features.symbols, features.cells), MOST_MATH, "a diagram")
 
 
@@ -134,7 +132,7 @@ def _score_density(features: GridFeatures, score: Score) -> None:
     row = max(table.header_rows - 1, 0)
     headings = len([column for column in range(table.columns) if table.at(row, column) is not None])
     columns = features.used_columns
-    if headings < max(2, columns - 1) and not (columns == 2 and len(features.columns[0]) > 1):
+    if headings < max(2, columns - 1):
         score.at_least(features.density if features.full_rows > 1 else 0.0, LEAST_DENSITY, "scattered text")
 
 
@@ -143,9 +141,8 @@ def _score_unframed(features: GridFeatures, area: TableArea, index: PageIndex) -
     if features.crossed_rows > 2:
         score.at_most(share(features.crossed_rows, table.rows), MOST_CROSSED, "text across its columns")
     score.at_most(features.contents_share(), MOST_CONTENTS, "contents or an index")
-    if (
-        table.columns == 2 or features.numbers < features.full_rows - 1
-    ):  # rows of values may have notes between them
+    # Rows of values may have notes between them.
+    if table.columns == 2 or features.numbers < features.full_rows - 1:
         score.at_most(share(features.prose_lines, features.full_rows), MOST_PROSE, "prose")
     # One row has too little alignment to show, so the rule under its headings must speak for it.
     is_one_headed_row = table.rows == 2 and table.headed and features.density == 1.0
@@ -169,7 +166,6 @@ def _score_unruled(features: GridFeatures, score: Score) -> None:
     score.reject_if(has_markers or (is_numbered and 2 * features.numbers < len(labels)), "a list")
     score.at_most(features.bulleted_share(), MOST_ITEMS, "a list")
     score.at_least(features.aligned_share(False), LEAST_ALIGNED, "scattered text")
-    score.at_least(features.density, LEAST_DENSITY, "scattered text")
     is_numeric = features.is_numeric()
     if not (is_numeric and table.columns > 2 and table.headed):
         score.at_least(float(features.full_rows), FEWEST_ROWS - 0.5, "too few rows")
@@ -178,10 +174,6 @@ def _score_unruled(features: GridFeatures, score: Score) -> None:
     score.at_least(features.aligned_share(True), LEAST_EXACTLY_ALIGNED, "prose")
     score.reject_if(2 * features.full_rows < table.rows, "prose")
     score.at_most(share(features.mid_sentence, features.cells), MOST_MID_SENTENCE, "prose")
-    score.at_most(share(features.hyphenated, features.cells), MOST_HYPHENATED, "prose")
-    score.reject_if(
-        table.columns == 2 and len({it.text for it in features.columns[1]}) == 1, "labelled lines"
-    )
     score.reject_if(features.is_drawn_by_column(), "columns of text")
     if not table.headed:
         most = MOST_LONG if table.columns > 2 else MOST_LONG / 2

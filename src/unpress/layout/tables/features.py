@@ -14,7 +14,7 @@ from unpress.layout.page.sorting import first_at_least
 from unpress.layout.tables.areas import TableLine
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import is_bullet, is_list_marker, is_year
-from unpress.layout.text.characters import COMMA, code_at, first_code, is_lower, last_code
+from unpress.layout.text.characters import COMMA, code_at, first_code, is_lower, last_word
 from unpress.layout.text.leaders import leader_start, page_reference_start
 from unpress.layout.text.markers import is_equation_number, is_page_number
 from unpress.model.page import DRAWING, RECOGNIZED, Shape
@@ -22,11 +22,12 @@ from unpress.model.page import DRAWING, RECOGNIZED, Shape
 # In em.
 EXACT_ALIGNMENT: Final = 0.06  # closer than the words of justified lines come by chance
 DECIMAL_ALIGNMENT: Final = 0.75  # numbers may be aligned on the point
-SHORTEST_WORD: Final = 1.6
+NARROWEST_WORD: Final = 1.6
 SHORTEST_CURVE: Final = 3.0  # icons are smaller
-SHORTEST_BAR: Final = 2.0
+SHORTEST_CHART_BAR: Final = 2.0
 
 ALIGNMENT_REACH: Final = 3  # cells above and below
+ENTRY_CELLS: Final = 3  # of a contents entry: its number, title and page
 OPERATOR_WEIGHT: Final = 3  # in segments with math, for an operator or bracket that stands alone
 BARS_PER_CURVE: Final = 4
 BACKGROUND_WIDTH: Final = 0.97  # of the table's
@@ -69,7 +70,7 @@ def _is_justified(line: TableLine, first: TableLine) -> bool:
         return False
     edges = [edge for segment in line.segments for run in segment.runs for edge in run.edges]
     gaps = [edges[index] - edges[index - 1] for index in range(2, len(edges), 2)]
-    return max(gaps) - min(gaps) < slack and line.segments[-1].kind == TEXT
+    return max(gaps) - min(gaps) < slack
 
 
 def _leads_to_page(line: TableLine) -> bool:
@@ -95,7 +96,6 @@ class GridFeatures:
         self.words: i64 = 0  # with more than a letter or two
         self.long: i64 = 0
         self.mid_sentence: i64 = 0
-        self.hyphenated: i64 = 0  # that end in half a word
         self.mixed = 0  # of the body, with several numbers or with texts beside each other
         self.prose_lines: i64 = 0  # in long cells that are alone across the columns
         self.full_rows: i64 = 0  # with several cells
@@ -125,9 +125,8 @@ class GridFeatures:
         if cell.row >= self.table.header_rows and _is_mixed(cell.pieces):
             self.mixed += 1
         if piece.kind == TEXT:
-            self.words += 1 if piece.width() > SHORTEST_WORD * piece.size else 0
+            self.words += 1 if piece.width() > NARROWEST_WORD * piece.size else 0
             self.mid_sentence += 1 if piece.words >= PROSE_WORDS and is_lower(first_code(piece.text)) else 0
-            self.hyphenated += 1 if last_code(cell.pieces[-1].text) == 0x2D else 0
         if cell.last > cell.first:
             self.prose_lines += len(cell.pieces) if is_alone and piece.is_long else 0
         elif not is_alone:
@@ -181,11 +180,11 @@ class GridFeatures:
         for row in range(self.table.rows):
             cells = [cell for cell in self.table.cells_of(row) if cell.pieces[0].kind != SYMBOL]
             rows += 1 if len(cells) > 1 else 0
-            if not 2 <= len(cells) <= 3 or cells[-2].pieces[0].kind != TEXT:
+            if not 2 <= len(cells) <= ENTRY_CELLS or cells[-2].pieces[0].kind != TEXT:
                 continue
             text = cells[-1].pieces[-1].text
-            page = text[text.rfind(" ") + 1 :]
-            if (is_page_number(page, 0) and not is_year(page)) or page.lower() == "page":
+            page = last_word(text)
+            if is_page_number(page, 0) and not is_year(page):
                 number = int(page) if page.isdecimal() else previous
                 entries += 1 if number >= previous else -1
                 previous = number
@@ -233,7 +232,7 @@ def count_chart_marks(table: FoundTable, size: float, index: PageIndex) -> i64:
             continue
         if shape.kind == DRAWING:
             marks += BARS_PER_CURVE if max(width, height) > SHORTEST_CURVE * size else 0
-        elif max(width, height) > SHORTEST_BAR * size and not _shades_cell(shape, table, size):
+        elif max(width, height) > SHORTEST_CHART_BAR * size and not _shades_cell(shape, table, size):
             marks += 1
     return marks
 

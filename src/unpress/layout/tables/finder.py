@@ -42,7 +42,7 @@ class TableFinder:
     def search_rules(self) -> None:
         for table, segments in form_tables(self.index):
             self._keep(table, Candidate("table", table.box, segments, Score()))
-        grids = [lattice for lattice in self.index.lattices() if is_grid(lattice)]
+        grids = [lattice for lattice in self.index.lattices if is_grid(lattice)]
         fragments = []
         for lattice in grids:
             if is_fragment(lattice, self.index):

@@ -8,6 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 from unpress.layout.page.segments import Segment
 from unpress.model.geometry import Box
 
+TWO_PAIRS: Final = 4  # columns: a label and its value, twice
 SPARSEST: Final = 50  # places in the grid for each piece of text; emptier grids are scattered labels
 
 

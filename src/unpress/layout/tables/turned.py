@@ -12,7 +12,7 @@ from unpress.model.geometry import Box
 from unpress.model.page import ASCENT, DESCENT, OBLIQUE, Run, to_page
 
 MOST_RUNS: Final = 200  # more turned text than this is a page of its own
-LONGEST_LABEL: Final = 60  # characters in a line
+LONGEST_TURNED_LINE: Final = 60  # characters in a line
 FEWEST_SLANTED: Final = 3  # in a row; fewer are a stamp, and copies of one text a watermark
 
 
@@ -23,7 +23,7 @@ def upright_stand_ins(turned: list[Run], frame: Frame) -> dict[Segment, list[Run
     """
     labels: list[list[Run]] = []
     for run in turned if len(turned) <= MOST_RUNS else []:
-        if len(run.text) <= LONGEST_LABEL and run.formula is None:
+        if len(run.text) <= LONGEST_TURNED_LINE and run.formula is None:
             if not labels or not _continues(labels[-1][-1], run):
                 labels.append([])
             labels[-1].append(run)
@@ -53,7 +53,7 @@ def _continues(last: Run, run: Run) -> bool:
 def _box(label: list[Run], frame: Frame) -> Box:
     box = nowhere()
     for run in label:
-        box = union(box, (run.left, run.top, run.right, run.bottom))
+        box = union(box, run.box())
     return frame.from_page(to_page(box, label[0].turn, frame.page.width, frame.page.height))
 
 

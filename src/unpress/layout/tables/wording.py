@@ -4,6 +4,7 @@ from typing import Final
 
 from unpress.layout.page.segments import NUMBER, Segment
 from unpress.layout.text.captions import is_caption_start
+from unpress.layout.text.characters import COMMA, PERIOD, code_at, last_word, skip_digits
 from unpress.layout.text.markers import BULLET, is_label, marker_kind
 
 DASHES: Final = ("-", "–", "—", "―")  # in place of a number
@@ -11,14 +12,15 @@ NOTE_OPENINGS: Final = tuple(
     word + mark for word in "note notes source sources quelle fuente fonte nota 注".split() for mark in ":.："
 )
 JOINING_WORDS: Final = frozenset("a an and at by for from in of on or per than the to with".split())
+YEAR_DIGITS: Final = 4
 LONGEST_NOTE_OPENING: Final = 10  # characters
 
 
 def is_year(text: str) -> bool:
     """True of years and their ranges, which head columns, unlike other numbers."""
-    if len(text) < 4 or text[:2] not in ("19", "20"):
+    if not text.startswith(("19", "20")) or skip_digits(text, 0) != YEAR_DIGITS:
         return False
-    return text[2:4].isdigit() and (len(text) == 4 or text[4] not in "0123456789.,")
+    return code_at(text, YEAR_DIGITS) not in (PERIOD, COMMA)
 
 
 def is_value(segment: Segment) -> bool:
@@ -39,7 +41,7 @@ def is_list_marker(text: str) -> bool:
 
 
 def opens_caption(text: str) -> bool:
-    return is_caption_start(text) or text.startswith(("Table.", "TABLE."))
+    return is_caption_start(text)
 
 
 def opens_note(text: str) -> bool:
@@ -53,6 +55,4 @@ def starts_small(text: str) -> bool:
 
 def ends_open(text: str) -> bool:
     """Whether the text stops where a sentence cannot."""
-    return len(text) > 1 and (
-        text[-1] in ",-/&\u00ad" or (" " in text and text[text.rfind(" ") + 1 :] in JOINING_WORDS)
-    )
+    return len(text) > 1 and (text[-1] in ",-/&\u00ad" or (" " in text and last_word(text) in JOINING_WORDS))

@@ -11,6 +11,8 @@ HYPHEN: Final = 0x2D
 PERIOD: Final = 0x2E
 COLON: Final = 0x3A
 SEMICOLON: Final = 0x3B
+SOFT_HYPHEN: Final = 0xAD
+SHORTEST_WORD: Final = 3  # letters; fewer may be a variable, a unit or a label
 FEWEST_CAPITALS: Final = 4  # in text that is set in capitals; fewer may be an acronym
 
 
@@ -55,20 +57,26 @@ def _has_case_tables(code: i32) -> bool:
 
 def is_lower(code: i32) -> bool:
     if code < 0x100:
-        return 0x61 <= code <= 0x7A or (code >= 0xDF and code != 0xF7)
+        return 0x61 <= code <= 0x7A or (code >= 0xDF and code != ord("÷"))
     return 0x430 <= code < 0x460 or (_has_case_tables(code) and toupper(code) != code)
 
 
 def is_upper(code: i32) -> bool:
     if code < 0x100:
-        return 0x41 <= code <= 0x5A or (0xC0 <= code < 0xDF and code != 0xD7)
+        return 0x41 <= code <= 0x5A or (0xC0 <= code < 0xDF and code != ord("×"))
     return 0x400 <= code < 0x430 or (_has_case_tables(code) and tolower(code) != code)
 
 
 def _is_closer(code: i32) -> bool:
     if code < 0x80:
-        return code == 0x22 or code == 0x27 or code == 0x29 or code == 0x5D
-    return 0x2018 <= code <= 0x201D or code == 0xAB or code == 0xBB or code == 0x300D or code == 0xFF09
+        return code == ord('"') or code == ord("'") or code == ord(")") or code == ord("]")
+    return (
+        0x2018 <= code <= 0x201D
+        or code == ord("«")
+        or code == ord("»")
+        or code == ord("」")
+        or code == ord("）")
+    )
 
 
 def final_mark(text: str) -> i32:
@@ -80,14 +88,14 @@ def final_mark(text: str) -> i32:
 
 
 def is_full_stop(code: i32) -> bool:
-    return code == PERIOD or code == 0x3002 or code == 0xFF0E or code == 0x964
+    return code == PERIOD or code == ord("。") or code == ord("．") or code == ord("।")
 
 
 def ends_sentence(text: str) -> bool:
     code = final_mark(text)
-    if is_full_stop(code) or code == COLON or code == 0x21 or code == 0x3F:
+    if is_full_stop(code) or code == COLON or code == ord("!") or code == ord("?"):
         return True
-    return code == 0xFF01 or code == 0xFF1A or code == 0xFF1F or code == 0x61F
+    return code == ord("！") or code == ord("：") or code == ord("？") or code == 0x61F
 
 
 def count_letters(text: str) -> i64:
@@ -124,11 +132,23 @@ def word_end(text: str, start: i64) -> i64:
     return end
 
 
-def last_word_start(text: str) -> i64:
-    start: i64 = len(text)
+def word_start(text: str, end: i64) -> i64:
+    start = end
     while start > 0 and code_at(text, start - 1) != SPACE:
         start -= 1
     return start
+
+
+def last_word_start(text: str) -> i64:
+    return word_start(text, len(text))
+
+
+def last_word(text: str) -> str:
+    return text[last_word_start(text) :]
+
+
+def first_word(text: str) -> str:
+    return text[: word_end(text, 0)]
 
 
 def comparable(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.text.characters import COMMA, PERIOD, SPACE, code_at, is_digit, last_code
+from unpress.layout.text.characters import COMMA, PERIOD, SPACE, code_at, first_code, is_digit, last_code
 from unpress.layout.text.markers import is_page_number, skip_roman
 from unpress.model.inlines import Inline
 
@@ -20,14 +20,22 @@ def leader_start(text: str, end: i64) -> i64:
     dots: i64 = 0
     while start > 0:
         code = code_at(text, start - 1)
-        if code == PERIOD or code == 0xB7 or code == 0x2024 or code == 0x5F:
+        if code == PERIOD or code == ord("·") or code == ord("․") or code == ord("_"):
             dots += 1
-        elif code == 0x2026:
+        elif code == ord("…"):
             dots += len("...")
         elif code != SPACE:
             break
         start -= 1
     return start if dots >= FEWEST_LEADER_DOTS else end
+
+
+def starts_with_leader(text: str) -> bool:
+    return first_code(text) == PERIOD and (code_at(text, 1) == PERIOD or code_at(text, 2) == PERIOD)
+
+
+def ends_in_leader(text: str) -> bool:
+    return last_code(text) == PERIOD and text.endswith(("..", ". ."))
 
 
 def page_reference_start(text: str) -> i64:
@@ -38,15 +46,17 @@ def page_reference_start(text: str) -> i64:
     start = end
     while start > 0 and end - start < LONGEST_REFERENCE:
         code = code_at(text, start - 1)
-        if code == SPACE or code == PERIOD or code == 0x2026 or code == 0xB7 or code == 0x5F:
+        if code == SPACE or code == PERIOD or code == ord("…") or code == ord("·") or code == ord("_"):
             break
         start -= 1
     if start == 0 or not is_page_number(text, start):
         return -1
-    while code_at(text, start - 2) == COMMA and is_digit(code_at(text, start - 3)):  # an index gives several
-        start -= 3
+    comma = start - len(", ")
+    while code_at(text, comma) == COMMA and is_digit(code_at(text, comma - 1)):  # an index gives several
+        start = comma
         while is_digit(code_at(text, start - 1)):
             start -= 1
+        comma = start - len(", ")
     return start
 
 

@@ -43,33 +43,32 @@ CLOSING_BRACKET: Final = 0x29
 
 def _is_bullet(code: i32) -> bool:
     if code < 0x2022:
-        return code == 0xB7
+        return code == ord("·")
     return (
-        code == 0x2022
-        or code == 0x2023
-        or code == 0x2043
-        or code == 0x2219
+        code == ord("•")
+        or code == ord("‣")
+        or code == ord("⁃")
+        or code == ord("∙")
         or 0x25A0 <= code <= 0x25FF  # geometric shapes
         or 0x2605 <= code <= 0x2606
         or 0x2660 <= code <= 0x2667
         or 0x2719 <= code <= 0x2767  # dingbats
         or 0x2794 <= code <= 0x27BF
         or 0x2B1B <= code <= 0x2B2A
-        or code == 0x30FB
+        or code == ord("・")
         or 0xF020 <= code <= 0xF0FF  # Symbol and Wingdings, as Word maps them
     )
 
 
 def _is_dash(code: i32) -> bool:
-    """Dashes, asterisks and the chevrons » and ›."""
     return (
-        code == 0xBB
-        or code == 0x203A
+        code == ord("»")
+        or code == ord("›")
         or code == HYPHEN
-        or code == 0x2A
+        or code == ord("*")
         or 0x2010 <= code <= 0x2014
-        or code == 0x2212
-        or code == 0x2217
+        or code == ord("−")
+        or code == ord("∗")
     )
 
 
@@ -79,7 +78,7 @@ def is_kana(code: i32) -> bool:
 
 def _is_roman_digit(code: i32) -> bool:
     lower = code | 0x20
-    return lower == 0x69 or lower == 0x76 or lower == 0x78 or lower == 0x6C
+    return lower == ord("i") or lower == ord("v") or lower == ord("x") or lower == ord("l")
 
 
 def skip_roman(text: str, start: i64) -> i64:
@@ -106,11 +105,8 @@ def _skip_counter(text: str, start: i64) -> i64:
         return end if end - start <= LONGEST_NUMBER else start
     end = skip_roman(text, start)
     code = code_at(text, start)
-    return (
-        start + 1
-        if end == start and (is_lower(code) or is_upper(code) or is_kana(code) or 0x5D0 <= code <= 0x64A)
-        else end
-    )
+    is_letter_counter = is_lower(code) or is_upper(code) or is_kana(code) or 0x5D0 <= code <= 0x64A
+    return start + 1 if end == start and is_letter_counter else end
 
 
 def _enumerator_end(text: str) -> i64:
@@ -120,17 +116,17 @@ def _enumerator_end(text: str) -> i64:
     if (
         KATAKANA <= first <= LAST_KANA
         and code_at(text, 1) == SPACE
-        and (is_unspaced(code_at(text, 2)) or is_upper(code_at(text, 2)))
-        and code_at(text, 3) != SPACE
+        and not text.startswith(" ", len("ア イ"))
     ):
-        return 1
-    opened = first == OPENING_BRACKET or first == 0xFF08
+        if is_unspaced(code_at(text, 2)) or is_upper(code_at(text, 2)):
+            return 1
+    opened = first == OPENING_BRACKET or first == ord("（")
     start: i64 = 1 if opened else 0
     end = _skip_counter(text, start)
     if end == start:
         return 0
     closer = code_at(text, end)
-    if closer == 0xFF09 or (not opened and (closer == 0x3001 or closer == 0xFF0E)):
+    if closer == ord("）") or (not opened and (closer == ord("、") or closer == ord("．"))):
         return end + 1
     if closer != CLOSING_BRACKET and (opened or closer != PERIOD):
         return 0
@@ -155,7 +151,7 @@ def typed_marker_length(text: str) -> i64:
 def marker_kind(text: str) -> i64:
     """The kind of list marker that `text` is, or begins with."""
     first = first_code(text)
-    if 0x2610 <= first <= 0x2612 or 0x2713 <= first <= 0x2718 or first == 0x25A1 or first == 0x25FB:
+    if 0x2610 <= first <= 0x2612 or 0x2713 <= first <= 0x2718 or first == ord("□") or first == ord("◻"):
         return CHECK_BOX
     if _is_bullet(first):
         return NO_MARKER if _is_bullet(code_at(text, 1)) else BULLET
@@ -195,7 +191,7 @@ def offers_choices(text: str) -> bool:
         return False
     for index in range(2, i64(len(text))):
         code = code_at(text, index)
-        if 0x25A0 <= code <= 0x25CF or 0x2610 <= code <= 0x2612 or code == 0x221A or code == 0x2713:
+        if 0x25A0 <= code <= 0x25CF or 0x2610 <= code <= 0x2612 or code == ord("√") or code == ord("✓"):
             return True
     return False
 
@@ -249,6 +245,6 @@ def is_label(text: str) -> bool:
     kind = marker_kind(text)
     if kind != NO_MARKER and marker_length(text, kind) == length:
         return True
-    if first_code(text) == 0x5B and last_code(text) == 0x5D:
+    if first_code(text) == ord("[") and last_code(text) == ord("]"):
         return True
     return section_number_end(text) == length or (length == 1 and is_letter(first_code(text)))

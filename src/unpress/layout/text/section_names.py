@@ -4,7 +4,15 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.text.characters import code_at, first_code, is_lower, is_upper, skip_digits, word_end
+from unpress.layout.text.characters import (
+    code_at,
+    first_code,
+    first_word,
+    is_lower,
+    is_upper,
+    skip_digits,
+    word_end,
+)
 from unpress.layout.text.markers import LONGEST_NUMBER, section_number_end, skip_roman
 
 USUAL_NAMES: Final = frozenset(
@@ -36,7 +44,7 @@ STATEMENT_WORDS: Final = frozenset(
     ).split()
 )
 LONGEST_NAME: Final = 30  # characters
-LONGEST_WORD: Final = 12
+LONGEST_LABEL_WORD: Final = 12
 ORDINAL_SIGN: Final = 0x7B2C  # 第, as in 第3章
 DIVISION_SIGNS: Final = "章部編编篇节節"
 
@@ -53,7 +61,7 @@ def is_usual_name(text: str) -> bool:
 def is_statement_label(text: str) -> bool:
     """True of "Theorem 3 (Euler)" and "Proof:", which label a paragraph rather than head a section."""
     end = word_end(text, 0)
-    if end > LONGEST_WORD:
+    if end > LONGEST_LABEL_WORD:
         return False
     alone = end == len(text) or skip_digits(text, end + 1) > end + 1
     return alone and text[:end].rstrip(".:").lower() in STATEMENT_WORDS
@@ -73,11 +81,11 @@ def is_named_number(text: str) -> bool:
 
 
 def is_chapter_word(text: str) -> bool:
-    return len(text) <= LONGEST_WORD and text.lower() in CHAPTER_WORDS
+    return len(text) <= LONGEST_LABEL_WORD and text.lower() in CHAPTER_WORDS
 
 
 def is_part(text: str) -> bool:
-    return text[: word_end(text, 0)].lower() in PART_WORDS and division_label_end(text) > 0
+    return first_word(text).lower() in PART_WORDS and division_label_end(text) > 0
 
 
 def division_label_end(text: str) -> i64:
@@ -88,7 +96,11 @@ def division_label_end(text: str) -> i64:
                 return index + 1
         return 0
     name_end = word_end(text, 0)
-    if name_end > LONGEST_WORD or not is_upper(first_code(text)) or is_lower(code_at(text, name_end + 1)):
+    if (
+        name_end > LONGEST_LABEL_WORD
+        or not is_upper(first_code(text))
+        or is_lower(code_at(text, name_end + 1))
+    ):
         return 0
     name = text[:name_end].lower()
     if name not in CHAPTER_WORDS and name not in PART_WORDS:

@@ -129,9 +129,6 @@ class Canvas:
             return None
         picture = Picture(box[0], box[1], box[2], box[3], self.next_order(NODES_PER_BLOCK))
         picture.tag = self.mark.tag
-        picture.mcid = self.mark.mcid
-        picture.form_path = self.form_path
-        picture.operator = self.operator
         self.page.pictures.append(picture)
         self.backgrounds.append(Shape(DRAWING, box[0], box[1], box[2], box[3], UNKNOWN_COLOR, picture.order))
         if opaque and self.may_cover:

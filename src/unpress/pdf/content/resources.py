@@ -15,13 +15,13 @@ from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.library import FontLibrary
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary, as_number
-from unpress.pdf.syntax.tokens import key_of
+from unpress.pdf.syntax.tokens import keys_of
 from unpress.runtime.budget import BYTES_PER_NODE, NODES_PER_BLOCK
 
 MOST_RECENT_FONTS: Final = 48
 LARGEST_CACHED_FORM: Final = 1 << 16
 LEAST_FORM_CHARGE: Final = 256  # bytes, so that empty forms which call each other cost something too
-DIRECT_SPACES: Final = frozenset([int(key_of(name)) for name in DIRECT_FAMILIES])
+DIRECT_SPACES: Final = keys_of(*DIRECT_FAMILIES)
 
 
 @final

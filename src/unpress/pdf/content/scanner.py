@@ -131,9 +131,7 @@ class Scanner:
             self.dictionary = EMPTY
         elif byte == LESS and byte_at(data, position + 1) == LESS:
             self.dictionary, end = scan_dictionary(self.source, position + 2)
-            position = (
-                end if end < len(data) else position + 2
-            )  # if it is never closed, its entries are operands
+            position = end if end < len(data) else position + 2  # left open, its entries are operands
         elif byte == LESS:
             position = read_hex(data, position + 1, self.codes)
         else:

@@ -25,7 +25,7 @@ from unpress.pdf.fonts.programs.binary import read_short
 from unpress.pdf.fonts.programs.outlines import Outlines, read_outlines
 from unpress.pdf.fonts.programs.program import Program
 from unpress.pdf.fonts.programs.reading import read_program
-from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text
+from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text, usable_text
 from unpress.pdf.fonts.typeface import name_key
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, as_number
@@ -36,15 +36,7 @@ EM: Final = 1000.0
 ASCII_CODES: Final = 128
 SPACE: Final = 32
 LAST_CID: Final = 0xFFFF
-CORE_FONTS: Final[tuple[str, ...]] = (
-    "arial",
-    "timesnewroman",
-    "couriernew",
-    "verdana",
-    "tahoma",
-    "georgia",
-    "trebuchet",
-)
+CORE_FONTS: Final = tuple("arial timesnewroman couriernew verdana tahoma georgia trebuchet".split())
 
 
 @final
@@ -150,11 +142,7 @@ class CompositeDecoder(Decoder):
             return styled(stated, self.alphabet) if self.alphabet else stated
         text = private_text(stated, self.face.name) if stated and symbol_family(self.face.name) else None
         text = text or self._implied_text(code)
-        if text is not None and is_usable(text):
-            return text
-        return private_text(text or stated or "", self.face.name) or (
-            "" if stated == "" or code == 0 else None
-        )
+        return usable_text(text, stated, code, self.face.name)
 
     def _stated_text(self, code: i64) -> str | None:
         if self.to_unicode is None:

@@ -34,9 +34,7 @@ FOLDED_RANGES: Final[tuple[tuple[int, int], ...]] = ((0x2F00, 0x2FD5), (0xFB00, 
 ADOBE_PRIVATE: Final = dict(
     zip([0xF6BE, 0xF6D9, 0xF6DA, 0xF6DB, *range(0xF8E5, 0xF8FF)], "ȷ©®™‾⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")
 )
-SMALL_CAPITALS: Final = (
-    0xF7  # the page on which Adobe keeps them and old-style digits, at their Latin-1 codes
-)
+SMALL_CAPITALS: Final = 0xF7  # Adobe's private page for them and old-style digits, at their Latin-1 codes
 FIRST_HEBREW: Final = 0x590
 LAST_ARABIC: Final = 0xFEFC
 MATH_LETTERS: Final = 0x1D400 >> 10
@@ -78,11 +76,9 @@ def make_glyph(text: str | None, width: float) -> Glyph:
         return Glyph("", SILENT, width, 0)
     flags: i64 = 0
     for character in text:
-        if FIRST_HEBREW <= ord(character) <= LAST_ARABIC and unicodedata.bidirectional(character) in (
-            "R",
-            "AL",
-        ):
-            flags = RIGHT_TO_LEFT
+        if FIRST_HEBREW <= ord(character) <= LAST_ARABIC:
+            if unicodedata.bidirectional(character) in ("R", "AL"):
+                flags = RIGHT_TO_LEFT
     return Glyph(text[::-1] if flags else text, _kind_of(text), width, flags)
 
 

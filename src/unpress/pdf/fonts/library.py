@@ -19,12 +19,8 @@ from unpress.pdf.syntax.tokens import read_reference
 USUAL_WIDTH: Final = 0.52  # of a glyph, in em
 LEAST_PLAUSIBLE_WIDTH: Final = 0.2
 MOST_PLAUSIBLE_WIDTH: Final = 1.4
-CHINESE_FONTS: Final = (
-    "\xcb\xce\xcc\xe5",
-    "\xba\xda\xcc\xe5",
-    "\xbf\xac\xcc\xe5",
-    "\xb7\xc2\xcb\xce",
-)  # 宋体 黑体 楷体 仿宋
+# 宋体, 黑体, 楷体 and 仿宋 in GBK
+CHINESE_FONTS: Final = ("\xcb\xce\xcc\xe5", "\xba\xda\xcc\xe5", "\xbf\xac\xcc\xe5", "\xb7\xc2\xcb\xce")
 FIRST_HALF_WIDTH: Final = 814  # the CIDs of ASCII in Adobe-GB1
 LAST_HALF_WIDTH: Final = 907
 FONT_SIZE: Final = 4608  # bytes that an empty font's tables of glyphs and codes take

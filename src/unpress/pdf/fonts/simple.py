@@ -33,6 +33,7 @@ from unpress.pdf.fonts.symbols import (
     private_text,
     symbol_family,
     symbol_text,
+    usable_text,
 )
 from unpress.pdf.fonts.tables import font_tables
 from unpress.pdf.fonts.typeface import name_key
@@ -46,17 +47,8 @@ FIRST_CONTROL_IN_USE: Final = 3  # in a renumbered subset, which may keep a few 
 GLYPH_UNIT: Final = 0.001
 TYPE3_HEADER_SIZE: Final = 128  # bytes
 TYPE3_BOX: Final = rb"(-?\d+\.?\d*)\s+" * 4 + rb"d1"
-STROKE_FONTS: Final = (
-    "LINE10",
-    "LINEW10",
-    "LCIRCLE",
-    "XYATIP",
-    "XYBTIP",
-    "XYDASH",
-    "XYCMAT",
-    "XYCMBT",
-    "XYBSQL",
-)  # diagrams
+# TeX's fonts for drawing diagrams
+STROKE_FONTS: Final = tuple("LINE10 LINEW10 LCIRCLE XYATIP XYBTIP XYDASH XYCMAT XYCMBT XYBSQL".split())
 
 
 @final
@@ -144,11 +136,7 @@ class SimpleDecoder(Decoder):
         if stated and self.face.name == "OpenSymbol":
             text = open_symbol_text(stated, self.width(code, None))
         text = text or self._encoded_text(code)
-        if text is not None and is_usable(text):
-            return text
-        return private_text(text or stated or "", self.face.name) or (
-            "" if stated == "" or code == 0 else None
-        )
+        return usable_text(text, stated, code, self.face.name)
 
     def _encoded_text(self, code: i64) -> str | None:
         if self.is_strokes:
@@ -214,9 +202,7 @@ class SimpleDecoder(Decoder):
         if code < SPACE:
             if self.font.is_empty():
                 return LIGATURES.get(code)
-            return (
-                None if self.is_type3 or is_embedded(self.descriptor) else ""
-            )  # a viewer's font draws nothing
+            return None if self.is_type3 or is_embedded(self.descriptor) else ""  # a viewer draws nothing
         is_type1 = not self.is_type3 and not self.font.is_name("Subtype", "TrueType")
         return (_from_encoding("Standard", code) if is_type1 else None) or _from_encoding("WinAnsi", code)
 

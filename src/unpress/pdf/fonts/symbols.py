@@ -3,25 +3,18 @@
 from typing import Final
 
 from unpress.model.symbol_fonts import UNKNOWN, has_private_codes, symbol_character
+from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.tables import font_tables
 
 BULLET: Final = "•"
-SYMBOL_NAMES: Final = (
-    "symbolmt",
-    "symbol,",
-    "symbolps",
-    "symbolstd",
-    "symbolbold",
-    "symbolidentity",
-    "standardsym",
+SYMBOL_NAMES: Final = tuple(
+    "symbolmt symbol, symbolps symbolstd symbolbold symbolidentity standardsym".split()
 )
 # Widths in OpenSymbol, in em
 NARROWEST_PICTOGRAM: Final = 0.6
 OPERATOR_WIDTH: Final = 0.794
 SAME_WIDTH: Final = 0.06
-USUAL_BULLETS: Final = (
-    "\uf0b7\uf0a7\uf076\uf0d8\uf0fc"  # Word's, which keep their codes in a substituted font
-)
+USUAL_BULLETS: Final = "\uf0b7\uf0a7\uf076\uf0d8\uf0fc"  # Word's keep these codes in a substituted font
 
 
 def symbol_family(name: str) -> str:
@@ -60,6 +53,13 @@ def private_text(text: str, font_name: str) -> str | None:
     if text in USUAL_BULLETS:
         return BULLET
     return chr(code) if 0x20 <= code < 0x7F else None
+
+
+def usable_text(found: str | None, stated: str | None, code: int, font_name: str) -> str | None:
+    """The text that was `found` for a code whose `stated` one is of no use. Empty if it stands for nothing."""
+    if found is not None and is_usable(found):
+        return found
+    return private_text(found or stated or "", font_name) or ("" if stated == "" or code == 0 else None)
 
 
 def open_symbol_text(text: str, width: float) -> str | None:

@@ -195,6 +195,10 @@ def key_of(name: str) -> i64:
     return key
 
 
+def keys_of(*names: str) -> frozenset[int]:
+    return frozenset([int(key_of(name)) for name in names])
+
+
 def read_name(data: bytes, position: i64) -> tuple[str, i64]:
     """The name that starts after its slash, with a character for each byte."""
     name = StringWriter()

@@ -6,7 +6,7 @@ from unpress.layout.analyze_page import PageLayout, analyze_page
 from unpress.layout.math.finder import doubt_of_displays, find_formulas
 from unpress.model.content import Image, Omission, PageInfo
 from unpress.model.options import Options
-from unpress.model.page import Comment, Page, to_page
+from unpress.model.page import Comment, Page
 from unpress.model.quick_dataclasses import replace
 from unpress.model.warnings import ConversionWarning
 from unpress.pdf.document import PdfDocument, open_pdf
@@ -72,7 +72,7 @@ def _lay_out(page: Page, info: PageInfo, context: Context) -> PageLayout:
 def _omissions(page: Page) -> list[Omission]:
     omissions = []
     for run in page.hidden_runs:
-        box = to_page((run.left, run.top, run.right, run.bottom), run.turn, page.width, page.height)
+        box = page.place(run)
         omissions.append(Omission(run.hidden, run.text, box))
     return omissions
 

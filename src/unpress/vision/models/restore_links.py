@@ -11,7 +11,7 @@ from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.model.page import Page
 from unpress.runtime.budget import Budget
 from unpress.vision.models.placing import insert_by_position
-from unpress.vision.triage import FULL_PAGE, box_of, box_of_picture
+from unpress.vision.triage import FULL_PAGE, box_of
 
 
 def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
@@ -30,7 +30,7 @@ def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
 def restore_pictures(blocks: list[Block], page: Page) -> None:
     """Attach each extracted picture, except a full-page scan, to the figure at its place, or add a figure."""
     for picture in page.pictures:
-        box = box_of_picture(picture)
+        box = picture.box()
         if not picture.name or area(box) >= FULL_PAGE * page.width * page.height:
             continue
         vacant = [block for block in blocks if block.type == FIGURE and not block.inlines[0].source]

@@ -12,7 +12,7 @@ from unpress.runtime.budget import Budget
 from unpress.vision.ocr.ordering import in_column_order
 from unpress.vision.ocr.reading import Reading
 from unpress.vision.ocr.skewed_boxes import as_displayed, straighten_run
-from unpress.vision.triage import FULL_PAGE, box_of, box_of_picture
+from unpress.vision.triage import FULL_PAGE, box_of
 
 TEXT_COVER: Final = 0.1  # of a picture, above which it is a picture of text and no figure
 
@@ -69,7 +69,7 @@ def _pieces_of(run: Run, reading: Reading, covers: list[Cover], budget: Budget) 
 
 
 def _is_figure(picture: Picture, page: Page, budget: Budget) -> bool:
-    box = box_of_picture(picture)
+    box = picture.box()
     written = 0.0
     for run in page.runs:
         budget.tick()

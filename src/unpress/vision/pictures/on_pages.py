@@ -7,11 +7,11 @@ from mypy_extensions import i64
 
 from unpress.model.boxes import area, holds_middle, padded, touches, union
 from unpress.model.geometry import Box
-from unpress.model.page import OBLIQUE, RECOGNIZED, Page, Picture, box_of_shape
+from unpress.model.page import OBLIQUE, RECOGNIZED, Page, Picture
 from unpress.model.pictures import PagePicture
 from unpress.runtime.budget import Budget
 from unpress.vision.pictures.sizes import POINTS_PER_PIXEL, may_hold_text
-from unpress.vision.triage import FULL_PAGE, box_of, box_of_picture
+from unpress.vision.triage import FULL_PAGE, box_of
 
 SEAM: Final = 1.5  # points between the pieces of a picture that was cut into strips or tiles
 HEADER_HEIGHT: Final = 0.18  # of the page, at its top or bottom, where a logo stands
@@ -25,7 +25,7 @@ class Mosaic:
     """A picture, or the pieces of one."""
 
     def __init__(self, picture: Picture) -> None:
-        self.box: Box = box_of_picture(picture)
+        self.box: Box = picture.box()
         self.first = picture
         self.pieces: i64 = 1
 
@@ -120,10 +120,10 @@ def _largest_gap(box: Box, text: list[Box]) -> float:
 def _is_painted_over(mosaic: Mosaic, page: Page) -> bool:
     order = mosaic.first.order
     for shape in page.shapes:
-        if shape.order > order and _overlap(box_of_shape(shape), mosaic.box):
+        if shape.order > order and _overlap(shape.box(), mosaic.box):
             return True
     for other in page.pictures:
-        if other.order > order and _overlap(box_of_picture(other), mosaic.box):
+        if other.order > order and _overlap(other.box(), mosaic.box):
             return True
     return False
 

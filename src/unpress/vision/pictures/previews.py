@@ -14,7 +14,6 @@ from unpress.vision.pictures.files import PictureFiles
 from unpress.vision.pictures.recognition import fewest_characters, is_in_letterhead, shown_size
 from unpress.vision.scheduling import PageFailure, off_the_clock
 from unpress.vision.text_detection import estimate_text, is_on_paper, scale_for_detection
-from unpress.vision.triage import box_of_picture
 
 LEAST_SHOWN: Final = 0.5  # of an image's area; a smaller part may be enlarged, and show more than a preview
 DOUBTFUL_SHARE: Final = 0.75  # of the characters that a rendered picture needs
@@ -30,7 +29,7 @@ class Previews(PictureFiles):
 
     def shows_no_text(self, placed: PagePicture) -> bool:
         pictures = self.read_page(placed.page).pictures
-        picture = next((each for each in pictures if box_of_picture(each) == placed.box), None)
+        picture = next((each for each in pictures if each.box() == placed.box), None)
         if picture is None or not isinstance(picture.image, Dictionary) or picture.image.has("Mask"):
             return False
         if area(placed.box) < LEAST_SHOWN * area(picture.unclipped):

@@ -68,9 +68,7 @@ class MarkdownWriter:
                 output.add("\n\n" if previous_type else "")
                 self.write_table(block.grid, output)
             else:
-                part = (
-                    "___" if in_item and block.type == types.RULE else self.block(block)
-                )  # "- ---" is no item
+                part = "___" if in_item and block.type == types.RULE else self.block(block)  # not "- ---"
                 if not part:
                     continue
                 if previous_type:

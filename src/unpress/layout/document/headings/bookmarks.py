@@ -15,7 +15,7 @@ from unpress.runtime.budget import Budget
 
 MOST_TRIES: Final = 200  # drafts of one page that may have a prefix of any kind before the title
 LONGEST_PREFIX: Final = 12  # characters of any kind before the title
-LONGEST_LABEL: Final = 30  # characters of a label such as "Chapter Twelve"
+LONGEST_CHAPTER_LABEL: Final = 30  # characters of a label such as "Chapter Twelve"
 
 
 def _bare(text: str) -> str:
@@ -46,7 +46,7 @@ class Candidates:
         alike = self.by_wording.get(bare) if bare else None
         while alike and alike[-1].block.level:
             alike.pop()
-        return alike[-1] if alike and abs(len(alike[-1].text) - len(title)) < LONGEST_LABEL else None
+        return alike[-1] if alike and abs(len(alike[-1].text) - len(title)) < LONGEST_CHAPTER_LABEL else None
 
 
 def _ends_with(draft: DraftBlock, title: str) -> bool:

@@ -31,8 +31,8 @@ from unpress.layout.blocks.measures import (
 from unpress.layout.document.body_font import BodyFont, font_family
 from unpress.layout.page.distances import NEAR_EDGE, SAME_EDGE, TITLE_SIZE
 from unpress.layout.text.characters import (
+    SHORTEST_WORD,
     count_letters,
-    ends_sentence,
     final_mark,
     first_code,
     is_capitals,
@@ -46,7 +46,7 @@ from unpress.layout.text.section_names import (
     is_usual_name,
 )
 from unpress.model.blocks import HEADING
-from unpress.model.inlines import BOLD, CODE, ITALIC
+from unpress.model.inlines import BOLD, ITALIC
 
 # The points that a piece of evidence gains or loses.
 HINT: Final = 0.5
@@ -64,18 +64,9 @@ ENDING_COSTS: Final = {
     **dict.fromkeys(",;、，；", (ENOUGH, ENOUGH)),
     **dict.fromkeys(":：", (HINT, FAIR)),
 }
-WEIGHT_NAMES: Final = (
-    "medi",
-    "semi",
-    "demi",
-    "black",
-    "heavy",
-    "caps",
-    "csc",
-)  # of fonts that are not flagged bold
+WEIGHT_NAMES: Final = ("medi", "semi", "demi", "black", "heavy", "caps", "csc")  # of fonts not flagged bold
 FOOTNOTE_SIZE: Final = 0.87  # times the body size
 SUBTITLE_RATIO: Final = 1.3  # a line above type this much larger than its own is a lead-in to it
-LONG_TITLE_WORDS: Final = 22
 MOST_SIGNS: Final = 8  # characters by which those that are no letters may outnumber the letters
 LOOK_AHEAD: Final = 12  # paragraphs, for a first subsection
 
@@ -92,7 +83,7 @@ def type_points(draft: DraftBlock, body: BodyFont) -> float:
         and ratio < DISPLAY_SIZE
         and not draft.traits & CENTERED
     ):
-        return points + (WEAK if draft.style & BOLD else 0.0)  # a command, or the name of an option
+        return points  # a command, or the name of an option
     style = draft.style & ~body.style & (BOLD | ITALIC)
     if style:
         points += STRONG if style & BOLD else WEAK
@@ -108,15 +99,9 @@ def type_points(draft: DraftBlock, body: BodyFont) -> float:
 def _size_points(ratio: float) -> float:
     if ratio >= SAME_SIZE:
         return DECISIVE if ratio > TITLE_SIZE else ENOUGH if ratio > DISPLAY_SIZE else FAIR
-    return (
-        0.0
-        if ratio > SMALLER
-        else -HINT
-        if ratio > FOOTNOTE_SIZE
-        else -FAIR
-        if ratio > MUCH_SMALLER
-        else -ENOUGH
-    )
+    if ratio > FOOTNOTE_SIZE:
+        return 0.0 if ratio > SMALLER else -HINT
+    return -FAIR if ratio > MUCH_SMALLER else -ENOUGH
 
 
 def _scanned_size_points(ratio: float) -> float:
@@ -147,21 +132,17 @@ def naming_points(drafts: list[DraftBlock], index: i64) -> float:
     if is_named_number(text):
         return WEAK
     depth = section_depth(text)
-    if depth == 0 or (index > 0 and _is_next_entry(drafts[index - 1], draft)):
+    if depth == 0:
         return 0.0
-    if not draft.style and index + 1 < len(drafts) and _is_next_entry(draft, drafts[index + 1]):
+    if not draft.style and index + 1 < len(drafts) and _is_next_entry(drafts[index + 1]):
         return 0.0
     end = section_number_end(text)
-    if is_lower(first_code(text[end + 1 : end + 2])):
-        return 0.0
     return STRONG if depth > 1 or _has_subsection(drafts, index, text[:end].rstrip(".") + ".1") else HINT
 
 
-def _is_next_entry(previous: DraftBlock, draft: DraftBlock) -> bool:
-    """Whether both are numbered lines in one font with no space between, as in a table of contents."""
-    is_close = draft.space_above < NEAR_EDGE * draft.size and previous.font == draft.font
-    is_numbered = section_depth(previous.first_line) > 0 and section_depth(draft.first_line) > 0
-    return is_close and is_numbered and previous.block.type != HEADING
+def _is_next_entry(draft: DraftBlock) -> bool:
+    """Whether it is a numbered line with no space above it, as in a table of contents."""
+    return draft.space_above < NEAR_EDGE * draft.size and section_depth(draft.first_line) > 0
 
 
 def _has_subsection(drafts: list[DraftBlock], index: i64, number: str) -> bool:
@@ -179,10 +160,10 @@ def wording_points(draft: DraftBlock) -> float:
     if mark in ENDING_COSTS:
         short, long = ENDING_COSTS[mark]
         cost = short if draft.words <= FEW_WORDS or is_named_number(text) else long
-    if is_lower(first_code(text)) and not draft.style & CODE:
+    if is_lower(first_code(text)):
         cost += ENOUGH + HINT if mark == "." else FAIR
     if draft.words > TITLE_WORDS:
-        cost += CLEAR if draft.words > LONG_TITLE_WORDS else WEAK
+        cost += WEAK
     if "@" in text or "=" in text or "://" in text or 2 * count_letters(text) + MOST_SIGNS < len(text):
         cost += CLEAR
     return -cost - HINT * float(max(draft.line_count - 2, 0))
@@ -199,16 +180,10 @@ def position_points(drafts: list[DraftBlock], index: i64, body: BodyFont) -> flo
         points -= HINT
     if draft.traits & CENTERED:
         stands_free = above > 1.0 and below > NEAR_EDGE and draft.space_below != NO_NEIGHBOUR
-        points += FAIR if stands_free and draft.line_count <= 2 else 0.5 * HINT
-    return points - DECISIVE if draft.traits & IN_MARGIN and _is_running_head(draft, body) else points
-
-
-def _is_running_head(draft: DraftBlock, body: BodyFont) -> bool:
-    """Text in the margin needs larger type to be a heading, the more so if tags call it a paragraph."""
-    if draft.role == "P":
-        return draft.size <= TITLE_SIZE * body.size
-    least = SAME_SIZE if section_depth(draft.text) else DISPLAY_SIZE
-    return draft.traits & MARKED_ARTIFACT != 0 or draft.size < least * body.size
+        points += FAIR if stands_free else 0.5 * HINT
+    if draft.traits & IN_MARGIN and (draft.traits & MARKED_ARTIFACT or draft.size < DISPLAY_SIZE * body.size):
+        points -= DECISIVE
+    return points
 
 
 def following_points(drafts: list[DraftBlock], index: i64) -> float:
@@ -222,18 +197,15 @@ def following_points(drafts: list[DraftBlock], index: i64) -> float:
     depth = section_depth(draft.text)
     if following.traits & CONTENTS_ENTRY:
         among_entries = index > 0 and drafts[index - 1].traits & CONTENTS_ENTRY != 0
-        if draft.size > TITLE_SIZE * following.size and not division_label_end(draft.text):
-            return 0.0  # the numbered lines of a form look like entries
         return -DECISIVE if among_entries or depth or division_label_end(draft.text) else 0.0
     ratio = following.size / draft.size
     if ratio > SUBTITLE_RATIO and following.page == draft.page and following.top > draft.top:
-        is_title = count_letters(following.text) > 2 and following.line_count <= 2
-        return -STRONG * ratio if is_title and not ends_sentence(following.text) else -WEAK
+        return -STRONG * ratio if count_letters(following.text) >= SHORTEST_WORD else -WEAK
     is_alike = (
         following.style == draft.style and following.font == draft.font and following.color == draft.color
     )
     if SAME_SIZE * ratio < 1.0 or not is_alike:
         return 0.0
-    if following.words >= SENTENCE_WORDS and (depth or is_capitals(draft.text) or draft.traits & UNDERLINED):
+    if following.words >= SENTENCE_WORDS and (depth or is_capitals(draft.text)):
         return 0.0
     return -HINT if section_depth(following.text) > depth else -CLEAR

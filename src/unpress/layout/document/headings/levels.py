@@ -13,10 +13,10 @@ from unpress.layout.blocks.measures import SAME_SIZE, SAME_SIZE_IN_SCAN, are_wit
 from unpress.layout.document.body_font import BodyFont
 from unpress.layout.text.characters import is_capitals
 from unpress.layout.text.markers import section_depth, section_number_end, skip_roman
-from unpress.layout.text.section_names import division_label_end, is_part, is_usual_name
+from unpress.layout.text.section_names import division_label_end, is_part
 from unpress.model.inlines import BOLD, ITALIC
 
-DEEPEST: Final = 6
+DEEPEST_LEVEL: Final = 6
 BOLD_WEIGHT: Final = 4
 MOST_KINDS: Final = 64
 # HeadingStyle.depth, beside the depth of a decimal number
@@ -38,7 +38,7 @@ class HeadingStyle:
         self.depth = depth
         self.count: i64 = 0
         self.last = heading
-        self.votes = [0] * (DEEPEST + 1)
+        self.votes = [0] * (DEEPEST_LEVEL + 1)
         self.level: i64 = 0
 
     def has_size_of(self, other: "HeadingStyle") -> bool:
@@ -51,7 +51,7 @@ class HeadingStyle:
 
     def outranks(self, other: "HeadingStyle") -> bool:
         both_numbered = self.depth != UNNUMBERED and other.depth != UNNUMBERED
-        if both_numbered and self.depth < other.depth and SAME_SIZE * self.size >= other.size:
+        if both_numbered and self.depth < other.depth:
             return True
         if both_numbered and self.depth > 1 and other.depth > 1:
             return self.depth < other.depth
@@ -104,7 +104,7 @@ def assign_levels(headings: list[DraftBlock], top: i64, shifted: bool, body: Bod
         kind.count += 1
         kind.last = heading
         if heading.block.level:
-            heading.block.level = min(heading.block.level + (1 if shifted else 0), DEEPEST)
+            heading.block.level = min(heading.block.level + (1 if shifted else 0), DEEPEST_LEVEL)
             kind.votes[heading.block.level] += 1
     for kind in kinds:
         kind.take_majority()
@@ -137,13 +137,13 @@ def _settle(headings: list[DraftBlock], members: list[HeadingStyle], top: i64) -
             parents.pop()
         heading.block.level = level
         if is_free:
-            heading.block.level = min(parents[-1][2].block.level + 1, DEEPEST) if parents else top
+            heading.block.level = min(parents[-1][2].block.level + 1, DEEPEST_LEVEL) if parents else top
         parents.append((level, kind, heading))
 
 
 def _keep_depths_apart(numbered: list[HeadingStyle]) -> None:
     """Put each depth of numbering below the one before. An extract may begin at 5.2, which is still below 6."""
-    for depth in range(2, i64(DEEPEST)):
+    for depth in range(2, i64(DEEPEST_LEVEL)):
         above = [
             kind.level
             for kind in numbered
@@ -151,7 +151,7 @@ def _keep_depths_apart(numbered: list[HeadingStyle]) -> None:
         ]
         for kind in numbered:
             if above and kind.depth == depth:
-                kind.level = max(kind.level, min(min(above) + 1, DEEPEST))
+                kind.level = max(kind.level, min(min(above) + 1, DEEPEST_LEVEL))
 
 
 def _level_of_numbered_style(kind: HeadingStyle, numbered: list[HeadingStyle]) -> i64:
@@ -166,7 +166,7 @@ def _vote_by_nesting(
     headings: list[DraftBlock], members: list[HeadingStyle], kinds: list[HeadingStyle], top: i64
 ) -> None:
     for kind in kinds:
-        kind.votes = [0] * (DEEPEST + 1)
+        kind.votes = [0] * (DEEPEST_LEVEL + 1)
     open_headings: list[DraftBlock] = []
     open_kinds: list[HeadingStyle] = []
     open_levels: list[int] = []
@@ -177,17 +177,11 @@ def _vote_by_nesting(
             open_levels.pop()
         level: i64 = heading.block.level or kind.level
         if not level:
-            level = min(open_levels[-1] + 1 if open_levels else top, DEEPEST)
+            level = min(open_levels[-1] + 1 if open_levels else top, DEEPEST_LEVEL)
             kind.votes[level] += 1
         # A lone line of large type, as on a cover, does not push all that follows down a level.
         on_cover = heading.page == headings[0].page < headings[-1].page - 1
-        if (
-            not on_cover
-            or kind.count > 1
-            or kind.depth != UNNUMBERED
-            or heading.block.level
-            or is_usual_name(heading.text)
-        ):
+        if not on_cover or kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level:
             open_headings.append(heading)
             open_kinds.append(kind)
             open_levels.append(level)
@@ -198,12 +192,7 @@ def _stands_under(
 ) -> bool:
     if not parent_kind.outranks(kind):
         return False
-    if (
-        parent_kind.depth != UNNUMBERED
-        or kind.depth == UNNUMBERED
-        or kind.depth > 1
-        or heading.page == parent.page
-    ):
+    if parent_kind.depth != UNNUMBERED or kind.depth == UNNUMBERED:
         return True
     # Chapters do not stand under the front matter, however large its headings are.
-    return parent_kind.last.page >= heading.page and (kind.depth == 1 or not is_usual_name(parent.text))
+    return parent_kind.last.page >= heading.page

@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from unpress.layout.blocks.drafts import ABSORBED, CENTERED, FINISHED, SLIDE_TITLE, DraftBlock, PageLayout
 from unpress.layout.blocks.measures import MUCH_SMALLER, WRAPPED_WORDS
-from unpress.layout.document.body_font import BodyFont, size_key
+from unpress.layout.document.body_font import BodyFont
 from unpress.layout.document.headings.bookmarks import apply_bookmarks, count_from_one
 from unpress.layout.document.headings.levels import assign_levels
 from unpress.layout.document.headings.selection import mark_headings
@@ -38,15 +38,16 @@ def build_outline(
     if title is not None:
         _demote_lead_in(drafts, title)
     headings = [draft for draft in drafts if draft.block.type == HEADING and draft is not title]
-    if _take_tagged_levels(headings, title):
-        assign_levels(
-            headings, 1 if title is None else 2, title is not None and not _tagged_level(title), body
-        )
+    shifted = title is not None
+    if any(_tagged_level(heading) for heading in headings):
+        shifted = title is not None and not _tagged_level(title)
+        for heading in headings:
+            heading.block.level = _tagged_level(heading)
     else:
         if slides:
             _set_slide_levels(headings, 0 if title is None else title.page)
         count_from_one([heading for heading in headings if heading.block.level])
-        assign_levels(headings, 1 if title is None else 2, title is not None, body)
+    assign_levels(headings, 1 if title is None else 2, shifted, body)
     if title is not None:
         title.block.level = 1
         headings.append(title)
@@ -88,23 +89,12 @@ def _labels(label: DraftBlock, heading: DraftBlock) -> bool:
     is_number = label.size >= heading.size and is_page_number(label.text.rstrip("."), 0)
     if heading.block.type != HEADING or not (is_number or division_label_end(label.text) == len(label.text)):
         return False
-    is_centered_apart = label.traits & ~heading.traits & CENTERED != 0 and heading.right < label.right
-    return not is_centered_apart and not (division_label_end(heading.text) and heading.size <= label.size)
+    is_centered_apart = label.traits & ~heading.traits & CENTERED != 0
+    return not is_centered_apart and not division_label_end(heading.text)
 
 
 def _tagged_level(heading: DraftBlock) -> int:
     return int(heading.role[1]) if heading.role in ("H1", "H2", "H3", "H4", "H5", "H6") else 0
-
-
-def _take_tagged_levels(headings: list[DraftBlock], title: DraftBlock | None) -> bool:
-    """Set the levels from the tags. False if there are none, or if they give one level to many sizes."""
-    tagged = [heading for heading in headings if _tagged_level(heading)]
-    roles = {heading.role for heading in (tagged if title is None else [title, *tagged])}
-    if not tagged or (len(roles) == 1 and len({size_key(heading) for heading in tagged}) > 2):
-        return False
-    for heading in headings:
-        heading.block.level = _tagged_level(heading)
-    return True
 
 
 def _set_slide_levels(headings: list[DraftBlock], title_page: i64) -> None:

@@ -1,5 +1,7 @@
 """Which drafts are headings: those whose tags say so, and those whose evidence adds up to ENOUGH."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from unpress.layout.blocks.drafts import (
@@ -10,7 +12,6 @@ from unpress.layout.blocks.drafts import (
     LINKED,
     SHORT_DRAFT,
     SLIDE_TITLE,
-    UNDERLINED,
     DraftBlock,
 )
 from unpress.layout.blocks.measures import DISPLAY_SIZE, PARAGRAPH_WORDS
@@ -19,7 +20,6 @@ from unpress.layout.document.headings.evidence import (
     CLEAR,
     ENOUGH,
     FAIR,
-    LONG_TITLE_WORDS,
     WEAK,
     following_points,
     naming_points,
@@ -35,7 +35,6 @@ from unpress.layout.text.characters import (
     count_letters,
     final_mark,
     first_code,
-    is_capitals,
     is_full_stop,
     skip_digits,
 )
@@ -44,6 +43,8 @@ from unpress.layout.text.section_names import is_statement_label
 from unpress.model.blocks import CODE_BLOCK, HEADING, PARAGRAPH
 from unpress.model.characters import is_unspaced
 from unpress.runtime.budget import Budget
+
+LONGEST_TAGGED_SENTENCE: Final = 22  # words; a longer one has only been given the style of a heading
 
 
 def is_candidate(draft: DraftBlock) -> bool:
@@ -80,15 +81,13 @@ def mark_headings(drafts: list[DraftBlock], body: BodyFont, slides: bool, budget
                 doubtful.append(draft)
     if doubtful:
         _admit_similar(doubtful, sure)
-    numbered = [draft for draft in drafts if draft.marker == ENUMERATOR and not draft.traits & CONTENTS_ENTRY]
-    _demote_items(numbered)
     if slides:
         _demote_last_on_slides(drafts)
         return
     for draft in headings_in_series(drafts, body):
         if is_candidate(draft) and not _is_tagged_as_text(draft, tagged_size):
             draft.block.type = HEADING
-    _demote_steps(numbered)
+    _demote_steps([draft for draft in drafts if draft.marker == ENUMERATOR])
 
 
 def _demote_last_on_slides(drafts: list[DraftBlock]) -> None:
@@ -115,8 +114,7 @@ def _demote_steps(numbered: list[DraftBlock]) -> None:
         if item.block.type != PARAGRAPH or draft.role in HEADING_ROLES or not _counts_on(item, draft):
             continue
         before, after = numbered[places[max(rank - 1, 0)]], numbered[places[min(rank + 1, len(places) - 1)]]
-        is_alike = draft.style == item.style and draft.color == item.color and not draft.traits & UNDERLINED
-        if is_alike and draft.size < DISPLAY_SIZE * item.size and not is_capitals(draft.text):
+        if draft.style == item.style and draft.size < DISPLAY_SIZE * item.size:
             if not _counts_on(before, draft) and not _counts_on(draft, after):
                 steps.append(draft)
     for step in steps:
@@ -151,24 +149,11 @@ def _admit_similar(doubtful: list[DraftBlock], sure: list[DraftBlock]) -> None:
             draft.block.type = HEADING
 
 
-def _demote_items(numbered: list[DraftBlock]) -> None:
-    """A numbered sentence is no heading if most of those in its style are items of a list."""
-    balance: dict[FontKey, int] = {}
-    for draft in numbered:
-        balance[font_key(draft)] = balance.get(font_key(draft), 0) + (
-            1 if draft.block.type == HEADING else -1
-        )
-    for draft in numbered:
-        if draft.block.type == HEADING and balance[font_key(draft)] < 0 and draft.role not in HEADING_ROLES:
-            if is_full_stop(final_mark(draft.text)):
-                draft.block.type = PARAGRAPH
-
-
 def _points(drafts: list[DraftBlock], index: i64, body: BodyFont) -> float:
     draft = drafts[index]
     text = draft.text
     if draft.role in HEADING_ROLES:
-        is_sentence = draft.words > LONG_TITLE_WORDS and is_full_stop(final_mark(text))
+        is_sentence = draft.words > LONGEST_TAGGED_SENTENCE and is_full_stop(final_mark(text))
         return 0.0 if is_sentence or not comparable(text) else ENOUGH
     if draft.role == "Artifact" or (draft.marker != NO_MARKER and draft.marker != ENUMERATOR):
         return 0.0

@@ -24,7 +24,6 @@ from unpress.layout.document.body_font import BodyFont, FontKey, font_key, is_ru
 from unpress.layout.page.distances import NEAR_EDGE
 from unpress.layout.text.characters import (
     COMMA,
-    SEMICOLON,
     count_letters,
     final_mark,
     first_code,
@@ -33,15 +32,15 @@ from unpress.layout.text.characters import (
     is_letter,
     is_lower,
 )
-from unpress.layout.text.markers import ENUMERATOR, NO_MARKER, section_number_end
+from unpress.layout.text.markers import ENUMERATOR, NO_MARKER
 from unpress.layout.text.section_names import is_statement_label
-from unpress.model.blocks import HEADING, PARAGRAPH, TABLE
+from unpress.model.blocks import HEADING, TABLE
 
 FEWEST_HEADINGS: Final = 2
 HEADING_SHARE: Final = 0.6  # of the uses of a style
 SECTION_WORDS: Final = 7  # that a heading introduces, at least
 LONE_SPACE: Final = 0.7  # em above the only heading of a style
-LOOK_AHEAD: Final = 4  # drafts
+SECTION_REACH: Final = 4  # drafts
 
 Style = tuple[FontKey, int]
 CAPITALS: Final = 1  # beside the traits of a Style
@@ -83,7 +82,7 @@ def headings_in_series(drafts: list[DraftBlock], body: BodyFont) -> list[DraftBl
 def _stands_alone(uses: Uses, body: BodyFont) -> bool:
     """Whether the only line in a style has the space above it that a heading has."""
     draft = uses.titles[0]
-    if uses.count > 1 or draft.size < body.size or draft.line_count > 1:
+    if uses.count > 1 or draft.size < body.size:
         return False
     return (
         max(draft.space_below + NEAR_EDGE * draft.size, LONE_SPACE * draft.size)
@@ -96,17 +95,13 @@ def _marks(draft: DraftBlock) -> i64:
     marks = draft.traits & (SMALL_CAPITALS | UNDERLINED)
     if draft.text and not marks and is_capitals(draft.text):
         marks = CAPITALS
-    is_lettered = (
-        draft.marker == ENUMERATOR
-        and is_letter(first_code(draft.text))
-        and section_number_end(draft.text) > 0
-    )
+    is_lettered = draft.marker == ENUMERATOR and is_letter(first_code(draft.text))
     return marks or (LETTERED if is_lettered else 0)
 
 
 def _is_title(draft: DraftBlock, body: BodyFont) -> bool:
     text = draft.text
-    if draft.line_count > 2 or not 0 < draft.words <= TITLE_WORDS or draft.size < MUCH_SMALLER * body.size:
+    if not 0 < draft.words <= TITLE_WORDS or draft.size < MUCH_SMALLER * body.size:
         return False
     if draft.traits & (LINKED | IN_MARGIN) or (draft.traits & MONOSPACE and not body.monospace):
         return False
@@ -117,7 +112,7 @@ def _is_title(draft: DraftBlock, body: BodyFont) -> bool:
     ):
         return False
     mark = final_mark(text)
-    if mark == COMMA or mark == SEMICOLON or (is_full_stop(mark) and section_number_end(text) == 0):
+    if mark == COMMA or is_full_stop(mark):
         return False
     return 2 * count_letters(text) > len(text) > 2 and "=" not in text and not is_statement_label(text)
 
@@ -129,7 +124,7 @@ def _opens_text(drafts: list[DraftBlock], index: i64, body: BodyFont) -> bool:
         if index > 0 and drafts[index - 1].block.type != HEADING:
             return False
     words: i64 = 0
-    for following in drafts[index + 1 : index + 1 + LOOK_AHEAD]:
+    for following in drafts[index + 1 : index + 1 + SECTION_REACH]:
         if following.block.type == TABLE:
             return True
         is_alike = (
@@ -137,15 +132,11 @@ def _opens_text(drafts: list[DraftBlock], index: i64, body: BodyFont) -> bool:
             and following.color == draft.color
             and _marks(following) == _marks(draft)
         )
-        if (
-            is_alike
-            or following.traits & CONTENTS_ENTRY
-            or following.size > SAME_SIZE * max(draft.size, body.size)
-        ):
+        if is_alike or following.size > SAME_SIZE * max(draft.size, body.size):
             return False
         if words == 0 and (is_lower(first_code(following.first_line)) or following.traits & MONOSPACE):
             return False
-        if following.block.type == PARAGRAPH and following.font == body.font:
+        if following.font == body.font:
             words += following.words
         if words >= SECTION_WORDS:
             return True

@@ -13,7 +13,6 @@ from unpress.layout.text.characters import comparable, count_letters
 from unpress.layout.text.markers import NO_MARKER, section_depth
 from unpress.layout.text.section_names import division_label_end, is_usual_name
 from unpress.model.blocks import HEADING, PARAGRAPH
-from unpress.model.inlines import BOLD
 
 FRONT_PAGES: Final = 3  # a cover may come before the page that has the declared title
 MOST_FRONT_DRAFTS: Final = 60
@@ -71,7 +70,7 @@ def _is_centered_under(draft: DraftBlock, title: DraftBlock) -> bool:
 
 def _opens_text(draft: DraftBlock, title: DraftBlock) -> bool:
     """Whether it is the heading of a section, and not a name whose initial looks like a section's letter."""
-    is_name = draft.text[:1].isalpha() and draft.text[1:2] == "." and not draft.style & BOLD
+    is_name = draft.text[:1].isalpha() and draft.text[1:2] == "."
     return _is_section(draft) and not (is_name and _is_centered_under(draft, title))
 
 

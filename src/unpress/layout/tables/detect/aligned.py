@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.page.distances import LARGER, TITLE_SIZE
+from unpress.layout.page.distances import TITLE_SIZE
 from unpress.layout.page.gutters import Gap
 from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.segments import TEXT, Segment, are_interleaved, by_baseline, is_field_name
@@ -19,7 +19,7 @@ from unpress.layout.tables.areas import (
 )
 from unpress.layout.tables.classify import score_text
 from unpress.layout.tables.detect.extent import MOST_HEADER_LINES, grown, ignores_first_gap
-from unpress.layout.tables.table import SPARSEST
+from unpress.layout.tables.table import SPARSEST, TWO_PAIRS
 from unpress.layout.tables.wording import is_bullet, is_list_marker, opens_caption
 from unpress.layout.text.markers import section_depth
 from unpress.layout.text.section_names import division_label_end
@@ -61,7 +61,7 @@ def aligned_areas(segments: list[Segment], index: PageIndex, may_split: bool = T
             areas.append(area)
             while end < len(lines) and lines[end].baseline <= area.lines[-1].baseline:
                 end += 1
-        if sides or end - start > TALLEST_HEADER or lines[end - 1].has_values():
+        if sides or end - start > TALLEST_HEADER:
             floor = end
     return areas
 
@@ -84,7 +84,7 @@ def _adjusted(
 def _split_sides(lines: list[TableLine], gaps: list[Gap]) -> list[list[Segment]]:
     """Two blocks of labels and values, or things that were drawn one after the other. Empty for one table."""
     rest = segments_of(lines)
-    if len(gaps) == 3 and all(_has_only_pairs(line) for line in lines):
+    if len(gaps) + 1 == TWO_PAIRS and all(_has_only_pairs(line) for line in lines):
         x = gaps[1].x
         return [[it for it in rest if it.centre() < x], [it for it in rest if it.centre() >= x]]
     sides: list[list[Segment]] = []
@@ -95,8 +95,7 @@ def _split_sides(lines: list[TableLine], gaps: list[Gap]) -> list[list[Segment]]
         if len(left) > 2 and len(right) > 2 and not are_interleaved(left, right):
             limit = gaps[index + 1].x if index + 1 < len(gaps) else FAR
             labels = [segment for segment in right if segment.centre() < limit]
-            are_words = 2 * len([label for label in labels if label.kind == TEXT]) > len(labels)
-            if are_words and not are_interleaved(left, labels):
+            if 2 * len([label for label in labels if label.kind == TEXT]) > len(labels):
                 sides.append(left)
                 rest = right
     return sides + [rest] if sides else sides
@@ -115,7 +114,7 @@ def _is_row(line: TableLine) -> bool:
     if line.gaps != 1:
         return line.gaps > 1 or line.segments[-1].is_packed
     first = line.head.text
-    is_marker = is_list_marker(first) or (section_depth(first) > 1 and " " not in first)
+    is_marker = is_list_marker(first) or section_depth(first) > 1
     if division_label_end(first) == len(first) and line.segments[1].kind == TEXT:
         return False
     return not (is_bullet(first) or (is_marker and line.segments[1].is_long) or opens_caption(first))
@@ -157,11 +156,10 @@ def _is_note_between(lines: list[TableLine], last: i64, index: i64, fullest: Tab
         return False
     for position in range(index, min(last + LONGEST_NOTE + 2, len(lines))):
         line = lines[position]
-        if line.top - lines[position - 1].bottom > line.size or line.size > LARGER * fullest.size:
+        if line.top - lines[position - 1].bottom > line.size:
             return False
         if line.gaps > 0:
-            is_like = line.gaps >= fullest.gaps - 1 and _count_open_gaps(fullest, line) == fullest.gaps
-            return is_like and line.gaps > 1 and not line.has_only_headings()
+            return _count_open_gaps(fullest, line) == fullest.gaps and not line.has_only_headings()
     return False
 
 
@@ -169,7 +167,7 @@ def _opens_another(lines: list[TableLine], last: i64, index: i64) -> bool:
     """Whether headings follow values, or more headings follow a label and its value, after a blank line."""
     row, line = lines[last], lines[index]
     is_apart = lines[last + 1].top - row.bottom > line.size
-    is_pair = row.gaps == 1 < line.gaps and row.head.text.endswith(":") and not line.head.text.endswith(":")
+    is_pair = row.gaps == 1 < line.gaps and row.head.text.endswith(":")
     return is_apart and (is_pair or row.has_values()) and line.has_only_headings()
 
 

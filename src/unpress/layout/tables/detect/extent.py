@@ -24,16 +24,16 @@ from unpress.layout.tables.wording import opens_caption, opens_note, starts_smal
 from unpress.model.inlines import BOLD
 
 MOST_HEADER_LINES: Final = 8
-MOST_LONE_LINES: Final = 4  # in a row, between lines with several cells
+MOST_LINES_BETWEEN_ROWS: Final = 4  # that have only one cell
 CELLS_PER_HEADING: Final = 3  # the most, for a line that a blank sets off from the header
 # In em.
-LARGEST_BLANK: Final = 1.8
+LARGEST_OUTER_BLANK: Final = 1.8
 RULE_REACH: Final = 0.9  # from a line's top to the rule over it
-SEARCH_HEIGHT: Final = 12.0
+FIRST_REACH: Final = 12.0  # of the search above and below
 # Shares of the table's width.
-OVERHANG: Final = 0.1  # by which a line may pass the table's side, beyond an indent
+SIDE_OVERHANG: Final = 0.1  # by which a line may pass the table's side, beyond an indent
 RULE_SHORTFALL: Final = 0.05  # at each end of a rule across the table
-OFF_CENTRE: Final = 0.03
+TITLE_OFFSET: Final = 0.03  # from the table's middle
 
 
 def without_title(area: TableArea) -> TableArea:
@@ -56,7 +56,7 @@ def without_title(area: TableArea) -> TableArea:
 
 def with_surroundings(area: TableArea, ceiling: float, index: PageIndex) -> TableArea:
     """The area with the headings above its first rule, up to `ceiling`, and the rows below its last."""
-    reach = SEARCH_HEIGHT * area.lines[0].size
+    reach = FIRST_REACH * area.lines[0].size
     above = table_lines(index.search(area.left, max(ceiling, area.top - reach), area.right, area.top))
     gaps = column_gaps(area.lines)
     while True:
@@ -111,8 +111,8 @@ def _count_headings(area: TableArea, above: list[TableLine], gaps: list[Gap], in
     )
     for count in range(1, min(len(above), MOST_HEADER_LINES) + 1):
         line = above[len(above) - count]
-        is_underlined = count == 1 and _has_rule(area, line.middle, edge - below.size, index)
-        if edge - line.bottom > (2 if is_underlined else 1) * LARGEST_BLANK * line.size:
+        is_underlined = _has_rule(area, line.middle, edge - below.size, index)
+        if edge - line.bottom > (2 if is_underlined else 1) * LARGEST_OUTER_BLANK * line.size:
             break
         if not _may_belong(line, area, below) or (line.gaps == 1 and line.head.text.endswith(":")):
             break
@@ -123,20 +123,15 @@ def _count_headings(area: TableArea, above: list[TableLine], gaps: list[Gap], in
         if is_in_several_columns(line, gaps):
             if ignores_first_gap(line, gaps) or (ruled_off and 2 * count_crossed(line, gaps) > len(gaps)):
                 break
-            if (
-                ruled_off
-                and line.left < gaps[0].left
-                and line.gaps < below.gaps
-                and below.has_only_headings()
-            ):
+            if ruled_off and line.gaps < below.gaps and below.has_only_headings():
                 break  # labels and values above a table that has its header
             taken, ruled_off = count, False
         elif ruled_off or (line.left < gaps[0].left and count_crossed(line, gaps) > 0):
             break
         elif line.left < gaps[0].left:
-            if taken == count - 1 and _wraps(line, below) and starts_small(below.head.text):
+            if _wraps(line, below) and starts_small(below.head.text):
                 taken = count
-        elif _heads_columns(line, below, area, index):
+        elif _heads_columns(line, below, area):
             taken = count
         ruled_off = ruled_off or _has_rule(area, line.top - RULE_REACH * line.size, line.middle, index)
         below, edge = line, line.top
@@ -151,18 +146,14 @@ def _count_rows(area: TableArea, below: list[TableLine], gaps: list[Gap], index:
     for position in range(len(below)):
         index.budget.tick()
         line = below[position]
-        if line.top - edge > LARGEST_BLANK * line.size or position - taken > MOST_LONE_LINES:
+        if line.top - edge > LARGEST_OUTER_BLANK * line.size or position - taken > MOST_LINES_BETWEEN_ROWS:
             break
         if not _may_belong(line, area, above) or opens_note(line.opening()):
             break
-        is_total = (
-            line.has_values() and line.gaps > 0 and line.head.right < gaps[-1].x
-        )  # its label may be long
-        if count_crossed(line, gaps) > (1 if is_total and gaps[0].is_crossed_by(line.head) else 0):
+        has_long_label = line.has_values() and gaps[0].is_crossed_by(line.head)  # as a total may
+        if count_crossed(line, gaps) > (1 if has_long_label else 0):
             break
         if is_in_several_columns(line, gaps):
-            if len(line.segments) > 2 * (len(gaps) + 1):
-                break
             if area.lines[-1].has_values() and line.has_only_headings():
                 break
             taken = position + 1
@@ -175,12 +166,12 @@ def _count_rows(area: TableArea, below: list[TableLine], gaps: list[Gap], index:
 
 def ignores_first_gap(line: TableLine, gaps: list[Gap]) -> bool:
     """Whether the line starts with text across the first two columns, and fills few of the others."""
-    return gaps[0].is_crossed_by(line.head) and (line.gaps < 3 or 2 * line.gaps <= len(gaps))
+    return gaps[0].is_crossed_by(line.head) and line.gaps <= 2
 
 
 def _may_belong(line: TableLine, area: TableArea, neighbour: TableLine) -> bool:
     overhang = max(area.left - line.left, line.right - area.right)
-    fits = overhang < INDENT * line.size + OVERHANG * (area.right - area.left)
+    fits = overhang < INDENT * line.size + SIDE_OVERHANG * (area.right - area.left)
     return fits and line.size < TITLE_SIZE * neighbour.size and not opens_caption(line.opening())
 
 
@@ -195,14 +186,11 @@ def _ends_row(line: TableLine, above: TableLine, gaps: list[Gap]) -> bool:
     return _wraps(above, line) or (line.head.kind == NUMBER and line.left > gaps[-1].x)
 
 
-def _heads_columns(line: TableLine, below: TableLine, area: TableArea, index: PageIndex) -> bool:
+def _heads_columns(line: TableLine, below: TableLine, area: TableArea) -> bool:
     """Whether a lone segment is a heading over some columns, and not a title over the table."""
-    rule = index.rules.horizontal().crossing(line.baseline, below.middle, line.head.centre())
-    if rule is not None and not _is_across(rule, area):
-        return True
     offset = abs(line.head.centre() - (area.left + area.right) / 2)
     is_close = line.size < LARGER * below.size and below.top - line.bottom < line.size
-    return is_close and offset > OFF_CENTRE * (area.right - area.left)
+    return is_close and offset > TITLE_OFFSET * (area.right - area.left)
 
 
 def _is_across(rule: Rule, area: TableArea) -> bool:

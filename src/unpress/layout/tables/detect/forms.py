@@ -15,14 +15,18 @@ from unpress.layout.page.segments import Segment
 from unpress.layout.tables.areas import TableLine, segments_of, table_lines
 from unpress.layout.tables.grid.pieces import cut_line
 from unpress.layout.tables.table import FoundCell, FoundTable
-from unpress.layout.text.characters import PERIOD, code_at, is_letter_or_digit, last_code
+from unpress.layout.text.leaders import ends_in_leader
 from unpress.model.boxes import FAR
 from unpress.model.page import FIELD
 
 FEWEST_ENTRIES: Final = 3
-LONGEST_NUMBER: Final = 4  # characters
+LONGEST_ENTRY_NUMBER: Final = 4  # characters
 MOST_MARGIN_SEGMENTS: Final = 3  # of notes, left of a line's number
-LARGEST_BLANK: Final = 8.0  # em between two entries of one form
+LARGEST_FORM_BLANK: Final = 8.0  # em between two entries of one form
+NUMBER_COLUMN: Final = 0
+LABEL_COLUMN: Final = 1
+BOX_COLUMN: Final = 2
+VALUE_COLUMN: Final = 3
 LETTERS: Final = "abcdefghijklmnopqrstuvwxyz"
 
 Entry = tuple[Segment, Segment, Segment]  # a line's number, its label, and the number at its box
@@ -30,14 +34,14 @@ Entry = tuple[Segment, Segment, Segment]  # a line's number, its label, and the 
 
 def form_tables(index: PageIndex) -> list[tuple[FoundTable, list[Segment]]]:
     """A table for each section, because its heading stands in the margin; each with the segments that it holds."""
-    if not any(segment.flags & FIELD or _ends_in_leader(segment.text) for segment in index.segments):
+    if not any(segment.flags & FIELD or ends_in_leader(segment.text) for segment in index.segments):
         return []
     forms: list[list[Entry]] = []
     for line in table_lines([segment for segment in index.segments if not segment.flags & FIELD]):
         index.budget.tick()
         entry = _entry(line.segments)
         if entry is not None and _is_boxed(entry[2], index):
-            if not forms or line.top - forms[-1][-1][0].bottom > LARGEST_BLANK * line.size:
+            if not forms or line.top - forms[-1][-1][0].bottom > LARGEST_FORM_BLANK * line.size:
                 forms.append([])
             forms[-1].append(entry)
     return [
@@ -45,20 +49,14 @@ def form_tables(index: PageIndex) -> list[tuple[FoundTable, list[Segment]]]:
     ]
 
 
-def _ends_in_leader(text: str) -> bool:
-    if last_code(text) != PERIOD or is_letter_or_digit(code_at(text, len(text) - 2)):
-        return False
-    return text == "." or text.endswith((". .", ".."))
-
-
 def _is_number(text: str) -> bool:
-    return len(text) <= LONGEST_NUMBER and text.rstrip(LETTERS).isdecimal()
+    return len(text) <= LONGEST_ENTRY_NUMBER and text.rstrip(LETTERS).isdecimal()
 
 
 def _entry(segments: list[Segment]) -> Entry | None:
     """The box of line "b", or a second box of line "15a", is numbered "15b"."""
     box = segments[-1].runs[0].text
-    if len(segments) < 3 or not _is_number(box):
+    if len(segments) <= BOX_COLUMN or not _is_number(box):
         return None
     digits = box.rstrip(LETTERS)
     for index in range(min(MOST_MARGIN_SEGMENTS + 1, len(segments) - 2)):
@@ -71,14 +69,9 @@ def _entry(segments: list[Segment]) -> Entry | None:
 def _is_boxed(number: Segment, index: PageIndex) -> bool:
     """Whether a rule or a field stands beside the number. Contents may repeat a chapter's number as its page."""
     reach = INDENT * number.size
-    if (
-        index.rules.vertical().crossing(number.left - reach, number.right + reach, number.middle())
-        is not None
-    ):
+    if index.rules.vertical().crossing(number.left - reach, number.right + reach, number.middle()):
         return True
-    return any(
-        segment.flags & FIELD for segment in index.search(number.right, number.top, FAR, number.bottom)
-    )
+    return any(it.flags & FIELD for it in index.search(number.right, number.top, FAR, number.bottom))
 
 
 def _sections(entries: list[Entry], index: PageIndex) -> list[tuple[FoundTable, list[Segment]]]:
@@ -147,11 +140,11 @@ def _table(rows: list[list[TableLine]], xs: vec[float], label_left: float, index
         box = _box(pieces, label_left)
         for piece in [piece for piece in pieces if piece.text.strip(". ")]:
             if piece.left < label_left and piece.words == 1:
-                piece.first = piece.last = 0
+                piece.first = piece.last = NUMBER_COLUMN
+            elif box is None or piece.left < box.left:
+                piece.first = piece.last = LABEL_COLUMN
             else:
-                piece.first = piece.last = (
-                    1 if box is None or piece.left < box.left else 2 if piece is box else 3
-                )
+                piece.first = piece.last = BOX_COLUMN if piece is box else VALUE_COLUMN
             cell = table.at(position, piece.first)
             if cell is None:
                 table.put(FoundCell(position, piece))

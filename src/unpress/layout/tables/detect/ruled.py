@@ -40,7 +40,7 @@ def is_fragment(lattice: Lattice, index: PageIndex) -> bool:
 
 def framed_areas(lattice: Lattice, index: PageIndex) -> list[TableArea]:
     """The text in the lattice, if there is any, without a caption or notes that share its frame."""
-    left, top, right, bottom = lattice.left, lattice.top, lattice.right, lattice.bottom
+    left, top, right, bottom = lattice.box()
     inside = [] if index.is_exhausted() else index.search(left, top, right, bottom)
     lines = table_lines([segment for segment in inside if left < segment.centre() < right])
     if lattice.inner_cover >= RULE_COVER:

@@ -11,14 +11,14 @@ from mypy_extensions import i64
 
 from unpress.layout.page.candidates import Candidate, Score, Selection
 from unpress.layout.page.distances import DOUBLE_PITCH
-from unpress.layout.page.lattices import Lattice, find_lattices
-from unpress.layout.page.rules import RuleIndex
+from unpress.layout.page.lattices import Lattice
 from unpress.layout.page.segments import TEXT, Segment, segment_of
 from unpress.layout.page.sorting import first_at_least, sort_by
 from unpress.layout.tables.grid.header_rows import settle_header
 from unpress.layout.tables.grid.pieces import without_leaders
 from unpress.layout.tables.table import SPARSEST, FoundCell, FoundTable
 from unpress.layout.tables.wording import opens_caption, opens_note
+from unpress.model.boxes import holds_middle
 from unpress.model.page import ARTIFACT, FIELD, Run, Tag
 from unpress.runtime.budget import Budget
 
@@ -31,7 +31,7 @@ TaggedRow = list[TaggedCell]
 
 
 def tagged_tables(
-    runs: list[Run], rules: RuleIndex, selection: Selection, budget: Budget
+    runs: list[Run], lattices: list[Lattice], selection: Selection, budget: Budget
 ) -> tuple[list[FoundTable], list[Run]]:
     """The tables, and the runs that are in none of them."""
     contents: dict[Tag, list[Run]] = {}
@@ -42,7 +42,6 @@ def tagged_tables(
             contents.setdefault(tag, []).append(run)
     if not contents:
         return [], runs
-    lattices = [lattice for lattice in find_lattices(rules, budget) if lattice.closed]
     untagged = [run for run in runs if run.flags & (ARTIFACT | FIELD)][:MOST_UNTAGGED]
     tables: list[FoundTable] = []
     taken: set[Run] = set()
@@ -111,7 +110,7 @@ def _build(rows: list[TaggedRow], budget: Budget) -> FoundTable | None:
     width = max([sum([_span(tag) for tag, _ in row]) if len(row) > 1 else 1 for row in rows])
     if width < 2 or len(rows) * width > SPARSEST * len(pieces):
         return None
-    if len(rows) < 3 and any(piece.bottom - piece.top > TALLEST_CELL * piece.size for piece in pieces):
+    if len(rows) <= 2 and any(piece.bottom - piece.top > TALLEST_CELL * piece.size for piece in pieces):
         return None
     xs = _place_columns(rows, width, pieces)
     ys = [min([piece.top for _, piece in row]) for row in rows] + [max([piece.bottom for piece in pieces])]
@@ -135,12 +134,8 @@ def _build(rows: list[TaggedRow], budget: Budget) -> FoundTable | None:
 
 def _is_fully_ruled(table: FoundTable, lattices: list[Lattice]) -> bool:
     """Rules show the empty cells and rows that tags do not, and the same edges on every page."""
-    left, top, right, bottom = table.box
     for lattice in lattices:
-        if (
-            lattice.left < (left + right) / 2 < lattice.right
-            and lattice.top < (top + bottom) / 2 < lattice.bottom
-        ):
+        if lattice.closed and holds_middle(lattice.box(), table.box):
             return len(lattice.horizontal) > table.rows and len(lattice.vertical) > table.columns
     return False
 

@@ -16,7 +16,7 @@ from unpress.layout.tables.wording import is_list_marker, is_value
 SAME_RULE: Final = 3.5  # points between the strokes of a double rule
 RULE_COVER: Final = 0.3  # the share of the height that a column rule covers
 AGREEMENT: Final = 0.6  # the share of lines that must show a gap between column rules
-OVERHANG: Final = 0.3  # em by which a piece may pass the edge of its column
+COLUMN_OVERHANG: Final = 0.3  # em by which a piece may pass the edge of its column
 FEWEST_PIECES: Final = 4  # of a column that has no line in common with its neighbour
 MOST_PASSES: Final = 3
 NARROWEST_BLANK: Final = 1.5  # em; an empty column that is narrower is only spacing
@@ -50,7 +50,7 @@ class Columns:
     def place(self, piece: Segment) -> None:
         """Set the piece's `first` and `last` column."""
         first = last = first_at_least(self.places, piece.centre())
-        left, right = piece.left + OVERHANG * piece.size, piece.right - OVERHANG * piece.size
+        left, right = piece.left + COLUMN_OVERHANG * piece.size, piece.right - COLUMN_OVERHANG * piece.size
         if first > 0 and left < self.gaps[first - 1].left:
             first = min(first_at_least(self.places, left), first - 1)
             first += 0 if left < self.gaps[first].left else 1
@@ -184,7 +184,7 @@ class _Support:
         gap = (after.left - before.right) / after.size
         if verticals.crossing(before.right, after.left, after.middle()) is not None:
             self.spaced += 2
-        elif may_be_justified and before.kind != NUMBER and after.text[0].islower():
+        elif may_be_justified and after.text[0].islower():
             return
         elif gap > (NARROW_GAP if before.kind == NUMBER else WIDEST_SPACE) or (
             before.kind == NUMBER and after.kind == TEXT
@@ -220,7 +220,7 @@ def _supported_gaps(columns: Columns, lines: list[TableLine], in_grid: bool) -> 
             doubts = max(support.after_markers, gap.crossings)
             holds = float(support.spaced) >= max(2.0, AGREEMENT * float(usual)) and 2 * doubts < paired
         else:
-            holds = support.spaced > 0 and (support.spaced > gap.crossings or paired > 1)
+            holds = support.spaced > 0
         if holds:
             kept.append(gap)
     return kept
@@ -232,8 +232,8 @@ def _is_stray(columns: Columns, index: i64, is_left_joined: bool, in_grid: bool)
     if columns.paired[index] > 0:
         return min(left, right) == columns.paired[index] and (in_grid or max(left, right) > 2)
     if min(left, right) >= FEWEST_PIECES:
-        return in_grid or gap.right - gap.left < SAME_RULE
-    if right < left and index + 2 < columns.count and columns.paired[index + 1] == 0:
+        return gap.right - gap.left < SAME_RULE
+    if right < left and index + 2 < columns.count:
         beyond = columns.gaps[index + 1]
         return beyond.ruled or gap.right - gap.left <= beyond.right - beyond.left
     return not (left < right and is_left_joined)

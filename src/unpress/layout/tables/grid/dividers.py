@@ -41,12 +41,8 @@ def find_dividers(
         budget.tick()
         index = first_at_least(middles, rule.at)
         above, below = lines[max(index - 1, 0)], lines[min(index, len(lines) - 1)]
-        covered = (
-            []
-            if _decorates(rule, above, columns) or _decorates(rule, below, columns)
-            else _covered(rule, columns)
-        )
-        if covered:
+        is_decoration = _decorates(rule, above, columns) or _decorates(rule, below, columns)
+        if not is_decoration and (covered := _covered(rule, columns)):
             divider = dividers[index] = Divider() if dividers[index] is NO_DIVIDER else dividers[index]
             divider.rules.append(rule)
             divider.columns.update(covered)

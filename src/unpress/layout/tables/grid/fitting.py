@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.page.distances import CELL_GAP, SAME_EDGE
-from unpress.layout.page.segments import NUMBER, TEXT, Segment, kind_of, part_of, segment_of, words_of
+from unpress.layout.page.segments import NUMBER, TEXT, Segment, part_of, segment_of, words_of
 from unpress.layout.page.sorting import first_at_least
 from unpress.layout.tables.areas import TableLine, segments_of
 from unpress.layout.tables.grid.columns import Columns
@@ -29,7 +29,7 @@ def split_leading_numbers(lines: list[TableLine]) -> None:
         return
     stops = [piece.left for piece in pieces if piece.kind == TEXT]
     runs = [piece.runs[0] for piece in numbered]
-    stops += [run.edges[2] for run in runs if len(run.edges) > 4 and _is_odd_gap(run, 1, SAME_EDGE)]
+    stops += [run.edges[2] for run in runs if len(run.words()) > 2 and _is_odd_gap(run, 1, SAME_EDGE)]
     sorted_stops = vec[float](sorted(stops))
     text_starts = vec[float](sorted([run.edges[2] for run in runs]))
     found = {
@@ -78,11 +78,8 @@ def fit_line(line: TableLine, columns: Columns) -> None:
     cells: list[list[Segment]] = []
     for piece in line.segments:
         spans = piece.last > piece.first
-        for part in (
-            _cut_at_columns(piece, columns)
-            if spans and (len(line.segments) > 1 or piece.is_packed)
-            else [piece]
-        ):
+        may_be_cut = spans and (len(line.segments) > 1 or piece.is_packed)
+        for part in _cut_at_columns(piece, columns) if may_be_cut else [piece]:
             if spans:
                 columns.place(part)
                 _stop_at_rule(part, columns)
@@ -143,12 +140,10 @@ def _opens_cell(
     ):
         return False
     if abs(left - columns.lefts[column]) < TAB_STOP * run.size:
-        if word == 0 or _is_odd_gap(run, word, TAB_STOP) or kind_of(text) == NUMBER:
+        if word == 0 or _is_odd_gap(run, word, TAB_STOP):
             return True
     is_wide = left - previous_right > (CELL_GAP if run.face.monospace else WIDEST_PLAIN_SPACE) * run.size
-    return (
-        is_wide and left > columns.gaps[column - 1].left and (word == 0 or _is_odd_gap(run, word, TAB_STOP))
-    )
+    return is_wide and (word == 0 or _is_odd_gap(run, word, TAB_STOP))
 
 
 def _is_odd_gap(run: Run, word: i64, tolerance: float) -> bool:
@@ -164,9 +159,8 @@ def _stop_at_rule(piece: Segment, columns: Columns) -> None:
     """Text that is too long for its cell runs over the rule: words to the right, and numbers to the left."""
     for column in range(piece.first, piece.last):
         rule = columns.rule_after(column, piece.middle()) if columns.gaps[column].ruled else None
-        if rule is not None and rule.drawn:
-            if rule.start < piece.top + SAME_EDGE * piece.size and rule.end > piece.baseline:
-                if piece.kind != NUMBER or piece.centre() <= rule.at:
-                    piece.last = column
-                    return
-                piece.first = column + 1
+        if rule is not None and rule.drawn and rule.end > piece.baseline:
+            if piece.kind != NUMBER or piece.centre() <= rule.at:
+                piece.last = column
+                return
+            piece.first = column + 1

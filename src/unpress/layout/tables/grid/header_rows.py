@@ -5,12 +5,12 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.page.distances import LOOSE_PITCH, NARROW_GAP, OVERLAPPING_PITCH
+from unpress.layout.page.distances import LOOSE_PITCH, NARROW_GAP
 from unpress.layout.page.segments import TEXT, Segment
 from unpress.layout.tables.areas import TableLine
 from unpress.layout.tables.grid.dividers import Divider
 from unpress.layout.tables.grid.wrapping import is_bold, is_drawn_next
-from unpress.layout.tables.table import FoundTable
+from unpress.layout.tables.table import TWO_PAIRS, FoundTable
 from unpress.layout.tables.wording import DASHES, is_value, is_year, starts_small
 
 MOST_LINES: Final = 12
@@ -23,7 +23,7 @@ def count_header_lines(lines: list[TableLine], dividers: list[Divider]) -> i64:
     first_data: i64 = -1
     for index in range(min(len(lines), MOST_LINES + 1)):
         if index > 0 and dividers[index].is_full:
-            if first_data < 0 or not _has_several_cells(lines[:first_data]) or dividers[index].is_drawn:
+            if first_data < 0 or dividers[index].is_drawn:
                 return index - 1 if _opens_section(lines, index - 1) else index
         if _is_data(lines[index]) or (index == 1 and _has_values_under(lines[0], lines[1])):
             if first_data >= 0:
@@ -52,32 +52,22 @@ def _has_values_under(headings: TableLine, line: TableLine) -> bool:
         is_value(piece) and piece.first in columns for piece in line.segments
     ):
         return False
-    return is_bold(headings.head) != is_bold(line.head) or any(
-        "," in it.text or "." in it.text for it in line.segments
-    )
+    return any("," in it.text or "." in it.text for it in line.segments)
 
 
 def _share_row(upper: TableLine, lower: TableLine) -> bool:
     """Whether `upper` is the top of a cell that is centred in the row of `lower`."""
-    return (
-        upper.segments[-1].rank > lower.head.rank
-        or lower.baseline - upper.baseline < OVERLAPPING_PITCH * lower.size
-    )
+    return upper.segments[-1].rank > lower.head.rank
 
 
 def _opens_section(lines: list[TableLine], index: i64) -> bool:
     """Whether a lone label, set off from the headings above it, belongs to the body."""
-    if not _is_section(lines[index]) or not _has_several_cells(lines[:index]):
-        return False
-    return lines[index].top - lines[index - 1].bottom > NARROW_GAP * lines[index].size
+    line = lines[index]
+    return _is_section(line) and line.top - lines[index - 1].bottom > NARROW_GAP * line.size
 
 
 def _is_section(line: TableLine) -> bool:
     return len(line.segments) == 1 and line.head.first == 0 and not starts_small(line.head.text)
-
-
-def _has_several_cells(lines: list[TableLine]) -> bool:
-    return any(len(line.segments) > 1 for line in lines)
 
 
 def mark_header_rows(
@@ -124,8 +114,6 @@ def _stands_out(table: FoundTable) -> bool:
             piece, other = cell.pieces[0], lower.pieces[0]
             if is_bold(piece) and not is_bold(other):
                 return True
-            if piece.runs[0].color != other.runs[0].color and not (piece.runs[0].link or other.runs[0].link):
-                return True
             if cell.first > 0 and is_value(other) and (piece.kind == TEXT or is_year(piece.text)):
                 return True
     return False
@@ -136,7 +124,7 @@ def _opens_with_data(table: FoundTable) -> bool:
     if not cells or cells[0].first > 0:
         return False
     label, value = cells[0].pieces[-1], cells[min(1, len(cells) - 1)].pieces[0]
-    is_label = table.columns in (2, 4) and (
+    is_label = table.columns in (2, TWO_PAIRS) and (
         is_bold(label) != is_bold(value) or label.main.color != value.main.color
     )
     return is_label or label.text.endswith(":") or any(is_value(cell.pieces[0]) for cell in cells)

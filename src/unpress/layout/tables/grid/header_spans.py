@@ -14,9 +14,10 @@ from unpress.layout.tables.grid.wrapping import is_drawn_next
 from unpress.model.boxes import FAR
 from unpress.runtime.budget import Budget
 
+WRAP_REACH: Final = 2  # lines down to the rest of a heading
 WIDEST_HEADING: Final = 24  # columns on each side
 # In column widths.
-OFF_CENTRE: Final = 0.2  # which still counts as centred
+HEADING_OFFSET: Final = 0.2  # which still counts as centred
 SPAN_BONUS: Final = 0.02  # for each further column, so that the widest centred span wins
 
 
@@ -34,22 +35,22 @@ def widen_headings(
             piece = line.segments[position]
             if piece.first == 0 and (piece.last == 0 or len(line.segments) > 1):
                 continue
-            goes_on = index > 0 and not dividers[index].rules and piece.text[0].islower()
-            if piece.first == piece.last and (goes_on or (is_lowest and not (is_tiled and count == 1))):
+            goes_on = index > 0 and piece.text[0].islower()
+            if piece.first == piece.last and (goes_on or (is_lowest and not is_tiled)):
                 continue
             low, high = _free_columns(lines, index, position, columns)
-            rule = _own_rule(line, position, below.rules, columns)
-            underlined = not below.is_full and piece.first in below.columns
+            rule = _own_rule(line, position, below.rules)
+            underlined = piece.first in below.columns
             if rule is not None:
                 while piece.first > low and columns.centre(piece.first - 1) > rule.start:
                     piece.first -= 1
                 while piece.last < high and columns.centre(piece.last + 1) < rule.end:
                     piece.last += 1
-            elif (underlined or not _wraps(piece, lines[index + 1 : index + 3])) and not _spread_to_rules(
-                piece, low, high, columns
-            ):
+            elif not underlined and _wraps(piece, lines[index + 1 : index + 1 + WRAP_REACH]):
+                continue
+            elif not _spread_to_rules(piece, low, high, columns):
                 astray = _is_astray(piece, lines[index + 1 : count])
-                if is_tiled or underlined or astray or has_spans or piece.last > piece.first:
+                if is_tiled or underlined or astray or has_spans:
                     _spread_evenly(piece, low, high, columns, astray)
 
 
@@ -68,14 +69,13 @@ def _free_columns(lines: list[TableLine], index: i64, position: i64, columns: Co
     return low, high
 
 
-def _own_rule(line: TableLine, position: i64, rules: list[Rule], columns: Columns) -> Rule | None:
-    """The rule under this heading alone, which does not span the table."""
+def _own_rule(line: TableLine, position: i64, rules: list[Rule]) -> Rule | None:
+    """The rule under this heading alone."""
     near = line.segments[max(position - 1, 0) : position + 2]
     for rule in rules:
         if rule.start <= line.segments[position].centre() <= rule.end:
-            spans_table = rule.start < columns.centre(0) and rule.end > columns.centre(columns.count - 1)
             is_shared = len([other for other in near if rule.start <= other.centre() <= rule.end]) > 1
-            return None if spans_table or is_shared else rule
+            return None if is_shared else rule
     return None
 
 
@@ -117,7 +117,7 @@ def _spread_to_rules(piece: Segment, low: i64, high: i64, columns: Columns) -> b
         first -= 1
     while last <= high and last < columns.count - 1 and columns.rule_after(last, piece.middle()) is None:
         last += 1
-    if first < low or last > high or (first == 0 and last == columns.count - 1):
+    if first < low or last > high:
         return False
     piece.first, piece.last = first, last
     return True
@@ -130,6 +130,6 @@ def _spread_evenly(piece: Segment, low: i64, high: i64, columns: Columns, must_s
         for last in range(own_last, min(high, own_last + WIDEST_HEADING) + 1):
             width = (columns.rights[last] - columns.lefts[first]) / float(last - first + 1)
             error = abs((columns.lefts[first] + columns.rights[last]) / 2 - piece.centre()) / max(width, 1.0)
-            score = SPAN_BONUS * float(last - first) - max(error, OFF_CENTRE)
+            score = SPAN_BONUS * float(last - first) - max(error, HEADING_OFFSET)
             if score > best and (last > first or not must_span):
                 best, piece.first, piece.last = score, first, last

@@ -29,19 +29,22 @@ from unpress.layout.text.characters import (
     SPACE,
     code_at,
     first_code,
+    first_word,
     is_digit,
     is_letter,
-    last_word_start,
-    word_end,
+    last_word,
+    skip_digits,
 )
 from unpress.model.page import RIGHT_TO_LEFT, Run
 
 CURRENCY_SIGNS: Final = "$€£¥₹₩₽₺₪¢"
+LONGEST_CURRENCY: Final = 3  # characters, as in "US$"
+DIGIT_GROUP: Final = 3  # digits, as in "12 345"
 ELLIPSIS: Final = 0x2026
 FEWEST_DOTS: Final = 4  # of a leader; three are an ellipsis
 SHORTEST_LEADER: Final = "." * FEWEST_DOTS
 SHORTEST_COLUMN_RULE: Final = 0.9  # em; shorter strokes are parts of signs
-LONGEST_NUMBER: Final = 8  # words
+MOST_NUMBER_WORDS: Final = 8  # words
 
 
 def cut_line(line: TableLine, verticals: RuleSet) -> TableLine | None:
@@ -173,7 +176,7 @@ def _is_cut_before(run: Run, last: Run, right: float, size: float, verticals: Ru
         return True
     if is_letter(first_code(run.text)):
         return False
-    before, after = last.text[last_word_start(last.text) :], run.text[: word_end(run.text, 0)]
+    before, after = last_word(last.text), first_word(run.text)
     return _are_two_numbers(before, after, (run.left - right) / size, run)
 
 
@@ -200,22 +203,20 @@ def _are_two_numbers(before: str, after: str, gap: float, run: Run) -> bool:
         return False
     if after[0] in "([±" or before[-1] in ",;:-–":
         return False
-    is_digit_group = (
-        len(after) >= 3 and after[:3].isdigit() and not after[3:4].isdigit() and before[-1].isdigit()
-    )
-    if is_digit_group and len(before.lstrip("-−+(<>$€£")) <= 3 and "." not in before:
+    is_digit_group = skip_digits(after, 0) == DIGIT_GROUP and before[-1].isdigit()
+    if is_digit_group and len(before.lstrip("-−+(<>$€£")) <= DIGIT_GROUP and "." not in before:
         return gap > NARROW_GAP and not run.face.monospace
     return True
 
 
 def _belong_together(left: Segment, right: Segment, verticals: RuleSet) -> bool:
     gap = (right.left - left.right) / right.size
-    if left.kind != NUMBER and len(left.text) <= 3 and left.text[-1] in CURRENCY_SIGNS:
+    if left.kind != NUMBER and len(left.text) <= LONGEST_CURRENCY and left.text[-1] in CURRENCY_SIGNS:
         joins = right.kind == NUMBER or right.text in DASHES
     elif is_bullet(left.text):
         joins = right.kind == TEXT and gap < INDENT and not right.flags & RIGHT_TO_LEFT
     else:
-        is_number = left.kind == NUMBER and left.words <= LONGEST_NUMBER
+        is_number = left.kind == NUMBER and left.words <= MOST_NUMBER_WORDS
         joins = is_number and gap < WIDE_GAP and right.text in ("%", ")", ")%", "%)")
     rule = verticals.crossing(left.right, right.left, right.middle()) if joins else None
     return joins and (rule is None or not rule.drawn)

@@ -17,15 +17,13 @@ from unpress.layout.tables.grid.dividers import Divider
 from unpress.layout.tables.grid.wrapping import (
     APART,
     CONTINUES,
-    MAY_CONTINUE,
     continuity,
     is_drawn_by_cell,
     is_drawn_next,
 )
-from unpress.layout.tables.wording import ends_open, is_bullet, is_list_marker
+from unpress.layout.tables.wording import ends_open, is_bullet
 from unpress.model.boxes import FAR
 
-MOST_WRAPPED_LINES: Final = 3
 MOST_TIGHT_BREAKS: Final = 0.25  # the share of tightly set lines that may still start a row
 MOST_PROVEN_BANDS: Final = 0.125  # the share of bands with several rows, where rules part all the others
 LEAST_COMPLETE: Final = 0.85  # the share of a grid's rows that must be complete to do without rules
@@ -75,13 +73,10 @@ def mark_body_rows(
             starts[index] = 1
             bands[-1].append(row)
         row.add(lines[index])
-    if columns.are_ruled() and len(bands) > 2:
-        bands = [band[:1] if _is_one_wrapped_row(band) else band for band in bands]
     if len([band for band in bands if _is_proven(band)]) > max(1.0, MOST_PROVEN_BANDS * len(bands)):
         return  # the rules are too few to be the only thing that parts rows
-    rules_part_rows = len(bands) > 2 and 2 * len([band for band in bands if _count_complete(band) > 1]) < len(
-        bands
-    )
+    tall_bands = [band for band in bands if _count_complete(band) > 1]
+    rules_part_rows = len(bands) > 2 and 2 * len(tall_bands) < len(bands)
     are_real = iter([_has_rows(band, rules_part_rows, columns.are_ruled()) for band in bands])
     has_rows = True
     for index in range(start, len(lines)):
@@ -91,16 +86,8 @@ def mark_body_rows(
             starts[index] = 0
 
 
-def _is_one_wrapped_row(band: list[_Row]) -> bool:
-    """Whether a few lines were drawn one cell after another, and only some of the cells go on."""
-    if not 1 < len(band) <= MOST_WRAPPED_LINES or len({len(row.pieces) for row in band}) == 1:
-        return False
-    pieces = sorted([(piece.rank, piece.first) for row in band for piece in row.pieces.values()])
-    return all(pieces[index - 1][1] <= pieces[index][1] for index in range(1, len(pieces)))
-
-
 def _is_proven(band: list[_Row]) -> bool:
-    return any(row.is_entry and row.numbers > 0 for row in band)
+    return any((row.is_entry) for row in band)
 
 
 def _count_complete(band: list[_Row]) -> int:
@@ -159,7 +146,7 @@ def _is_plainly_new(upper: Segment, lower: Segment, columns: Columns) -> bool:
     if upper.kind == NUMBER and lower.kind == NUMBER:
         return True
     found = continuity(upper, lower, columns) if lower.first == 0 else CONTINUES
-    return found == APART or (found == MAY_CONTINUE and upper.words == 1 and not is_drawn_next(lower, upper))
+    return found == APART
 
 
 def _starts_row(
@@ -168,11 +155,6 @@ def _starts_row(
     line = lines[index]
     if _stacks_numbers(row, line) or _is_under_section(row, line.head, columns):
         return True
-    if by_cell and len(row.pieces) == 1 and line.head.first > 0 and _pitch(lines, index) > OVERLAPPING_PITCH:
-        # Under a section's label, the top of a tall cell comes before the label at the middle of its row.
-        labels = [it.head for it in lines[index + 1 : index + 1 + MOST_WRAPPED_LINES] if it.head.first == 0]
-        if labels and labels[0].rank < line.head.rank and _is_under_section(row, labels[0], columns):
-            return True
     for piece in line.segments if by_cell else []:
         upper = row.above(piece)
         if upper is not None and not is_drawn_next(piece, upper):
@@ -181,10 +163,10 @@ def _starts_row(
             break
         if upper is not None:
             is_close = piece.first > 0 and piece.baseline - upper.baseline < DOUBLE_PITCH * piece.size
-            if piece is not line.head or row.latest > piece.rank or is_close:
+            if row.latest > piece.rank or is_close:
                 return False
     pitch = _pitch(lines, index)
-    if by_cell and row.latest > line.head.rank and not any(it.first in row.pieces for it in line.segments):
+    if by_cell and row.latest > line.head.rank:
         return False  # short cells at the middle of the row
     if pitch < OVERLAPPING_PITCH or pitch <= leading + SAME_EDGE:
         return False
@@ -195,7 +177,7 @@ def _starts_row(
         return True
     if pitch < leading + NEAR_EDGE and continuity(upper, line.head, columns) == CONTINUES:
         return False
-    return len(line.segments) > 1 or not is_bullet(line.head.text[0])
+    return not is_bullet(line.head.text[0])
 
 
 def _stacks_numbers(row: _Row, line: TableLine) -> bool:
@@ -210,7 +192,7 @@ def _stacks_numbers(row: _Row, line: TableLine) -> bool:
 def _is_under_section(row: _Row, label: Segment, columns: Columns) -> bool:
     """Whether the row is only a short label, and this label is indented under it."""
     upper = row.above(label) if label.first == 0 and len(row.pieces) == 1 else None
-    if upper is None or label.left < upper.left or upper.lines_up_with(label, SAME_EDGE):
+    if upper is None or upper.lines_up_with(label, SAME_EDGE):
         return False
     return continuity(upper, label, columns) == APART
 
@@ -222,20 +204,18 @@ def _continues_row(row: _Row, lines: list[TableLine], index: i64, columns: Colum
     links = [continuity(row.pieces[it.first], it, columns) for it in line.segments if it.first in row.pieces]
     pitch = _pitch(lines, index)
     if not links:
-        return pitch <= LOOSE_PITCH and line.head.first > 0 and len(row.pieces) == 1
-    weakest, strongest = min(links), max(links)
+        return line.head.first > 0 and len(row.pieces) == 1
+    weakest = min(links)
     if pitch > LOOSE_PITCH:
-        return weakest == CONTINUES and pitch < DOUBLE_PITCH and cells < len(row.pieces)
+        return weakest == CONTINUES and cells < len(row.pieces)
     following = lines[index + 1] if index + 1 < len(lines) and lines[index + 1].head.first == 0 else None
     if line.head.first > 0:
-        if strongest < CONTINUES and following is not None and _pitch(lines, index + 1) < OVERLAPPING_PITCH:
-            return False  # the top of a tall cell, whose row has its label at the middle
-        if cells == 1 and line.head.first == line.head.last:
+        if cells == 1:
             return True
-        return weakest > APART and (strongest == CONTINUES or len(links) == cells)
+        return weakest > APART
     if weakest == APART or cells >= len(row.pieces):
         return weakest == CONTINUES
-    return strongest == CONTINUES or not _heads_section(row, line.head, following, columns)
+    return not _heads_section(row, line.head, following, columns)
 
 
 def _heads_section(row: _Row, label: Segment, following: TableLine | None, columns: Columns) -> bool:
@@ -253,4 +233,4 @@ def _has_own_label(label: Segment, previous: _Row, columns: Columns) -> bool:
     upper = previous.above(label)
     if label.first > 0 or upper is None or is_drawn_next(label, upper):
         return False
-    return is_list_marker(label.text.split(" ", 1)[0]) or continuity(upper, label, columns) != CONTINUES
+    return continuity(upper, label, columns) != CONTINUES

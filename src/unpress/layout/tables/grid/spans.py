@@ -14,7 +14,6 @@ from unpress.layout.tables.table import FoundCell, FoundTable
 
 # In row heights.
 OFF_MIDDLE: Final = 0.3  # of a label that is centred beside several rows
-ROW_STEP: Final = 0.7  # from one row's text to the next one's
 
 
 def merge_across(table: FoundTable, columns: Columns) -> None:
@@ -26,9 +25,7 @@ def merge_across(table: FoundTable, columns: Columns) -> None:
         rules = [columns.rule_after(column, middle) for middle in middles]
         drawn = len([rule for rule in rules if rule is not None and rule.drawn])
         for row in range(table.rows):
-            is_usual = drawn >= RULE_COVER * float(table.rows) or (
-                drawn > 0 and row == 0 and rules[1] is not None
-            )
+            is_usual = drawn >= RULE_COVER * float(table.rows)
             if not is_usual or rules[row] is not None:
                 if column > starts[row]:
                     _fill_room(table, row, starts[row], column)
@@ -88,8 +85,7 @@ def _is_one_text(table: FoundTable, upper: FoundCell, lower: FoundCell, columns:
     if above.kind != TEXT or continuity(above, below, columns) == CONTINUES:
         return above.kind == TEXT
     are_in_rows = _is_on_row_baseline(table, upper, above) and _is_on_row_baseline(table, lower, below)
-    height = table.ys[lower.row + 1] - table.ys[lower.row]
-    return pitch < LINE_PITCH * below.size and not (are_in_rows and pitch > ROW_STEP * height)
+    return pitch < LINE_PITCH * below.size and not are_in_rows
 
 
 def _is_on_row_baseline(table: FoundTable, cell: FoundCell, piece: Segment) -> bool:
@@ -132,8 +128,7 @@ def _spread_labels(table: FoundTable, column: i64, start: i64, end: i64) -> None
             and _offset(table, middle, first, last) > OFF_MIDDLE
         ):
             last += 1
-        outer = table.at(row, column - 1) if column > 0 else None
-        is_nested = column == 0 or (outer is not None and outer.last_row > outer.row)
+        is_nested = column == 0
         if label.last > label.first or label.row < start:
             return
         if last > first and (abs(_offset(table, middle, first, last)) > OFF_MIDDLE or not is_nested):

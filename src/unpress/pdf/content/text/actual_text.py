@@ -21,7 +21,6 @@ from unpress.model.page import (
     Shape,
     Tag,
     Typeface,
-    box_of_shape,
 )
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.text.undecodable import PLACEHOLDER
@@ -71,7 +70,7 @@ def run_for_drawing(canvas: Canvas, shapes: list[Shape], replacement: str, tag: 
     box = nowhere()
     for shape in shapes:
         if shape.color != WHITE:
-            box = union(box, box_of_shape(shape))
+            box = union(box, shape.box())
     if not text or area(box) < float(len(text)) * USUAL_WIDTH * LEAST_DRAWN_SIZE * LEAST_DRAWN_SIZE:
         return None
     left, top, right, bottom = box

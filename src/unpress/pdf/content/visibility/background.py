@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from unpress.model.boxes import contains, touches
 from unpress.model.colors import WHITE, look_alike
 from unpress.model.geometry import Box
-from unpress.model.page import FIELD, Page, Run, Shape, box_of_shape
+from unpress.model.page import FIELD, Page, Run, Shape
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.text.text_placement import BACKGROUND_COLOR
 from unpress.pdf.content.visibility.box_index import FEW, BoxIndex, index_of, index_of_shapes
@@ -74,7 +74,7 @@ class _Backgrounds:
             if touches(near.boxes.get(near.found[at]), box):
                 shape = self.canvas.backgrounds[near.found[at]]
                 if shape.opaque and shape.order < run.order and look_alike(shape.color, run.color):
-                    left, right = covered_interval(run, box_of_shape(shape), page)
+                    left, right = covered_interval(run, shape.box(), page)
                     if left < right:
                         intervals.append((left, right))
         if not intervals and not look_alike(run.color, WHITE):
@@ -97,7 +97,7 @@ class _Backgrounds:
                 shape = self.canvas.backgrounds[index]
                 is_alike = look_alike(shape.color, run.color)
                 if shape.order < run.order and (
-                    not is_alike or (shape.opaque and contains(box_of_shape(shape), box))
+                    not is_alike or (shape.opaque and contains(shape.box(), box))
                 ):
                     topmost, is_hidden = index, is_alike
         return is_hidden

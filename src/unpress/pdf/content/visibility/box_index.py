@@ -85,7 +85,7 @@ class BoxIndex:
 def index_of_shapes(shapes: list[Shape], area: Box) -> BoxIndex:
     packed = Boxes(len(shapes) + 1)
     for shape in shapes:
-        packed.add((shape.left, shape.top, shape.right, shape.bottom))
+        packed.add(shape.box())
     return BoxIndex(packed, area)
 
 

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from unpress.model.boxes import area, touches
 from unpress.model.colors import WHITE
 from unpress.model.geometry import Box
-from unpress.model.page import DRAWING, RECOGNIZED, Page, Run, box_of_shape
+from unpress.model.page import DRAWING, RECOGNIZED, Page, Run
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.text.text_placement import (
     BACKGROUND_COLOR,
@@ -68,11 +68,11 @@ def _restore_text_layer(canvas: Canvas) -> i64:
         for run in page.runs:
             if run.hidden == TINY:
                 run.hidden = ""
-    pictures = [(picture.left, picture.top, picture.right, picture.bottom) for picture in page.pictures]
+    pictures = [picture.box() for picture in page.pictures]
     order: i64 = page.pictures[-1].order if page.pictures else 0
     if visible == 0:  # the text may have been turned into outlines
         outlines = [shape for shape in page.shapes if shape.kind == DRAWING]
-        pictures += [box_of_shape(shape) for shape in outlines]
+        pictures += [shape.box() for shape in outlines]
         order = order or (outlines[-1].order if outlines else 0)
     near = index_of(pictures, canvas.box)
     layer = [
@@ -90,7 +90,7 @@ def _restore_text_layer(canvas: Canvas) -> i64:
 
 
 def _is_scan(page: Page) -> bool:
-    covered = sum([area((it.left, it.top, it.right, it.bottom)) for it in page.pictures])
+    covered = sum([area(it.box()) for it in page.pictures])
     return covered >= LEAST_SCAN_SHARE * page.width * page.height
 
 
