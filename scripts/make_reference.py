@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
-from unpress.cli.flags import flag_of, shown_default
+from unpress.cli.flags import flag_of, shown_limit
 from unpress.model import errors
 from unpress.model.limits import Limits
 from unpress.model.options import Options
@@ -65,7 +65,7 @@ def reference() -> str:
     limits = [
         (
             f"`{limit.name}`",
-            "None" if limit.default is None else shown_default(limit),
+            "None" if limit.default is None else shown_limit(limit, limit.default),
             sentence(limit.metadata["help"]),
         )
         for limit in fields(Limits)

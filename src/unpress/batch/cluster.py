@@ -60,10 +60,8 @@ class ClusterExecutor:
             while True:
                 room = GROUPS_PER_THREAD * max(1, self.thread_count()) - len(running)
                 for group in islice(groups, max(0, room)):
-                    future = self._client.submit(
-                        convert_group, VERSION, self._settings, _Group(group), pure=False
-                    )
-                    running[future] = group
+                    task = (convert_group, VERSION, self._settings, _Group(group))
+                    running[self._client.submit(*task, pure=False)] = group
                 if not running:
                     break
                 with suppress(TimeoutError):

@@ -23,10 +23,8 @@ from unpress.model.errors import (
     UnsupportedFormatError,
 )
 from unpress.model.options import Options
-from unpress.readers.detect import CONTAINER_SIGNATURES, detect
+from unpress.readers.detect import check_head
 from unpress.readers.formats import is_known_extension
-from unpress.runtime.budget import Budget
-from unpress.runtime.context import Context
 from unpress.runtime.processes.serving import report
 from unpress.sources.files import extension_of, is_web_url
 from unpress.sources.signatures import HEAD_SIZE
@@ -107,19 +105,17 @@ def _refuse_unsupported(entry: BatchEntry, options: Options) -> None:
         return
     if entry.size == 0:
         raise UnsupportedFormatError("an empty file of no known type")
-    if entry.size > MIN_SIZE_TO_SNIFF and not (head := _read(entry, HEAD_SIZE)).startswith(
-        CONTAINER_SIGNATURES
-    ):
+    if entry.size > MIN_SIZE_TO_SNIFF:
+        head = _read(entry, HEAD_SIZE)
         with suppress(DamagedFileError):
-            detect(head, name, None, Context(options, Budget(options.limits)))
+            check_head(head, name, options)
 
 
 def _read(entry: BatchEntry, most: int) -> bytes:
     with failing_as(InputError, "cannot read", "the file"):
         if entry.key:
-            return bytes(
-                open_store(entry.address)[0].cat_file(entry.key, start=0, end=most) if entry.size else b""
-            )
+            store, _ = open_store(entry.address)
+            return bytes(store.cat_file(entry.key, start=0, end=most)) if entry.size else b""
         with open(entry.address, "rb") as file:
             return file.read(most)
 

@@ -39,6 +39,11 @@ def limits_that_cut(warnings: Iterable[ConversionWarning], limits: Limits) -> di
     }
 
 
+def has_same_content(record: BatchRecord, entry: BatchEntry) -> bool:
+    """The file is read only if the record has a checksum, and the file's size."""
+    return bool(record.checksum) and record.input_size == entry.size and record.checksum == checksum_of(entry)
+
+
 class Freshness:
     def __init__(self, settings: Settings, output: Folder, images: Folder | None) -> None:
         self._settings = settings
@@ -52,19 +57,11 @@ class Freshness:
         if (record.source, record.stamp) == (entry.source, entry.stamp):
             return True
         # A file's name is a hint at its format, and can appear in its output.
-        if (
-            posixpath.basename(record.name) != posixpath.basename(entry.name)
-            and record.source != entry.source
-        ):
-            return False
-        return (
-            bool(record.checksum)
-            and record.input_size == entry.size
-            and record.checksum == checksum_of(entry)
-        )
+        is_renamed = posixpath.basename(record.name) != posixpath.basename(entry.name)
+        return not (is_renamed and record.source != entry.source) and has_same_content(record, entry)
 
-    def stands(self, record: BatchRecord, entry: BatchEntry) -> bool:
-        """For a record of the same job: whether converting again could give nothing better."""
+    def is_current(self, record: BatchRecord, entry: BatchEntry) -> bool:
+        """For a record of the same job: whether its result can stay, as converting again would not improve it."""
         if record.status == SKIPPED:  # a package with a reader for it may have been installed since
             is_known = is_known_extension(extension_of(entry.source))
             is_strict = self._settings.options.strict  # then it is tried, to be reported with its cause

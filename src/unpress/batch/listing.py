@@ -16,20 +16,14 @@ from typing import Any, Final
 from urllib.parse import unquote
 
 from unpress.batch.storage.folders import WORK_FOLDER
-from unpress.batch.storage.locations import (
-    failing_as,
-    is_url,
-    is_within,
-    open_store,
-    real,
-    without_passwords,
-)
+from unpress.batch.storage.locations import failing_as, is_url, is_within, open_store, real, without_passwords
 from unpress.batch.storage.objects import StoredObject, objects_matching, objects_under
 from unpress.model.errors import InputError, UnpressError, UnsupportedFormatError
 from unpress.sources.files import HIDDEN_PREFIXES, is_web_url
 
 WILDCARD_TAIL: Final = re.compile(r"[^/]*\*.*")  # keys often hold brackets, so only a star makes a pattern
 UNSAFE_IN_NAME: Final = re.compile(r'[\0\\:*?"<>|]' if os.name == "nt" else r"\0")
+HIDDEN: Final = "a hidden file or folder; name it as an input to convert it"
 # What stores call the parts of a listing that change with a file's content.
 CHECKSUM_KEYS: Final = ("ETag", "etag")
 STAMP_KEYS: Final = (*CHECKSUM_KEYS, "generation", "CRC", "mtime", "last_modified", "modify", "time")
@@ -106,10 +100,6 @@ def _parts(path: str) -> list[str]:
     return [UNSAFE_IN_NAME.sub("_", part) if part.strip(".") else "_" * len(part) for part in parts if part]
 
 
-def _hidden(name: str, source: str) -> BatchEntry:
-    return _skipped(name, source, "a hidden file or folder; name it as an input to convert it")
-
-
 def _skipped(name: str, source: str, reason: str) -> BatchEntry:
     return BatchEntry(name, source, source, problem=UnsupportedFormatError(reason))
 
@@ -129,7 +119,7 @@ def _walk(root: str, prefix: str, excluded: list[str]) -> Iterator[BatchEntry]:
             if os.path.join(real_folder, name) in excluded or name.startswith(WORK_FOLDER):
                 continue
             if name.startswith(HIDDEN_PREFIXES):
-                yield _hidden(prefix + name, path)
+                yield _skipped(prefix + name, path, HIDDEN)
             elif not os.path.isdir(path):
                 yield _disk_entry(path, prefix + name, root)
             elif not os.path.islink(path):
@@ -207,7 +197,7 @@ def _store_entries(
         if not is_file or any(is_within(source, folder) for folder in inner):
             continue
         if any(part.startswith(HIDDEN_PREFIXES) for part in parts):
-            yield _hidden(prefix + "/".join(parts), source)
+            yield _skipped(prefix + "/".join(parts), source, HIDDEN)
         else:
             yield _store_entry(prefix + "/".join(parts), source, url, key, info)
 

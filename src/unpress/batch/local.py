@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Final
 
 from unpress.batch.entry_conversion import EntryConverter, Outcome, failure_record
 from unpress.batch.listing import BatchEntry
@@ -13,22 +12,6 @@ from unpress.batch.settings import Settings
 from unpress.batch.shards import Row, read_rows, row_name, shard_name, write_shard
 from unpress.batch.storage.folders import open_folder
 from unpress.batch.workers import DOCUMENTS_AHEAD, as_failure, for_workers, scheduler_for
-
-MAX_GROUP_BYTES: Final = 1024 * 1024 * 1024  # of input
-
-
-def in_groups(entries: Iterable[BatchEntry], size: int) -> Iterator[list[BatchEntry]]:
-    """Consecutive groups of up to `size`. Without the groups that are done, a resumed run cuts the rest alike."""
-    group: list[BatchEntry] = []
-    total = 0
-    for entry in entries:
-        group.append(entry)
-        total += entry.size
-        if len(group) >= size or total >= MAX_GROUP_BYTES:
-            yield group
-            group, total = [], 0
-    if group:
-        yield group
 
 
 class LocalExecutor:

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
+from unpress.batch.freshness import has_same_content
 from unpress.batch.listing import BatchEntry, checksum_of
 from unpress.batch.records import BatchRecord
 from unpress.batch.run_database import RunDatabase
@@ -17,12 +18,10 @@ class Matcher:
         self._listed_folders: set[str] = set()  # those that were listed to the end, and hold a file
         self._moved_folders: set[str] = set()  # where this run's folders were before
 
-    def add_entries(self, entries: Iterable[BatchEntry]) -> None:
-        self._database.add_entries(self._noting_folders(entries))
-
-    def match(self) -> None:
+    def match(self, entries: Iterable[BatchEntry]) -> None:
         """By source; then by name and content; then by name in a folder that moved; then by content alone."""
         database = self._database
+        database.add_entries(self._noting_folders(entries))
         database.match_by_source()
         moved_out_of: Counter[str] = Counter()
         for position, entry, record in self._namesakes():
@@ -90,7 +89,7 @@ class Matcher:
 def _may_be_same_file(record: BatchRecord, entry: BatchEntry) -> bool:
     if not record.checksum:  # it failed, was skipped, or is from 0.1.0
         return record.input_size == entry.size or _is_gone(record.source)
-    return record.input_size == entry.size and record.checksum == checksum_of(entry)
+    return has_same_content(record, entry)
 
 
 def _earlier_folder(record: BatchRecord, entry: BatchEntry) -> str:
@@ -99,7 +98,7 @@ def _earlier_folder(record: BatchRecord, entry: BatchEntry) -> str:
     return record.source.removesuffix(relative) if entry.folder and record.source.endswith(relative) else ""
 
 
-def _is_in_any(source: str, folders: Collection[str]) -> bool:
+def _is_in_any(source: str, folders: Iterable[str]) -> bool:
     return any(is_within(source, folder) for folder in folders)
 
 

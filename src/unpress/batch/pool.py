@@ -117,7 +117,7 @@ class Pool:
             raise CancelledError("the pool is closed")
         if (
             os.getpid() != self._process
-        ):  # a server made the pool and then forked: these are its parent's workers
+        ):  # a server forked after making the pool: the workers are its parent's
             self._finalizer()
             self._start()
 
@@ -129,10 +129,10 @@ class Pool:
         cancelled: threading.Event | None,
     ) -> Result:
         def check() -> None:
-            if self._is_closed or (cancelled is not None and cancelled.is_set()):
-                raise CancelledError(
-                    "the pool is closed" if self._is_closed else "the conversion was cancelled"
-                )
+            if self._is_closed:
+                raise CancelledError("the pool is closed")
+            if cancelled is not None and cancelled.is_set():
+                raise CancelledError("the conversion was cancelled")
 
         self._prepare()
         folder = os.getcwd() if isinstance(subject, str) and not os.path.isabs(subject) else None

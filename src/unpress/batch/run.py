@@ -11,13 +11,12 @@ from typing import Final
 
 from unpress.batch.freshness import Freshness
 from unpress.batch.listing import BatchEntry, list_entries
-from unpress.batch.local import in_groups
 from unpress.batch.matching import Matcher
 from unpress.batch.records import CONVERTED, FAILED, REMOVED, SKIPPED, BatchRecord, Journal
 from unpress.batch.run_database import FRESH, RETRY, RunDatabase
 from unpress.batch.settings import Settings
 from unpress.batch.shard_keeper import ShardKeeper
-from unpress.batch.shards import chunk_with_source, is_shard
+from unpress.batch.shards import chunk_with_source, in_groups, is_shard
 from unpress.batch.storage.folders import Folder, open_folder
 from unpress.batch.storage.output_names import output_name
 from unpress.model.errors import OptionError, OutputError
@@ -25,6 +24,7 @@ from unpress.sources.files import extension_of
 
 UNCHANGED: Final = "unchanged"
 KEPT: Final = "kept"
+MAX_GROUP_BYTES: Final = 1024 * 1024 * 1024  # of input
 
 
 class BatchRun:
@@ -52,8 +52,7 @@ class BatchRun:
             self._shards.reconcile()
         else:
             self._refuse_folder_of_shards()
-        self._matcher.add_entries(entries)
-        self._matcher.match()
+        self._matcher.match(entries)
         renamed = []
         for position, entry, earlier in database.entries():
             if (turn := self._take_over(earlier, entry) if earlier else FRESH) is not None:
@@ -69,8 +68,10 @@ class BatchRun:
         database.forget_relabelling()
 
     def groups(self, size: int) -> Iterator[list[BatchEntry]]:
+        """The entries left to convert. A resumed run lacks whole groups only, so it cuts the rest alike."""
         for turn in (FRESH, RETRY):
-            for group in in_groups(map(self._guarded, self._database.pending(turn)), size):
+            entries = map(self._guarded, self._database.pending(turn))
+            for group in in_groups(entries, size, lambda entry: entry.size, MAX_GROUP_BYTES):
                 self._mark_outdated(group)
                 yield group
 
@@ -81,11 +82,8 @@ class BatchRun:
             earlier = self._database.record(record.name)
             if earlier is not None and earlier.output is not None:
                 if record.status != CONVERTED:
-                    record.output, record.output_size, record.outdated = (
-                        earlier.output,
-                        earlier.output_size,
-                        True,
-                    )
+                    record.output, record.output_size = earlier.output, earlier.output_size
+                    record.outdated = True
                     self.counts[KEPT] += 1
                 elif earlier.output != record.output:
                     replaced.append(earlier.output)
@@ -130,9 +128,8 @@ class BatchRun:
         """Gives a matched record the entry's name and source. Returns the entry's turn, or None if it is done."""
         record = replace(earlier, name=entry.name, source=entry.source)
         is_same_job = self._freshness.is_same_job(earlier, entry)
-        is_done = (
-            is_same_job and self._freshness.stands(earlier, entry) and self._follow(record, earlier, entry)
-        )
+        is_current = is_same_job and self._freshness.is_current(earlier, entry)
+        is_done = is_current and self._move_output(record, earlier, entry)
         if is_done:
             record.stamp = entry.stamp
             self._count(record, UNCHANGED if record.status == CONVERTED else SKIPPED)
@@ -142,7 +139,7 @@ class BatchRun:
             self._database.relabel(earlier, record)
         return None if is_done else RETRY if is_same_job and earlier.status == FAILED else FRESH
 
-    def _follow(self, record: BatchRecord, earlier: BatchRecord, entry: BatchEntry) -> bool:
+    def _move_output(self, record: BatchRecord, earlier: BatchRecord, entry: BatchEntry) -> bool:
         """Brings an output file to its input's new name and source. False if it must be converted again."""
         if record.status != CONVERTED or record.output is None or is_shard(record.output):
             return True

@@ -121,9 +121,8 @@ class RunDatabase:
             self.stale_shards.add(record.output)
 
     def shards(self) -> list[str]:
-        return [
-            shard for (shard,) in self._execute("SELECT DISTINCT shard FROM records WHERE shard NOT NULL")
-        ]
+        query = "SELECT DISTINCT shard FROM records WHERE shard NOT NULL"
+        return [shard for (shard,) in self._execute(query)]
 
     def records_in(self, shard: str) -> list[BatchRecord]:
         return list(self._records("shard = ?", shard))
@@ -142,11 +141,10 @@ class RunDatabase:
         self._execute("INSERT INTO matches VALUES (?, ?)", position, _blob(record.name))
 
     def unmatched_entries(self) -> Iterator[tuple[int, BatchEntry]]:
-        """Nothing, if there is no record left to match."""
+        """The entries that have no record yet, unless no record is left to match them with."""
         if next(self.unmatched_records(), None) is not None:
-            for position, pickled in self._execute(
-                f"SELECT rowid, entry FROM entries WHERE {UNMATCHED_ENTRY}"
-            ):
+            query = f"SELECT rowid, entry FROM entries WHERE {UNMATCHED_ENTRY}"
+            for position, pickled in self._execute(query):
                 yield position, pickle.loads(pickled)
 
     def unmatched_records(self, **values: object) -> Iterator[BatchRecord]:

@@ -56,9 +56,8 @@ class Settings:
 
     def image_folder(self) -> Folder | None:
         """The folder for images, if any. Several runs may share it, so each has its own work folder there."""
-        return (
-            None if self.images is None else open_folder(self.images, f"{WORK_FOLDER}-{_digest(self.output)}")
-        )
+        work = f"{WORK_FOLDER}-{_digest(self.output)}"
+        return None if self.images is None else open_folder(self.images, work)
 
 
 def _digest(value: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from unpress.batch.records import CONVERTED, REMOVED, BatchRecord, Journal
 from unpress.batch.run_database import RunDatabase
-from unpress.batch.shards import Row, is_shard, read_rows, relabelled, rewrite_shard, row_name
+from unpress.batch.shards import Row, is_shard, read_rows, relabelled, row_name, write_shard
 from unpress.batch.storage.folders import Folder
 
 
@@ -36,18 +36,16 @@ class ShardKeeper:
                 found = self._database.record(name) or BatchRecord(name=name, source=source, status=CONVERTED)
                 if found.output is None and found.status != REMOVED:
                     self._database.put_record(replace(found, output=shard, outdated=True))
-            if shard in present:
-                self._database.stale_shards.add(shard)
-            else:
-                self._database.stale_shards.discard(shard)
+            self._database.stale_shards.add(shard)
         self._database.stale_shards &= present
 
     def prune(self) -> None:
         """Drops the rows that have been replaced or removed, and gives moved rows their new name and source."""
         stale = self._database.stale_shards
         for shard in sorted(stale):
-            has_rows = bool(self._database.records_in(shard))
-            size = rewrite_shard(self._folder, shard, self._kept_rows(shard) if has_rows else iter(()))
+            size = write_shard(self._folder, shard, self._kept_rows(shard))
+            if size is None and self._folder.exists(shard):  # no row is left
+                self._folder.remove(shard)
             self._journal.add(self.set_size(shard, size))
             stale.discard(shard)
 
@@ -57,7 +55,7 @@ class ShardKeeper:
         return b"".join(self._database.put_record(replace(record, output_size=size)) for record in changed)
 
     def _kept_rows(self, shard: str) -> Iterator[Row]:
-        for row in read_rows(self._folder, shard):
+        for row in read_rows(self._folder, shard) if self._database.records_in(shard) else ():
             record = self._database.record_of_row(row["name"])
             if record is not None and record.output == shard:
                 yield relabelled(row, record.name, record.source)

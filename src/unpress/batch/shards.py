@@ -7,17 +7,18 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
 from itertools import chain
-from typing import IO, Any, Final
+from typing import IO, Any, Final, TypeVar
 
 from unpress.batch.storage.folders import Folder
 from unpress.model.content import Stats
 from unpress.writers.json import ENCODER
 
 Row = dict[str, Any]
+Item = TypeVar("Item")
 
 ROW_VERSION: Final = 1
 SHARD_NAME: Final = re.compile(r"part-[0-9a-f]{20}\.(jsonl|parquet)")
@@ -27,6 +28,22 @@ MAX_ROWS_PER_GROUP: Final = 10_000
 
 def is_shard(output: str | None) -> bool:
     return output is not None and SHARD_NAME.fullmatch(output) is not None
+
+
+def in_groups(
+    items: Iterable[Item], count: int, size_of: Callable[[Item], int], full_size: int
+) -> Iterator[list[Item]]:
+    """Consecutive groups. Each ends once it has `count` items, or their sizes add up to `full_size`."""
+    group: list[Item] = []
+    size = 0
+    for item in items:
+        group.append(item)
+        size += size_of(item)
+        if len(group) >= count or size >= full_size:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def shard_name(names: Iterable[str], kind: str, chunk_rows: bool) -> str:
@@ -65,14 +82,6 @@ def write_shard(folder: Folder, name: str, rows: Iterator[Row]) -> int | None:
         return file.tell()
 
 
-def rewrite_shard(folder: Folder, name: str, rows: Iterator[Row]) -> int | None:
-    """`write_shard`, but with no rows the shard is removed."""
-    size = write_shard(folder, name, rows)
-    if size is None and folder.exists(name):
-        folder.remove(name)
-    return size
-
-
 def read_rows(folder: Folder, name: str) -> Iterator[Row]:
     """All that can be read: a shard that was cut short has its whole lines, or in Parquet no row."""
     with folder.reading(name) as file:
@@ -94,9 +103,8 @@ def read_rows(folder: Folder, name: str) -> Iterator[Row]:
 def _write_lines(file: IO[bytes], rows: Iterable[Row]) -> None:
     for row in rows:
         if isinstance(pieces := row.get("content"), Iterator):
-            file.write(
-                _encoded({name: row[name] for name in row if name != "content"})[:-1] + b', "content": "'
-            )
+            columns = {name: value for name, value in row.items() if name != "content"}
+            file.write(_encoded(columns)[:-1] + b', "content": "')
             file.writelines(_encoded(piece)[1:-1] for piece in pieces)
             file.write(b'"}\n')
         else:
@@ -111,21 +119,12 @@ def _write_parquet(file: IO[bytes], rows: Iterable[Row], schema: Any) -> None:
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
-        for group in _row_groups(rows):
+        for group in in_groups(rows, MAX_ROWS_PER_GROUP, _text_length, CHARACTERS_PER_ROW_GROUP):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))
 
 
-def _row_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    group: list[Row] = []
-    size = 0
-    for row in rows:
-        group.append(row)
-        size += len(row["content"] if "content" in row else row["text"])
-        if size >= CHARACTERS_PER_ROW_GROUP or len(group) >= MAX_ROWS_PER_GROUP:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+def _text_length(row: Row) -> int:
+    return len(row["content"] if "content" in row else row["text"])
 
 
 def _schema(chunk_rows: bool) -> Any:

@@ -1,7 +1,7 @@
 """What every batch asks of its worker processes: their number, their timeouts and the form of their errors."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Final, TypeVar
 
 from unpress.model.errors import InternalError, OptionError, UnpressError
@@ -22,8 +22,9 @@ DOCUMENTS_AHEAD: Final = 256
 
 def for_workers(options: Options, workers: int = 1) -> Options:
     """The options of one conversion in a worker, where progress doubles as a sign of life."""
-    plain = Options(**{declared.name: getattr(options, declared.name) for declared in fields(Options)})
-    return replace(plain, workers=workers, progress=report)
+    values = {declared.name: getattr(options, declared.name) for declared in fields(Options)}
+    values.update(workers=workers, progress=report)
+    return Options(**values)
 
 
 def watchdog_for(options: Options) -> Watchdog:

@@ -15,15 +15,11 @@ DEFAULT_SHARD_SIZE: Final = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("batches")
-    group.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at tcp://host:8786")
-    group.add_argument(
-        "--shards", choices=("jsonl", "parquet"), help="write files with a row for each document"
-    )
-    group.add_argument(
-        "--shard-rows", choices=("documents", "chunks"), help="what one row is (default: documents)"
-    )
-    group.add_argument(
+    add = parser.add_argument_group("batches").add_argument
+    add("--cluster", metavar="ADDRESS", help="run on the Dask scheduler at tcp://host:8786")
+    add("--shards", choices=("jsonl", "parquet"), help="write files with a row for each document")
+    add("--shard-rows", choices=("documents", "chunks"), help="what one row is (default: documents)")
+    add(
         "--shard-size", type=int, metavar="N", help=f"inputs for each shard (default: {DEFAULT_SHARD_SIZE:,})"
     )
 
@@ -44,15 +40,12 @@ def run(arguments: argparse.Namespace, options: Options) -> int:
         raise UsageError("-o takes a folder or a store such as s3://bucket/out/, not a web address")
     inputs = [absolute(location) for location in arguments.inputs]
     names_a_file = implied_format(arguments.output) is not None
-    if (
-        not _asks_for_folder(arguments)
-        and not os.path.isdir(inputs[0])
-        and (names_a_file or arguments.output in (None, "-"))
-    ):
+    is_printed = arguments.output in (None, "-")
+    if (names_a_file or is_printed) and not _asks_for_folder(arguments) and not os.path.isdir(inputs[0]):
         from unpress.cli.stored import convert_stored
 
         return convert_stored(inputs[0], arguments, options)
-    if arguments.output in (None, "-"):
+    if is_printed:
         raise UsageError("several documents need an output folder: add -o out/")
     output = absolute(arguments.output)
     if not is_url(output) and not os.path.isdir(output):

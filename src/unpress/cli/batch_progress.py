@@ -1,6 +1,5 @@
 """Drives a batch from the command: the bar, a line for each failure and warning, and the closing summary."""
 
-import sys
 import time
 from contextlib import ExitStack, closing
 from typing import Final
@@ -12,7 +11,7 @@ from unpress.batch.run import KEPT, UNCHANGED, BatchRun, open_run
 from unpress.batch.settings import Settings
 from unpress.batch.storage.folders import open_folder
 from unpress.batch.storage.locations import without_passwords
-from unpress.cli.console import report
+from unpress.cli.console import ProgressBar, report
 from unpress.model.errors import VisionError
 from unpress.model.warnings import ConversionWarning
 from unpress.runtime.processes.cpus import usable_cpus
@@ -55,7 +54,9 @@ def _convert(
     workers_per_document = (settings.options.workers or usable_cpus()) if run.pending_count == 1 else 1
     with ExitStack() as stack:
         executor = cluster or stack.enter_context(closing(LocalExecutor(settings, workers_per_document)))
-        bar = stack.enter_context(closing(_Bar(run.pending_count, quiet)))
+        bar = stack.enter_context(closing(ProgressBar("file")))
+        if not quiet:
+            bar(0, run.pending_count)
         for records in executor.convert(run.groups(size), bar.advance):
             run.add(records)
             for record in records:
@@ -64,29 +65,6 @@ def _convert(
                     report(line)
                 if record.error is not None and record.error["code"] == VisionError.code:
                     raise VisionError("stopped, as every file would fail alike; run again to resume")
-
-
-class _Bar:
-    """Drawn only on a terminal. tqdm is slow to import, so elsewhere it is left alone."""
-
-    def __init__(self, total: int, quiet: bool) -> None:
-        self._bar = None
-        if not quiet and sys.stderr.isatty():
-            from tqdm import tqdm
-
-            self._bar = tqdm(total=total, unit="file", leave=False, miniters=1, smoothing=0.05)
-
-    def advance(self, count: int) -> None:
-        if self._bar is not None:
-            self._bar.update(count)
-
-    def clear(self) -> None:
-        if self._bar is not None:
-            self._bar.clear()
-
-    def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
 
 
 def _lines(record: BatchRecord, quiet: bool, strict: bool) -> list[str]:

@@ -67,20 +67,32 @@ def opened_output(output: str | None) -> Iterator[BinaryIO]:
             raise OutputError(f"cannot write to standard output: {error.strerror}") from None
 
 
-class PageProgress:
-    """A bar for OCR and vision calls, drawn only on a terminal."""
+class ProgressBar:
+    """Drawn only on a terminal, from the first call on. tqdm is slow to import, so elsewhere it is left alone."""
 
-    def __init__(self) -> None:
-        self.bar: tqdm[NoReturn] | None = None
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+        self._bar: tqdm[NoReturn] | None = None
 
     def __call__(self, done: int, total: int) -> None:
-        if not sys.stderr.isatty():
-            return
-        if self.bar is None:
+        if self._bar is None and sys.stderr.isatty():
             from tqdm import tqdm
 
-            self.bar = tqdm(total=total, unit="page", leave=False)
-        self.bar.update(done - self.bar.n)
+            self._bar = tqdm(total=total, unit=self._unit, leave=False, miniters=1, smoothing=0.05)
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
         if done >= total:
-            self.bar.close()
-            self.bar = None
+            self.close()
+
+    def advance(self, count: int) -> None:
+        if self._bar is not None:
+            self._bar.update(count)
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None

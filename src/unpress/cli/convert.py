@@ -6,7 +6,7 @@ from typing import Final
 
 from unpress.cli import batch
 from unpress.cli.console import (
-    PageProgress,
+    ProgressBar,
     opened_output,
     refuse_to_overwrite,
     report_warnings,
@@ -44,24 +44,14 @@ def build_parser() -> Parser:
     description = "Turn documents into Markdown, JSON, HTML, text or chunks."
     parser = Parser("unpress", "unpress INPUT... [-o OUTPUT] [options]", description, EXAMPLES)
     engine = "interpreted" if budget.__file__.endswith(".py") else "compiled"
-    parser.add_argument("--version", action="version", version=f"unpress {VERSION} ({engine} engine)")
-    parser.add_argument(
-        "inputs", nargs="*", metavar="INPUT", help="a file, a folder, a URL, or - for standard input"
-    )
-    parser.add_argument(
-        "-o", "--output", help="a file, or a folder for several inputs (default: standard output)"
-    )
-    parser.add_argument(
-        "-f", "--format", choices=OUTPUT_FORMATS, help="default: by -o's extension, or markdown"
-    )
-    parser.add_argument(
-        "--max-tokens",
-        type=int,
-        default=DEFAULT_MAX_TOKENS,
-        metavar="N",
-        help="size of a chunk (default: %(default)s)",
-    )
-    parser.add_argument("-q", "--quiet", action="store_true", help="print no warnings and no progress")
+    add = parser.add_argument
+    add("--version", action="version", version=f"unpress {VERSION} ({engine} engine)")
+    add("inputs", nargs="*", metavar="INPUT", help="a file, a folder, a URL, or - for standard input")
+    add("-o", "--output", help="a file, or a folder for several inputs (default: standard output)")
+    add("-f", "--format", choices=OUTPUT_FORMATS, help="default: by -o's extension, or markdown")
+    meaning = "size of a chunk (default: %(default)s)"
+    add("--max-tokens", type=int, default=DEFAULT_MAX_TOKENS, metavar="N", help=meaning)
+    add("-q", "--quiet", action="store_true", help="print no warnings and no progress")
     add_option_flags(parser)
     batch.add_arguments(parser)
     return parser
@@ -118,10 +108,8 @@ def _convert_one(arguments: argparse.Namespace, options: Options) -> None:
 
 
 def _convert_input(source: str, options: Options, quiet: bool) -> Document:
-    progress = None if quiet else PageProgress()
+    progress = None if quiet else ProgressBar("page")
     options = replace(options, workers=options.workers or usable_cpus(), progress=progress)
-    if source == "-":
-        return convert_source(standard_input(), options)
     if is_web_url(source):
         return convert_address(source, options)
-    return convert_source(source, options)
+    return convert_source(standard_input() if source == "-" else source, options)

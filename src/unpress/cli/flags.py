@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Final, Literal, NoReturn, get_args, get_origin
 
 from unpress.document import OUTPUT_FORMATS
@@ -41,7 +41,10 @@ def flag_of(option: "Field[Any]") -> str | None:
     return "--" + option.name.replace("_", "-") if flag == "" else flag
 
 
-def add_option_flags(parser: Parser, without: Collection[str] = ()) -> None:
+def add_option_flags(
+    parser: Parser, without: Collection[str] = (), limits: Mapping[str, int] | None = None
+) -> None:
+    """`without` names options that get no flag, and `limits` holds defaults to use in place of the library's."""
     group = parser.add_argument_group("conversion")
     for option in fields(Options):
         flag = flag_of(option)
@@ -52,10 +55,11 @@ def add_option_flags(parser: Parser, without: Collection[str] = ()) -> None:
         parse, metavar = (float, "SECONDS") if limit.type is float else (int, "N")
         if limit.name.endswith(IN_BYTES):
             parse, metavar = size, "SIZE"  # type: ignore[assignment]
-        default = "" if limit.default is None else f" (default: {shown_default(limit)})"
-        group.add_argument(
-            flag_of(limit) or "", type=parse, metavar=metavar, help=limit.metadata["help"] + default
+        default = (limits or {}).get(limit.name, limit.default)
+        meaning = limit.metadata["help"] + (
+            "" if default is None else f" (default: {shown_limit(limit, default)})"
         )
+        group.add_argument(flag_of(limit) or "", type=parse, default=default, metavar=metavar, help=meaning)
 
 
 def _argument(option: "Field[Any]") -> dict[str, Any]:
@@ -72,8 +76,7 @@ def _argument(option: "Field[Any]") -> dict[str, Any]:
     }
 
 
-def shown_default(limit: "Field[Any]") -> str:
-    value: Any = limit.default
+def shown_limit(limit: "Field[Any]", value: Any) -> str:
     if limit.name.endswith(IN_BYTES):
         return f"{value >> 30} GiB" if value % UNITS["g"] == 0 else f"{value >> 20} MiB"
     return f"{value:g} s" if limit.type is float else f"{value:,}"
@@ -102,7 +105,7 @@ def implied_format(output: str | None) -> str | None:
 
 
 def format_from(arguments: argparse.Namespace) -> str:
-    """The format of one output. A name such as b.docx is a wish that cannot be met, or an input about to be lost."""
+    """The format of one output. An output such as b.docx is refused: it may be an input, named by mistake."""
     if arguments.format is None and (extension := extension_of(arguments.output)) in BINARY_EXTENSIONS:
         endings = ", ".join(OUTPUT_FORMATS.values())
         raise UsageError(f"unpress does not write {extension.upper()}; end -o's name in one of {endings}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from unpress.cli.flags import IN_BYTES, Parser, add_option_flags, options_from
+from unpress.cli.flags import Parser, add_option_flags, options_from
 from unpress.model.errors import InputError, UnpressError
 from unpress.model.limits import MIB
 from unpress.runtime.processes.cpus import usable_cpus
@@ -20,9 +20,7 @@ def run(words: list[str]) -> int:
     parser = Parser(
         "unpress mcp", "unpress mcp --root DIR [options]", "Serve documents to an agent over stdio."
     )
-    add_root_flags(parser, required=True)
-    add_option_flags(parser, without=NOT_FOR_SERVERS)
-    lower_defaults(parser, DEFAULT_LIMITS)
+    add_server_flags(parser, DEFAULT_LIMITS, needs_root=True)
     arguments = parser.parse_args(words)
     options = options_from(arguments)
     check_roots(arguments.root)
@@ -37,24 +35,13 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def add_root_flags(parser: Parser, *, required: bool) -> None:
-    parser.add_argument(
-        "--root",
-        action="append",
-        required=required,
-        metavar="DIR",
-        help="a folder that agents may read; repeatable",
-    )
-    parser.add_argument(
-        "--allow-urls", action="store_true", help="let agents open public http and https URLs"
-    )
-
-
-def lower_defaults(parser: Parser, limits: dict[str, int]) -> None:
-    for flag in parser._actions:
-        if value := limits.get(flag.dest):
-            shown = f"{value // MIB} MiB" if flag.dest.endswith(IN_BYTES) else f"{value:,}"
-            flag.default, flag.help = value, f"{str(flag.help).partition(' (default')[0]} (default: {shown})"
+def add_server_flags(parser: Parser, limits: dict[str, int], *, needs_root: bool) -> None:
+    """The flags that `unpress serve` has too."""
+    add = parser.add_argument
+    meaning = "a folder that agents may read; repeatable"
+    add("--root", action="append", required=needs_root, metavar="DIR", help=meaning)
+    add("--allow-urls", action="store_true", help="let agents open public http and https URLs")
+    add_option_flags(parser, NOT_FOR_SERVERS, limits)
 
 
 def check_roots(roots: Iterable[str]) -> None:

@@ -4,8 +4,8 @@ import os
 from typing import Final
 
 from unpress.cli.console import report
-from unpress.cli.flags import Parser, UsageError, add_option_flags, options_from
-from unpress.cli.mcp import NOT_FOR_SERVERS, add_root_flags, check_roots, lower_defaults, require_extra
+from unpress.cli.flags import Parser, UsageError, options_from
+from unpress.cli.mcp import add_server_flags, check_roots, require_extra
 from unpress.model.limits import MIB
 
 DEFAULT_PORT: Final = 8000
@@ -18,26 +18,23 @@ DEFAULT_LIMITS: Final = {"max_input_size": 128 * MIB, "max_output_size": 512 * M
 def build_parser() -> Parser:
     epilog = "With UNPRESS_TOKEN set, every request but GET /health needs `Authorization: Bearer TOKEN`."
     parser = Parser("unpress serve", "unpress serve [options]", "Convert documents over HTTP.", epilog)
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="any but loopback needs a token (default: %(default)s)"
-    )
-    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 picks one (default: %(default)s)")
-    parser.add_argument(
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="any but loopback needs a token (default: %(default)s)")
+    add("--port", type=int, default=DEFAULT_PORT, help="0 picks one (default: %(default)s)")
+    add(
         "--queue",
         type=int,
         metavar="N",
         help=f"requests that may wait (default: {QUEUED_PER_WORKER} a worker)",
     )
-    parser.add_argument(
+    add(
         "--allow-host",
         action="append",
         default=[],
         metavar="NAME",
         help="a Host that a local proxy passes on",
     )
-    add_root_flags(parser, required=False)
-    add_option_flags(parser, without=NOT_FOR_SERVERS)
-    lower_defaults(parser, DEFAULT_LIMITS)
+    add_server_flags(parser, DEFAULT_LIMITS, needs_root=False)
     return parser
 
 
@@ -53,9 +50,8 @@ def run(words: list[str]) -> int:
     from unpress.service.app import build_app
     from unpress.service.server import listen, serve, url_of
 
-    token = os.environ.pop(
-        "UNPRESS_TOKEN", ""
-    ).strip()  # workers, which read untrusted files, do not inherit it
+    # Taken out of the environment, so that workers, which read untrusted files, do not inherit it.
+    token = os.environ.pop("UNPRESS_TOKEN", "").strip()
     with (
         listen(arguments.host, arguments.port, has_token=bool(token)) as listener,
         Pool(**vars(options)) as pool,

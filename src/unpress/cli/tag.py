@@ -40,12 +40,10 @@ def run(words: list[str]) -> int:
         emit(result.to_json(), arguments.report)
     for finding in result.findings:
         report(f"{'warning' if finding.blocking else 'note'}[{finding.code}]: {finding}")
-    verdict = (
-        "with the PDF/UA-1 identifier"
-        if result.pdfua
-        else "without the PDF/UA-1 identifier, for the warnings above"
-    )
-    report(f"tagged {verdict}")
+    if result.pdfua:
+        report("tagged with the PDF/UA-1 identifier")
+    else:
+        report("tagged without the PDF/UA-1 identifier, for the warnings above")
     return 0
 
 

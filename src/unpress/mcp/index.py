@@ -87,9 +87,8 @@ def _entries(document: PassageDocument) -> Iterator[tuple[str, str, str, str, st
         places = (pages, first.cells and first.cells.cite(), section, f'cursor "{first.start}"')
         shown = [own and f"heading: {own}", first.caption, body]
         if len(body) < MIN_SHOWN_CHARACTERS and not first.is_row and not first.cells and following:
-            shown.append(
-                following[0].labelled_text[:MIN_SHOWN_CHARACTERS]
-            )  # what a heading or a caption leads to
+            # What a heading or a caption leads to
+            shown.append(following[0].labelled_text[:MIN_SHOWN_CHARACTERS])
         text = " ¶ ".join(
             " ".join(line.split()) for part in shown for line in part.splitlines() if line.strip()
         )

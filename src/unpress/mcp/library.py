@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,10 +16,8 @@ from unpress.mcp.passages import PassageDocument
 from unpress.model.characters import visible
 from unpress.model.errors import InputError, UnpressError
 from unpress.model.options import Options
-from unpress.readers.detect import CONTAINER_SIGNATURES, detect
+from unpress.readers.detect import check_head
 from unpress.readers.formats import is_known_extension
-from unpress.runtime.budget import Budget
-from unpress.runtime.context import Context
 from unpress.sources.files import HIDDEN_PREFIXES, extension_of, is_web_url
 from unpress.sources.signatures import HEAD_SIZE
 
@@ -33,6 +32,14 @@ class Version(NamedTuple):
 
     source: str
     stamp: tuple[int, int] = (0, 0)
+
+
+class Indexed(NamedTuple):
+    """A file that the index has dealt with. `failure` is the code of its error, `loss` of its first lost content."""
+
+    version: Version
+    failure: str = ""
+    loss: str = ""
 
 
 @dataclass
@@ -53,9 +60,7 @@ class Library:
         self._cache: OrderedDict[Version, asyncio.Task[PassageDocument]] = OrderedDict()
         self._own_indexes: OrderedDict[Version, SearchIndex] = OrderedDict()
         self._index = SearchIndex()  # of all documents
-        self._indexed: dict[str, Version] = {}  # by source, and so are the next two
-        self._failures: dict[str, str] = {}
-        self._losses: dict[str, str] = {}
+        self._indexed: dict[str, Indexed] = {}  # by source
         self._indexing: asyncio.Future[list[None]] | None = None
 
     async def open(self, name: str) -> PassageDocument:
@@ -77,21 +82,19 @@ class Library:
         """Brings the index up to date with the roots first. That goes on after an answer that could not wait."""
         versions = await asyncio.to_thread(self._versions)
         for source in self._indexed.keys() - versions.keys():
-            await self._remove_from_index(source)
-        deadline = asyncio.get_running_loop().time() + SECONDS_TO_INDEX
+            self._indexed.pop(source, None)
+            await asyncio.to_thread(self._index.remove, source)
+        deadline = time.monotonic() + SECONDS_TO_INDEX
         for _ in range(2):  # an earlier search may still be at work, on files as they were then
             if self._indexing is None or self._indexing.done():
-                stale = iter([each for each in versions.values() if self._indexed.get(each.source) != each])
+                stale = iter(self._not_indexed(versions))
                 self._indexing = asyncio.gather(*(self._index_each(stale) for _ in range(self._pool.workers)))
-            await asyncio.wait(
-                [self._indexing], timeout=max(0.0, deadline - asyncio.get_running_loop().time())
-            )
-        done = sum(self._indexed.get(source) == version for source, version in versions.items())
-        failed, partial = (
-            {self.name_of(source): code for source, code in sorted(codes.items())}
-            for codes in (self._failures, self._losses)
-        )
-        coverage = Coverage(done - len(failed), len(versions) - done, failed, partial)
+            await asyncio.wait([self._indexing], timeout=max(0.0, deadline - time.monotonic()))
+        indexed = sorted(self._indexed.items())
+        failed = {self.name_of(source): each.failure for source, each in indexed if each.failure}
+        partial = {self.name_of(source): each.loss for source, each in indexed if each.loss}
+        waiting = len(self._not_indexed(versions))
+        coverage = Coverage(len(versions) - waiting - len(failed), waiting, failed, partial)
         return coverage, *await asyncio.to_thread(self._index.search, query, most)
 
     def resolve(self, name: str) -> Path:
@@ -124,10 +127,7 @@ class Library:
             resolved = self.resolve(path)
             if not is_known_extension(extension_of(resolved.name)):
                 with open(resolved, "rb") as file:
-                    head = file.read(HEAD_SIZE)
-                if not head.startswith(CONTAINER_SIGNATURES):
-                    options = self._pool.options
-                    detect(head, resolved.name, None, Context(options, Budget(options.limits)))
+                    check_head(file.read(HEAD_SIZE), resolved.name, self._pool.options)
         except (UnpressError, OSError):
             return False
         return True
@@ -166,29 +166,20 @@ class Library:
             self._cache.pop(version, None)
             raise
 
+    def _not_indexed(self, versions: dict[str, Version]) -> list[Version]:
+        done = {each.version for each in self._indexed.values()}
+        return [version for version in versions.values() if version not in done]
+
     async def _index_each(self, versions: Iterator[Version]) -> None:
         for version in versions:
             try:
-                await self._add_to_index(version, await self._open(version))
+                document = await self._open(version)
+                await asyncio.to_thread(self._index.put, version.source, document)
+                loss = next((warning.code for warning in document.warnings if warning.lost), "")
+                self._indexed[version.source] = Indexed(version, loss=loss)
             except (UnpressError, ValueError) as error:
-                await self._remove_from_index(version.source)
-                self._indexed[version.source] = version
-                self._failures[version.source] = getattr(error, "code", UnpressError.code)
-
-    async def _add_to_index(self, version: Version, document: PassageDocument) -> None:
-        await asyncio.to_thread(self._index.put, version.source, document)
-        self._forget(version.source)
-        self._indexed[version.source] = version
-        if losses := [warning.code for warning in document.warnings if warning.lost]:
-            self._losses[version.source] = losses[0]
-
-    async def _remove_from_index(self, source: str) -> None:
-        self._forget(source)
-        await asyncio.to_thread(self._index.remove, source)
-
-    def _forget(self, source: str) -> None:
-        for by_source in (self._indexed, self._failures, self._losses):
-            by_source.pop(source, None)
+                await asyncio.to_thread(self._index.remove, version.source)
+                self._indexed[version.source] = Indexed(version, getattr(error, "code", UnpressError.code))
 
     def _make_room(self) -> None:
         finished = [(key, task) for key, task in self._cache.items() if task.done()]

@@ -82,10 +82,8 @@ class PassageDocument:
         return max(0, bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1)
 
     def span_of_pages(self, first: int, last: int) -> tuple[int, int]:
-        there = [
-            each for each in self.passages if each.pages and each.pages[0] <= last and each.pages[1] >= first
-        ]
-        return (there[0].start, there[-1].start + len(there[-1].markdown)) if there else (0, 0)
+        paged = ((each, each.pages) for each in self.passages if each.pages)
+        return _span([each for each, (start, end) in paged if start <= last and end >= first])
 
     def pages_of_span(self, start: int, end: int) -> tuple[int, int] | None:
         return self.pages_of(self.passages[self.index_at(start) : self.index_at(end - 1) + 1])
@@ -101,12 +99,8 @@ class PassageDocument:
             raise ValueError(
                 f"name the sheet, as in Sheet1!A2:D9; there are: {', '.join(map(str, sheets))}"[:400]
             )
-        there = [
-            each
-            for each in self.passages
-            if (cells := each.cells) and cells.sheet == named[0] and wanted.top <= cells.top <= wanted.bottom
-        ]
-        return (there[0].start, there[-1].start + len(there[-1].markdown)) if there else (0, 0)
+        rows = ((each, each.cells) for each in self.passages if each.cells and each.cells.sheet == named[0])
+        return _span([each for each, cells in rows if wanted.top <= cells.top <= wanted.bottom])
 
     def pages_of(self, passages: Sequence[Passage]) -> tuple[int, int] | None:
         there = [each.pages for each in passages if each.pages]
@@ -124,11 +118,13 @@ class PassageDocument:
     def cite(self, pages: tuple[int, int] | None) -> str:
         if pages is None:
             return ""
-        return (
-            f"{self.page_word} {pages[0]}"
-            if pages[0] == pages[1]
-            else f"{self.page_word}s {pages[0]}-{pages[1]}"
-        )
+        first, last = pages
+        return f"{self.page_word} {first}" if first == last else f"{self.page_word}s {first}-{last}"
+
+
+def _span(passages: list[Passage]) -> tuple[int, int]:
+    """The offsets in the Markdown from the start of the first to the end of the last."""
+    return (passages[0].start, passages[-1].start + len(passages[-1].markdown)) if passages else (0, 0)
 
 
 def _passages(document: Document) -> Iterator[Passage]:
@@ -172,7 +168,7 @@ def _parts(passage: Passage) -> Iterator[Passage]:
         end = place_to_cut(markdown, start, len(markdown), LONGEST_PASSAGE)
         text = ESCAPE.sub("", markdown[start:end])
         header = "" if start else passage.header
-        yield replace(passage, markdown=markdown[start:end], text=text, header=header, columns=())
+        yield replace(passage, markdown=markdown[start:end], text=text, header=header)
         start = end
 
 
@@ -180,16 +176,14 @@ def _pieces(block: Block, writer: MarkdownWriter, caption: str) -> Iterator[Pass
     if block.type == types.LIST:
         for item in block.children:
             markdown = writer.blocks([Block(types.LIST, children=[item])])
-            yield Passage(
-                markdown + "\n", item.text, _pages(item.locations or block.locations), caption=caption
-            )
+            pages = _pages(item.locations or block.locations)
+            yield Passage(markdown + "\n", item.text, pages, caption=caption)
     elif block.grid is not None:
         grid = block.grid
         whole = _cells(block)
         numbers = grid.row_numbers or count(whole.top if whole else 1)
-        for row, number in zip(
-            _rows(grid, writer.blocks([block]).split("\n"), _pages(block.locations)), numbers
-        ):
+        rows = _rows(grid, writer.blocks([block]).split("\n"), _pages(block.locations))
+        for row, number in zip(rows, numbers):
             row.caption = caption
             row.cells = whole and whole._replace(top=number, bottom=number)
             yield row
@@ -198,7 +192,7 @@ def _pieces(block: Block, writer: MarkdownWriter, caption: str) -> Iterator[Pass
         markdown, text = writer.blocks([block]) + "\n", " ".join(block.text.split())
         cells = (
             None if block.type == types.COMMENT else _cells(block)
-        )  # comments follow all rows of their sheet
+        )  # comments follow all of a sheet's rows
         yield Passage(markdown, text, _pages(block.locations), level=level, cells=cells)
 
 
@@ -213,9 +207,8 @@ def _rows(grid: Grid, lines: list[str], pages: tuple[int, int] | None) -> Iterat
     is_html = lines[0] == "<table>"
     opening = len(lines) - grid.height + (0 if is_html else 1)  # the lines up to the end of the first row
     if is_html and len(lines) != grid.height + 2:
-        yield Passage(
-            "\n".join(lines) + "\n", " ".join(text for row in grid.iter_rows() for text in row), pages
-        )
+        text = " ".join(cell for row in grid.iter_rows() for cell in row)
+        yield Passage("\n".join(lines) + "\n", text, pages)
         return
     rows = ["\n".join(lines[:opening]), *lines[opening:]]
     if is_html:
@@ -227,9 +220,8 @@ def _rows(grid: Grid, lines: list[str], pages: tuple[int, int] | None) -> Iterat
     ]
     for number, (markdown, texts) in enumerate(zip(rows, grid.iter_rows())):
         row_pages = (grid.row_pages[number],) * 2 if grid.row_pages else pages
-        row = Passage(
-            markdown + "\n", "\t".join([" ".join(text.split()) for text in texts]), row_pages, is_row=True
-        )
+        text = "\t".join([" ".join(cell.split()) for cell in texts])
+        row = Passage(markdown + "\n", text, row_pages, is_row=True)
         if number >= grid.header_rows:
             row.header, row.columns = header, columns
         yield row

@@ -45,11 +45,8 @@ def build_server(library: Library) -> MCPServer[None]:
     @tool
     async def list_documents(contains: str = "", skip: Skip = 0, max_chars: MaxChars = DEFAULT_BUDGET) -> str:
         """List the documents that can be read, or those whose path contains some text."""
-        names = [
-            name
-            for name in await asyncio.to_thread(list, library.names())
-            if contains.lower() in name.lower()
-        ]
+        every = await asyncio.to_thread(list, library.names())
+        names = [name for name in every if contains.lower() in name.lower()]
         return answers.listing(f"{len(names)} documents\n", names, skip, max_chars)
 
     @tool

@@ -3,6 +3,7 @@
 from typing import Final
 
 from unpress.model.errors import DamagedFileError, InputError, UnsupportedFormatError
+from unpress.model.options import Options
 from unpress.readers.formats import (
     BINARY_EXTENSIONS,
     BUILT_IN,
@@ -12,13 +13,13 @@ from unpress.readers.formats import (
     Format,
     registered_formats,
 )
+from unpress.runtime.budget import Budget
 from unpress.runtime.context import Context
 from unpress.sources.files import extension_of
 from unpress.sources.signatures import HEAD_SIZE, is_pdf_after_junk, is_text, refusal_for, xml_root
 
 CONTAINER_SIGNATURES: Final = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
 ARCHIVES: Final = ("zip", "tar", "gz")  # another package's format may be packed in one
-CARRIERS: Final = {"json": "ipynb", "xml": "html"}  # a file of the first kind may be the second
 SHEETS: Final = ("xls", "xlsx", "xlsb", "ods")
 SEPARATORS: Final = (b"\t", b",", b";")
 
@@ -41,6 +42,12 @@ def detect(
     if not is_claimed and (format.is_text or format.name in ARCHIVES):
         return _registered_format(data, extension, media_type) or format, data
     return format, data
+
+
+def check_head(head: bytes, file_name: str, options: Options) -> None:
+    """Raises what `detect` would, judging by a file's start. ZIP and OLE files pass: only the whole tells."""
+    if not head.startswith(CONTAINER_SIGNATURES):
+        detect(head, file_name, None, Context(options, Budget(options.limits)))
 
 
 def _our_format(data: bytes, extension: str, media_type: str, context: Context) -> tuple[Format, bytes]:
@@ -68,30 +75,34 @@ def _unsigned_format(data: bytes, extension: str, media_type: str) -> Format:
     # Servers and mail programs call anything text/plain, so no format claims that type.
     labels = (BY_MEDIA_TYPE.get(media_type), BY_EXTENSION.get(extension))
     label = next((each for each in labels if each is not None and each.is_text), None)
-    if (
-        label is not None
-        and label.name in CARRIERS
-        and (carried := FORMATS[CARRIERS[label.name]]).has_signature(data)
-    ):
-        label = carried if label.name == "json" or "html" in xml_root(data)[:8] else label
-    if label is None and extension == "pdf" and b"%PDF-" in data[:HEAD_SIZE]:
-        return FORMATS["pdf"]
-    sniffed = (
-        None
-        if label
-        else next((each for each in BUILT_IN if each.is_text and each.has_signature(data)), None)
-    )
-    if label is None and sniffed is None and is_pdf_after_junk(data):
-        return FORMATS["pdf"]
-    if not is_text(data, is_labelled=label is not None or sniffed is not None):
-        if extension in BINARY_EXTENSIONS:
-            raise DamagedFileError(f"this is not a {extension.upper()} file, or its start is damaged")
-        raise UnsupportedFormatError("this is binary data in no format that unpress reads")
     if label is not None:
-        return label
+        _require_text(data, extension, is_labelled=True)
+        return _carried_format(label, data)
+    if extension == "pdf" and b"%PDF-" in data[:HEAD_SIZE]:
+        return FORMATS["pdf"]
+    sniffed = next((each for each in BUILT_IN if each.is_text and each.has_signature(data)), None)
+    if sniffed is None and is_pdf_after_junk(data):
+        return FORMATS["pdf"]
+    _require_text(data, extension, is_labelled=sniffed is not None)
     if extension in BINARY_EXTENSIONS:
         return sniffed or _misnamed_text(data[:HEAD_SIZE], extension)
     return sniffed if sniffed is not None and media_type != "text/plain" else FORMATS["text"]
+
+
+def _require_text(data: bytes, extension: str, is_labelled: bool) -> None:
+    if not is_text(data, is_labelled=is_labelled):
+        if extension in BINARY_EXTENSIONS:
+            raise DamagedFileError(f"this is not a {extension.upper()} file, or its start is damaged")
+        raise UnsupportedFormatError("this is binary data in no format that unpress reads")
+
+
+def _carried_format(label: Format, data: bytes) -> Format:
+    """A file that is labelled as JSON may be a notebook, and one labelled as XML may be XHTML."""
+    if label.name == "json" and FORMATS["ipynb"].has_signature(data):
+        return FORMATS["ipynb"]
+    if label.name == "xml" and FORMATS["html"].has_signature(data) and "html" in xml_root(data)[:8]:
+        return FORMATS["html"]
+    return label
 
 
 def _misnamed_text(head: bytes, extension: str) -> Format:

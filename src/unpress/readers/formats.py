@@ -58,6 +58,12 @@ def _ours(
     )
 
 
+def _opendocument(name: str, extensions: str, body: str) -> Format:
+    return _ours(
+        name, "office.odf.reader", extensions, signature=partial(signatures.is_flat_opendocument, body)
+    )
+
+
 _text = partial(_ours, is_text=True)
 # Excel 2 to 5 could save its records with no container around them.
 BARE_WORKBOOK: Final = tuple(map(bytes.fromhex, ("09000400", "09020600", "09040600", "09080800", "09081000")))
@@ -84,24 +90,9 @@ BUILT_IN: Final = (
     _ours("xlsb", "office.spreadsheets.xlsx.reader", "xlsb"),
     _ours("spreadsheetml", "office.spreadsheets.xml_2003", "", signature=signatures.is_excel_xml),
     _ours("xls", "office.spreadsheets.xls.reader", "xls xlt", signature=BARE_WORKBOOK),
-    _ours(
-        "odt",
-        "office.odf.reader",
-        "odt ott odm fodt",
-        signature=partial(signatures.is_flat_opendocument, "text"),
-    ),
-    _ours(
-        "ods",
-        "office.odf.reader",
-        "ods ots fods",
-        signature=partial(signatures.is_flat_opendocument, "spreadsheet"),
-    ),
-    _ours(
-        "odp",
-        "office.odf.reader",
-        "odp otp fodp",
-        signature=partial(signatures.is_flat_opendocument, "presentation"),
-    ),
+    _opendocument("odt", "odt ott odm fodt", "text"),
+    _opendocument("ods", "ods ots fods", "spreadsheet"),
+    _opendocument("odp", "odp otp fodp", "presentation"),
     _ours("epub", "epub", "epub"),
     _ours("msg", "mail.msg", "msg oft", "application/vnd.ms-outlook"),
     _ours("tnef", "mail.tnef", "tnef", "application/ms-tnef application/vnd.ms-tnef", b"\x78\x9f\x3e\x22"),

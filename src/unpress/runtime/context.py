@@ -13,9 +13,7 @@ from unpress.model.warnings import CODES, ConversionWarning
 from unpress.runtime.budget import Budget
 from unpress.runtime.large_file import LargeFile
 
-DEEPEST_ATTACHMENT: Final = (
-    16  # each level costs many Python frames, so it counts for more than a level of markup
-)
+DEEPEST_ATTACHMENT: Final = 16  # levels; each costs many Python frames, and so more than a level of markup
 MAX_DETAIL_LENGTH: Final = 400
 IMAGE_TYPES: Final = {
     "png": "image/png",

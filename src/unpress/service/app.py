@@ -1,7 +1,7 @@
 """The ASGI application: its routes, and the queue in front of the workers."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from functools import partial
 from typing import Any, Final
@@ -26,7 +26,7 @@ from unpress.version import VERSION
 
 PASSWORD_HEADER: Final = "x-unpress-password"  # proxies log the query string
 FULL_UPLOADS_HELD: Final = (
-    2  # for each worker: all uploads together take the memory of this many of the largest
+    2  # all uploads together may take the memory of this many of the largest, for each worker
 )
 MIN_HELD_BYTES: Final = 64 * 1024 * 1024
 
@@ -47,16 +47,13 @@ class Conversions:
         return JSONResponse({"status": "ok", "version": VERSION, **counts})
 
     async def convert(self, request: Request) -> Response:
-        return await self._answer(request, request.query_params.multi_items(), conversion_answer)
+        return await self._answer(request, conversion_answer)
 
     async def inspect(self, request: Request) -> Response:
-        answer = partial(page_answer, view=request.path_params["view"])
-        return await self._answer(request, request.query_params.multi_items(), answer)
+        return await self._answer(request, partial(page_answer, view=request.path_params["view"]))
 
-    async def _answer(
-        self, request: Request, query: Iterable[tuple[str, str]], answer: Callable[..., bytes]
-    ) -> Response:
-        options, wanted = parse_query(query, self._pool.options)
+    async def _answer(self, request: Request, answer: Callable[..., bytes]) -> Response:
+        options, wanted = parse_query(request.query_params.multi_items(), self._pool.options)
         self._refuse_if_full()
         upload = Upload(options.limits.max_input_size)
         try:
@@ -107,17 +104,11 @@ def build_app(pool: Pool, access: Access, queue_size: int, mcp: Starlette | None
     conversions = Conversions(pool, queue_size)
     openapi = description(has_token=bool(access.token))
 
-    async def page(_: Request) -> Response:
-        return page_response()
-
-    async def describe(_: Request) -> Response:
-        return JSONResponse(openapi)
-
     routes = [
         Route("/convert", conversions.convert, methods=["POST"]),
         Route("/health", conversions.health),
-        Route("/openapi.json", describe),
-        Route("/", page),
+        Route("/openapi.json", JSONResponse(openapi), methods=["GET"]),
+        Route("/", page_response(), methods=["GET"]),
         Route("/inspect/{view:int}", conversions.inspect, methods=["POST"]),
     ]
     if mcp is not None:  # a GET would open a stream that nothing is sent on, and hold up a shutdown

@@ -17,9 +17,7 @@ REQUEST_OPTIONS: Final = frozenset(
     main_content include exclude encoding ocr ocr_language strict file_name content_type
     overlap min_tokens count_context""".split()
 )
-TESSERACT_LANGUAGES: Final = re.compile(
-    r"\w+(\+\w+)*", re.ASCII
-)  # Tesseract takes a language for a file name
+TESSERACT_LANGUAGES: Final = re.compile(r"\w+(\+\w+)*", re.ASCII)  # Tesseract makes a file name of each
 BOOLEANS: Final = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -47,11 +45,9 @@ def parse_query(query: Iterable[tuple[str, str]], defaults: Options) -> tuple[Op
     given: dict[str, Any] = {}
     for name, text in query:
         if name not in PARAMETERS:
-            is_option = any(name == declared.name for declared in fields(Options))
-            reason = (
-                "is set by whoever runs the server" if is_option else "is no option; /openapi.json lists them"
-            )
-            raise RequestError(f"{name[:40]!r} {reason}")
+            if any(name == declared.name for declared in fields(Options)):
+                raise RequestError(f"{name!r} is set by whoever runs the server")
+            raise RequestError(f"{name[:40]!r} is no option; /openapi.json lists them")
         value = _parse(PARAMETERS[name], text)
         given[name] = (*given.get(name, ()), value) if PARAMETERS[name].metadata.get("many") else value
     limits = {name: given.pop(name) for name in LIMIT_NAMES & given.keys()}
@@ -79,9 +75,8 @@ def _parse(declared: Field[Any], text: str) -> object:
             return text.replace(" ", "+")  # a + that was not escaped arrives as a space
         return BOOLEANS[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
-        raise RequestError(
-            f"{declared.name} must be {'true or false' if kind is bool else 'a number'}"
-        ) from None
+        expected = "true or false" if kind is bool else "a number"
+        raise RequestError(f"{declared.name} must be {expected}") from None
 
 
 def _check(given: dict[str, Any], limits: dict[str, float], wanted: Wanted, defaults: Options) -> None:

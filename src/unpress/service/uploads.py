@@ -29,26 +29,31 @@ class Upload:
 
     async def receive(self, request: Request, on_bytes: Callable[[int], None]) -> None:
         """`on_bytes` is told the size of each piece, and may refuse it."""
+        try:
+            await self._receive(request, on_bytes)
+        except TimeoutError:
+            raise RequestError("the upload stalled or took too long", "upload_timeout") from None
+        except FormParserError as error:
+            raise RequestError(f"the multipart form is malformed: {error}") from None
+
+    async def _receive(self, request: Request, on_bytes: Callable[[int], None]) -> None:
         media_type, parameters = parse_options_header(request.headers.get("content-type"))
-        form = (
-            _Form(self, parameters.get(b"boundary")) if media_type.lower() == b"multipart/form-data" else None
-        )
-        if form is None:
+        form = None
+        if media_type.lower() == b"multipart/form-data":
+            form = _Form(self, parameters.get(b"boundary"))
+        else:
             self.describe(request.headers.get("content-disposition"), request.headers.get("content-type"))
         most = self._max_size + (FORM_OVERHEAD_BYTES if form else 0)
         self._check_size(int(request.headers.get("content-length", 0)), most)
         loop = asyncio.get_running_loop()
         deadline = loop.time() + UPLOAD_SECONDS
-        try:
-            async with asyncio.timeout(IDLE_SECONDS) as timeout:
-                async for piece in request.stream():
-                    timeout.reschedule(min(deadline, loop.time() + IDLE_SECONDS))
-                    self.received += len(piece)
-                    on_bytes(len(piece))
-                    self._check_size(self.received, most)
-                    (form or self).write(piece)
-        except TimeoutError:
-            raise RequestError("the upload stalled or took too long", "upload_timeout") from None
+        async with asyncio.timeout(IDLE_SECONDS) as timeout:
+            async for piece in request.stream():
+                timeout.reschedule(min(deadline, loop.time() + IDLE_SECONDS))
+                self.received += len(piece)
+                on_bytes(len(piece))
+                self._check_size(self.received, most)
+                (form or self).write(piece)
         if form is not None:
             form.finish()
 
@@ -76,27 +81,19 @@ class _Form:
         self._upload = upload
         self._headers: list[list[bytes]] = []  # the name and value of each, in the part being read
         self._has_file = self._has_ended = False
-        try:
-            self._parser = MultipartParser(
-                boundary,
-                {
-                    "on_part_begin": self._headers.clear,
-                    "on_header_begin": lambda: self._headers.append([b"", b""]),
-                    "on_header_field": lambda data, start, end: self._extend_header(0, data[start:end]),
-                    "on_header_value": lambda data, start, end: self._extend_header(1, data[start:end]),
-                    "on_headers_finished": self._begin_file,
-                    "on_part_data": lambda data, start, end: upload.write(data[start:end]),
-                    "on_end": lambda: setattr(self, "_has_ended", True),
-                },
-            )
-        except FormParserError as error:
-            raise RequestError(f"the multipart form is malformed: {error}") from None
-
-    def write(self, piece: bytes) -> None:
-        try:
-            self._parser.write(piece)
-        except FormParserError as error:
-            raise RequestError(f"the multipart form is malformed: {error}") from None
+        parser = MultipartParser(
+            boundary,
+            {
+                "on_part_begin": self._headers.clear,
+                "on_header_begin": lambda: self._headers.append([b"", b""]),
+                "on_header_field": lambda data, start, end: self._extend_header(0, data[start:end]),
+                "on_header_value": lambda data, start, end: self._extend_header(1, data[start:end]),
+                "on_headers_finished": self._begin_file,
+                "on_part_data": lambda data, start, end: upload.write(data[start:end]),
+                "on_end": lambda: setattr(self, "_has_ended", True),
+            },
+        )
+        self.write = parser.write
 
     def finish(self) -> None:
         if not self._has_file or not self._has_ended:

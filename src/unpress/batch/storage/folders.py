@@ -84,6 +84,10 @@ class Folder(ABC):
                 "give a folder or a URL that all machines share"
             )
 
+    def _failing(self, action: str, name: str = "") -> AbstractContextManager[None]:
+        """Turns a failure into an OutputError that names the file, or else the folder."""
+        return failing_as(OutputError, f"cannot {action}", self.location(name) if name else self.root)
+
 
 def open_folder(root: str, work: str = WORK_FOLDER) -> Folder:
     return (StoreFolder if is_url(root) else DiskFolder)(root, work)
@@ -100,20 +104,19 @@ class DiskFolder(Folder):
             return None
 
     def names(self, subfolder: str = "") -> list[str]:
-        with failing_as(OutputError, "cannot list", self.root):
+        with self._failing("list"):
             return sorted(os.listdir(self.location(subfolder)))
 
     @contextmanager
     def reading(self, name: str) -> Iterator[BinaryIO]:
-        path = self.location(name)
-        with failing_as(OutputError, "cannot read", path), open(path, "rb") as file:
+        with self._failing("read", name), open(self.location(name), "rb") as file:
             yield file
 
     @contextmanager
     def writing(self, name: str) -> Iterator[BinaryIO]:
         path = self.location(name)
         unfinished = self.location(f"{self.work}/{os.urandom(8).hex()}.part")
-        with failing_as(OutputError, "cannot write", path):
+        with self._failing("write", name):
             try:
                 with open(unfinished, "xb") as file:
                     yield file
@@ -125,16 +128,15 @@ class DiskFolder(Folder):
                 raise
 
     def append(self, name: str, data: bytes) -> None:
-        path = self.location(name)
-        with failing_as(OutputError, "cannot write", path), open(path, "ab") as file:
+        with self._failing("write", name), open(self.location(name), "ab") as file:
             file.write(data)
 
     def remove(self, name: str) -> None:
-        with failing_as(OutputError, "cannot remove", self.location(name)):
+        with self._failing("remove", name):
             os.remove(self.location(name))
 
     def move(self, name: str, new_name: str) -> None:
-        with failing_as(OutputError, "cannot move", self.location(name)):
+        with self._failing("move", name):
             os.renames(self.location(name), self.location(new_name))
 
     def max_name_bytes(self) -> int:
@@ -154,7 +156,7 @@ class DiskFolder(Folder):
     def in_use(self) -> Iterator[None]:
         """On POSIX a second run is refused. The lock ends with this process, however it ends."""
         with ExitStack() as stack:
-            with failing_as(OutputError, "cannot write to the folder", self.root):
+            with self._failing("write to the folder"):
                 os.makedirs(self.location(self.work), exist_ok=True)
                 if sys.platform != "win32":
                     descriptor = os.open(self.location(self.work), os.O_RDONLY)
@@ -183,31 +185,24 @@ class StoreFolder(Folder):
 
     def size(self, name: str) -> int | None:
         """The size at the first call, which lists the whole folder to save a request for each file."""
-        found = self._sizes.execute(
-            "SELECT size FROM sizes WHERE path = ?", (ascii(self._path(name)),)
-        ).fetchone()
+        path = ascii(self._path(name))
+        found = self._sizes.execute("SELECT size FROM sizes WHERE path = ?", (path,)).fetchone()
         return None if found is None else int(found[0])
 
     def names(self, subfolder: str = "") -> list[str]:
-        with failing_as(OutputError, "cannot list", self.root):
+        with self._failing("list"):
             paths = self._store.ls(self._path(subfolder), detail=False)
         return sorted(path.rpartition("/")[2] for path in paths)
 
     @contextmanager
     def reading(self, name: str) -> Iterator[BinaryIO]:
-        with (
-            failing_as(OutputError, "cannot read", self.location(name)),
-            self._store.open(self._path(name), "rb") as file,
-        ):
+        with self._failing("read", name), self._store.open(self._path(name), "rb") as file:
             yield file
 
     @contextmanager
     def writing(self, name: str) -> Iterator[BinaryIO]:
         """A local file that is uploaded when it is whole. Closing one of fsspec's would publish half a file."""
-        with (
-            failing_as(OutputError, "cannot write", self.location(name)),
-            tempfile.TemporaryDirectory() as local,
-        ):
+        with self._failing("write", name), tempfile.TemporaryDirectory() as local:
             path = os.path.join(local, "output")
             with open(path, "wb") as file:
                 yield file
@@ -222,7 +217,7 @@ class StoreFolder(Folder):
         self.remove(name)
 
     def _upload(self, name: str, send: Callable[[str], object]) -> None:
-        with failing_as(OutputError, "cannot write", self.location(name)):
+        with self._failing("write", name):
             try:
                 send(self._path(name))
             except FileNotFoundError:  # a store with real folders, such as SFTP
@@ -232,11 +227,11 @@ class StoreFolder(Folder):
                 send(self._path(name))
 
     def remove(self, name: str) -> None:
-        with failing_as(OutputError, "cannot remove", self.location(name)):
+        with self._failing("remove", name):
             self._store.rm_file(self._path(name))
 
     def exists(self, name: str) -> bool:
-        with failing_as(OutputError, "cannot read", self.root):
+        with self._failing("read"):
             return bool(self._store.exists(self._path(name)))
 
     def remove_work(self) -> None:
@@ -249,7 +244,7 @@ class StoreFolder(Folder):
         database = sqlite3.connect("")
         weakref.finalize(self, database.close)
         database.execute("CREATE TABLE sizes (path TEXT PRIMARY KEY, size INTEGER)")
-        with failing_as(OutputError, "cannot list", self.root):
+        with self._failing("list"):
             sizes = ((ascii(path), info["size"]) for path, info in objects_under(self._store, self._path("")))
             database.executemany("INSERT OR REPLACE INTO sizes VALUES (?, ?)", sizes)
         return database

@@ -23,7 +23,7 @@ def map_in_order(
     worker inherits it, and any other gets one pickle of it. What `function` changes in a worker stays there.
     """
     numbered = list(enumerate(tasks))
-    own_results: dict[int, Result | UnpressError] = {}
+    results: dict[int, Result | UnpressError] = {}
     size = min(workers, len(numbered)) - 1
     with Scheduler(function, size, may_fork=True, prefetch=PREFETCHED_TASKS) as scheduler:
         queue, answers = scheduler.queue, scheduler.answers
@@ -32,14 +32,14 @@ def map_in_order(
         while position < len(numbered):
             budget.check()
             try:
-                is_busy = queue or position in answers or position in own_results
+                is_busy = queue or position in answers or position in results
                 scheduler.step(0.0 if is_busy else SECONDS_PER_CHECK)
             except WorkerError:  # no more workers can start, so the job only takes longer
                 scheduler.size = 0
-            if position in own_results or position in answers:
-                result = (
-                    own_results.pop(position) if position in own_results else answers.pop(position).result()
-                )
+            if position in answers:
+                results[position] = answers.pop(position).result()
+            if position in results:
+                result = results.pop(position)
                 if isinstance(result, UnpressError):
                     raise result
                 yield result
@@ -47,7 +47,7 @@ def map_in_order(
             elif queue:
                 number, task = queue.popleft()
                 try:
-                    own_results[number] = function(task)
+                    results[number] = function(task)
                 except UnpressError as error:  # raised in its turn, so the outcome is that of one process
-                    own_results[number] = error
+                    results[number] = error
                     queue.clear()
