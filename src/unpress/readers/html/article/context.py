@@ -1,4 +1,4 @@
-"""The numbers that the second trees add: what the first thought of a passage's neighbours, containers and like."""
+"""The numbers that the second trees add: the first trees' chances for the passages around each one."""
 
 from typing import Final, final
 
@@ -27,21 +27,18 @@ class Totals:
 
     def mean(self, first: i64, end: i64) -> float:
         first, end = max(first, 0), min(end, i64(len(self.lengths) - 1))
-        return (
-            self.amount(first, end) / float(self.lengths[end] - self.lengths[first])
-            if first < end
-            else NOWHERE
-        )
+        if first >= end:
+            return NOWHERE
+        return self.amount(first, end) / float(self.lengths[end] - self.lengths[first])
 
     def gain(self, container: Container) -> float:
         """Its expected content less its expected clutter."""
-        return 2.0 * self.amount(container.first, container.end) - float(
-            self.lengths[container.end] - self.lengths[container.first]
-        )
+        length = self.lengths[container.end] - self.lengths[container.first]
+        return 2.0 * self.amount(container.first, container.end) - float(length)
 
 
 def add_context(features: Features, chances: list[float]) -> None:
-    """Lengthens each row."""
+    """Appends these features to each passage's row."""
     page = features.page
     totals = Totals(features, chances)
     best = page.root

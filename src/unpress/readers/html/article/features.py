@@ -5,7 +5,7 @@ Their order is that of the trained weights, so any change here needs scripts/tra
 
 import math
 import re
-from typing import Final, final
+from typing import Final, NamedTuple, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
@@ -21,6 +21,11 @@ WORD: Final = re.compile(r"\w+")
 FORUM_SOFTWARE: Final = re.compile(
     r"(?i)discourse|phpbb|vbulletin|xenforo|flarum|mybb|nodebb|vanilla|invision"
 )
+SENTENCE_ENDS: Final = (".", "?", "!", "。", "”", '"')
+# What a kind's trait adds up
+SUGGESTED: Final = 1.0  # by the page's address
+DECLARED: Final = 2.0
+# Indexes of PAGE_KINDS
 ARTICLE: Final = 0
 DISCUSSION: Final = 1
 # Each is looked for in what the page declares of itself: its types, its generator and its address.
@@ -40,18 +45,17 @@ PAGE_KINDS: Final = tuple(
 
 @final
 class PageFacts:
-    """What a page declares of itself. `title` is the passage that heads it, or -1.
+    """What a page declares of itself. `title` is the index of the passage that heads it, or -1.
 
-    Each kind has a trait: 2 if the page declares that kind, and 1 more if its address suggests it.
+    `traits` are its features: one for each of PAGE_KINDS, and then some of its metadata and address.
     """
 
     def __init__(self, page: WebPage, found: dict[str, str], metadata: dict[str, str], address: str) -> None:
         titles = " ".join([found.get(name, "")[:300] for name in ("<title>", "og:title", "ld:headline")])
         self.title_words = set(WORD.findall(titles.lower()))
         self.description_words = set(WORD.findall(metadata.get("description", "")[:600].lower()))
-        self.title: i64 = _title(
-            page, self.title_words, WORD.findall(found.get("og:site_name", "")[:100].lower())
-        )
+        site_words = WORD.findall(found.get("og:site_name", "")[:100].lower())
+        self.title: i64 = _title(page, self.title_words, site_words)
         types = [
             each.element.get("itemtype")[:80]
             for each in page.containers
@@ -62,23 +66,17 @@ class PageFacts:
         )
         path = address[:300].partition("//")[2]
         self.traits = [
-            float(2 * bool(kind.search(declared)) + bool(kind.search(path))) for kind in PAGE_KINDS
+            (DECLARED if kind.search(declared) else 0.0) + (SUGGESTED if kind.search(path) else 0.0)
+            for kind in PAGE_KINDS
         ]
-        last = path.rstrip("/").rpartition("/")[2]
-        has_slug = (
-            not path or last.count("-") >= 3 or self.traits[ARTICLE] == 3.0
-        )  # words or a date name one text
-        is_thread = (
-            self.traits[DISCUSSION] >= (2.0 if self.traits[ARTICLE] >= 2.0 else 1.0)
-            or FORUM_SOFTWARE.search(declared) is not None
-        )
-        self.is_story = (
-            (self.traits[ARTICLE] >= 2.0 or "published" in metadata) and has_slug and not is_thread
-        )
+        article, discussion = self.traits[ARTICLE], self.traits[DISCUSSION]
+        hyphens = path.rstrip("/").rpartition("/")[2].count("-")
+        names_one_text = not path or hyphens >= 3 or article == DECLARED + SUGGESTED  # by words or a date
+        is_discussion = discussion >= (DECLARED if article >= DECLARED else SUGGESTED)
+        is_thread = is_discussion or FORUM_SOFTWARE.search(declared) is not None
+        self.is_story = (article >= DECLARED or "published" in metadata) and names_one_text and not is_thread
         self.traits += [float("published" in metadata), float("author" in metadata)]
-        self.traits += (
-            [float(path.rstrip("/").count("/")), float(last.count("-"))] if path else [NOWHERE, NOWHERE]
-        )
+        self.traits += [float(path.rstrip("/").count("/")), float(hyphens)] if path else [NOWHERE, NOWHERE]
 
 
 def _title(page: WebPage, title_words: set[str], site_words: list[str]) -> i64:
@@ -90,9 +88,8 @@ def _title(page: WebPage, title_words: set[str], site_words: list[str]) -> i64:
         if (name == "h1" or name == "h2") and passage.words and passage.words != site_words:
             shared = float(len([word for word in passage.words if word in title_words or word == "0"]))
             if name == "h2":
-                score = (
-                    shared / 2.0 if shared == len(passage.words) and 2.0 * shared > len(title_words) else 0.0
-                )
+                is_repeated = shared == len(passage.words) and 2.0 * shared > len(title_words)
+                score = shared / 2.0 if is_repeated else 0.0
             else:
                 score = shared if 2.0 * shared >= len(passage.words) else 0.0 if passage.link_length else 0.5
             if score > most:
@@ -100,25 +97,17 @@ def _title(page: WebPage, title_words: set[str], site_words: list[str]) -> i64:
     return best
 
 
-@final
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """The learned weight of each word: in the names of containers, and in a passage's names, text and heading."""
 
-    def __init__(
-        self,
-        outer_names: dict[str, float],
-        own_names: dict[str, float],
-        words: dict[str, float],
-        headings: dict[str, float],
-    ) -> None:
-        self.outer_names = outer_names
-        self.own_names = own_names
-        self.words = words
-        self.headings = headings
+    outer_names: dict[str, float]
+    own_names: dict[str, float]
+    words: dict[str, float]
+    headings: dict[str, float]
 
 
 def _weight(words: list[str], weights: dict[str, float]) -> float:
-    """Scaled so that many words do not outweigh one that is telling."""
+    """The sum of the words' weights, scaled so that many words do not outweigh one that is telling."""
     total = 0.0
     for word in words:
         weight = weights.get(word)
@@ -138,8 +127,15 @@ def _overlap(words: list[str], others: set[str]) -> float:
     return _share(count, len(words)) if others else NOWHERE
 
 
+def _ending(text: str) -> i64:
+    """3 for an ellipsis, 2 for a colon, 1 for the end of a sentence, and 0 for anything else."""
+    if text.endswith(("...", "…")):
+        return 3
+    return 2 if text.endswith(":") else 1 if text.endswith(SENTENCE_ENDS) else 0
+
+
 def path_of(passage: Passage) -> str:
-    """Passages that a template repeats have the same."""
+    """The tags and classes of its three nearest containers, which are the same wherever a template repeats."""
     container = passage.container
     parent = container.parent
     if parent is None or parent.parent is None:
@@ -205,9 +201,8 @@ class Features:
                 container.name_sum = parent.name_sum + own
                 container.name_least = min(parent.name_least, own)
                 container.name_most = max(parent.name_most, own)
-                container.title_distance = (
-                    0 if container.first <= title < container.end else parent.title_distance + 1
-                )
+                holds_title = container.first <= title < container.end
+                container.title_distance = 0 if holds_title else parent.title_distance + 1
 
     def _row(self, index: i64) -> FeatureRow:
         self.page.budget.tick()
@@ -224,32 +219,18 @@ class Features:
         row.count(length)
         row.count(passage.word_count)
         row.add(passage.link_share())
-        for part in (
-            passage.bold_length,
-            passage.control_length,
-            passage.digits,
-            passage.capitals,
-            passage.commas,
-        ):
-            row.add(_share(part, length))
-        for number in (
-            passage.stops,
-            passage.links,
-            passage.links_within,
-            passage.links_abroad,
-            passage.images,
-        ):
-            row.count(number)
+        row.add(_share(passage.bold_length, length))
+        row.add(_share(passage.control_length, length))
+        row.add(_share(passage.digits, length))
+        row.add(_share(passage.capitals, length))
+        row.add(_share(passage.commas, length))
+        row.count(passage.stops)
+        row.count(passage.links)
+        row.count(passage.links_within)
+        row.count(passage.links_abroad)
+        row.count(passage.images)
         row.count(1 if passage.has_price else 0)
-        row.count(
-            3
-            if passage.text.endswith(("...", "…"))
-            else 2
-            if passage.text.endswith(":")
-            else 1
-            if passage.text.endswith((".", "?", "!", "。", "”", '"'))
-            else 0
-        )
+        row.count(_ending(passage.text))
         row.count(element.kind)
         row.count(ord(element.name[1]) - ord("0") if element.kind == tags.HEADING else 0)
         row.add(self.wording[index])
@@ -269,11 +250,8 @@ class Features:
         row.count(index - title if title >= 0 else len(self.page.passages))
         row.count(self.prose_before[index] - self.prose_before[max(title, 0)])
         row.count(container.title_distance if title >= 0 else -1)
-        row.count(
-            container.depth - container.title_distance - self.page.passages[title].container.depth
-            if title >= 0
-            else 1
-        )
+        shared_depth = container.depth - container.title_distance  # of the ancestor that holds the title too
+        row.count(shared_depth - self.page.passages[title].container.depth if title >= 0 else 1)
         row.count(container.depth)
         for bit in range(len(LANDMARKS)):
             row.count(container.landmarks >> bit & 1)
@@ -299,15 +277,12 @@ class Features:
             row.count(outer.peers)
         card = container.card() or self.page.root
         holder = card.outer or self.page.root
-        for number in (
-            card.peers,
-            card.element.length,
-            card.images,
-            card.prices,
-            card.headings,
-            index - card.first,
-        ):
-            row.count(number)
+        row.count(card.peers)
+        row.count(card.element.length)
+        row.count(card.images)
+        row.count(card.prices)
+        row.count(card.headings)
+        row.count(index - card.first)
         row.add(_share(card.element.link_length, card.element.length))
         row.add(_share(holder.element.length, self.length_before[-1]))
         row.add(_share(holder.prose, self.prose_before[-1]))

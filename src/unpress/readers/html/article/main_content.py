@@ -21,11 +21,11 @@ from unpress.readers.html.element import Element
 from unpress.runtime.context import Context
 
 LIKELY: Final = 0.5  # a passage with this chance is always kept
-SURE: Final = 0.85
-UNLIKELY: Final = 0.3  # over the page's best
-# The references often lack these, so the scorer underrates them.
+SURE: Final = 0.85  # a passage with this chance is kept although it is outside the story
+UNLIKELY: Final = 0.3  # of the page's best chance; a passage below this is dropped from the story
+# The training texts often lack these, so the scorer underrates them.
 SHOWN_BY_AUTHOR: Final = LANDMARK_BITS["figure"] | LANDMARK_BITS["blockquote"] | LANDMARK_BITS["li"]
-NEARLY_ALL: Final = 0.95
+NEARLY_ALL: Final = 0.95  # of a manual's main region
 MAIN: Final = LANDMARK_BITS["main"]
 AROUND: Final = sum([LANDMARK_BITS[name] for name in ("nav", "aside", "header", "footer", "form")])
 AGREEMENT: Final = 0.7  # the mean chance of what the rules keep, over the page's best
@@ -57,13 +57,12 @@ def cut_to(page: WebPage, facts: PageFacts, chances: list[float], context: Conte
         context.warn("no_main_content", "no content stands out, so the whole page was converted")
         return None
     kept = choose(page, facts, chances)
-    left_out = 1.0 - _sum(lengths, kept) / sum(lengths)
-    if left_out > 0.5 and _sum(amounts, kept) < max(
-        LEAST_SURE_SHARE * expected, LIKELY * _sum(lengths, kept)
-    ):
-        context.warn(
-            "doubtful_main_content", f"{left_out:.0%} of the page's text was left out on weak evidence"
-        )
+    kept_length = _sum(lengths, kept)
+    left_out = 1.0 - kept_length / sum(lengths)
+    is_sure = _sum(amounts, kept) >= max(LEAST_SURE_SHARE * expected, LIKELY * kept_length)
+    if left_out > 0.5 and not is_sure:
+        detail = f"{left_out:.0%} of the page's text was left out on weak evidence"
+        context.warn("doubtful_main_content", detail)
     _prune(page, kept)
     return page.root.element
 

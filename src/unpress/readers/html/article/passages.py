@@ -15,6 +15,7 @@ LONGEST_DATA_CELL: Final = 400  # characters; a table with a longer cell is judg
 NAMING_ATTRIBUTES: Final = ("class", "id", "role", "itemprop", "data-testid", "aria-label")
 LONGEST_NAME: Final = 200  # characters of an attribute that are looked at
 MOST_WORDS: Final = 40  # of a passage's start, by which its wording is judged
+FEWEST_CARDS: Final = 3
 CURRENCIES: Final = "$€£¥₹"
 LANDMARKS: Final = (
     "main",
@@ -69,8 +70,8 @@ class Container:
         self.title_distance: i64 = 0  # ancestors up to one that holds the title
 
     def card(self) -> "Container | None":
-        """The nearest of itself and its ancestors that is one of a row."""
-        return self if self.peers >= 3 and self.end - self.first > 1 else self.outer_card
+        """The nearest of itself and its ancestors that has several passages, and like siblings."""
+        return self if self.peers >= FEWEST_CARDS and self.end - self.first > 1 else self.outer_card
 
 
 @final
@@ -130,11 +131,16 @@ class WebPage:
         container.headings = 1 if element.kind == tags.HEADING else 0
         if _is_indivisible(element):
             self._add(container, element.children)
-            container.end = len(self.passages)
-            return container
+        else:
+            self._divide(container)
+        container.end = len(self.passages)
+        return container
+
+    def _divide(self, container: Container) -> None:
+        """Each block in it becomes a container, and each stretch of inline elements a passage."""
         inline: list[Element] = []
         children: list[Container] = []
-        for child in element.children:
+        for child in container.element.children:
             self.budget.tick()
             if child.kind < tags.BLOCK and not child.has_blocks:
                 inline.append(child)
@@ -146,9 +152,7 @@ class WebPage:
             elif child.has_media:
                 container.images += 1
         self._add(container, inline)
-        container.end = len(self.passages)
         _total(container, children)
-        return container
 
     def _add(self, container: Container, elements: list[Element]) -> None:
         length: i64 = 0
@@ -237,16 +241,13 @@ def _is_within(text: str, index: i64, first: i64, last: i64) -> bool:
 
 
 def _is_indivisible(element: Element) -> bool:
-    if element.kind != tags.TABLE:
-        return (
-            element.kind == tags.PREFORMATTED
-            or element.kind == tags.HEADING
-            or element.kind == tags.DISPLAY_MATH
-        )
+    """Whether it is kept or left out as a whole: code, a heading, a formula or a table of data."""
+    kind = element.kind
+    if kind != tags.TABLE:
+        return kind == tags.PREFORMATTED or kind == tags.HEADING or kind == tags.DISPLAY_MATH
     rows = rows_of(element)
-    return all(cell.length <= LONGEST_DATA_CELL for row in rows for cell in row.cells) and not is_layout(
-        element, rows
-    )
+    has_short_cells = all(cell.length <= LONGEST_DATA_CELL for row in rows for cell in row.cells)
+    return has_short_cells and not is_layout(element, rows)
 
 
 def _total(container: Container, children: list[Container]) -> None:

@@ -59,7 +59,6 @@ ROLES: Final = {
     **dict.fromkeys(("main", "article"), ARTICLE),
     **dict.fromkeys(("note", "doc-footnote", "doc-endnotes"), PLAIN),
 }
-DETAIL_PROPERTIES: Final = ("author", "datePublished", "dateModified", "keywords", "publisher")
 ASIDES_OF_THE_TEXT: Final = re.compile(r"footnote|admonition|callout|\b(?:note|tip|warning|caution|quote)\b")
 
 
@@ -75,8 +74,6 @@ def role_of(element: Element, known: dict[str, int]) -> i64:
     by_tag = TAGS.get(element.name, PLAIN)
     if element.name == "aside" and ASIDES_OF_THE_TEXT.search(element.classes):
         return PLAIN
-    if element.name == "time" or element.get("itemprop") in DETAIL_PROPERTIES:
-        return DETAIL
     # The id of a section, heading or term is made from its title, in any words.
     is_titled = element.name not in ("div", "ul", "ol", "span", "p") or "sect" in element.classes
     name = element.get("id")

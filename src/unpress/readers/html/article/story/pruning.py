@@ -4,17 +4,17 @@ import re
 from typing import Final, final
 
 from unpress.readers.html import tags
+from unpress.readers.html.article.features import SENTENCE_ENDS
 from unpress.readers.html.article.story.boilerplate import COMMENTS
 from unpress.readers.html.article.story.regions import SENTENCE, Region, Survey
 from unpress.readers.html.convert.flow import collapsed
 from unpress.readers.html.element import Element
 
-LINK_SHARE: Final = 0.7
-IN_PARAGRAPHS: Final = 0.7  # of the prose
+LINK_SHARE: Final = 0.7  # of a block's text, from which it may only lead elsewhere
 LIST_LINK_SHARE: Final = 0.45
+IN_PARAGRAPHS: Final = 0.7  # of the prose
 HEADLINE_WORDS: Final = 4
-LONGEST_LABEL: Final = 40
-LONGEST_BYLINE: Final = 100
+LONGEST_LABEL: Final = 40  # characters, as is the next
 LONGEST_NOTICE: Final = 400
 LABEL: Final = re.compile(
     r"\W*(?:advert(?:isement)?s?|ad|sponsored(?: \w+)?|anzeige|werbung|publicidade?|publicité|pubblicità|реклама"
@@ -29,9 +29,6 @@ NOTICE: Final = re.compile(
     r"\b(?:subscribe|sign up)\b|\bfollow\b.{0,60}\b(?:twitter|facebook|instagram)\b|\bour\b.{0,20}\bnewsletters?\b"
     r"|all rights reserved|^\W*(?:copyright|©|tags?\b|filed under)",
     re.IGNORECASE,
-)
-DATE: Final = re.compile(
-    r"\b(?:19|20)\d\d\b.*\b\d\d?:\d\d|\b\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b|^\s*By [A-Z]"
 )
 HOST: Final = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)")
 
@@ -49,7 +46,6 @@ class Pruner:
         self._sift(article)
         self._drop_repeats()
         self._drop_loose_labels()
-        self._trim_start()
         self._trim_end()
         self._drop_labels()
 
@@ -57,20 +53,17 @@ class Pruner:
         for child in region.children:
             self.survey.budget.tick()
             kind = child.element.kind
-            if not child.has_title and self._is_foreign(child):
+            is_data_table = kind == tags.TABLE and 2 * child.prose <= self.article.prose
+            if not child.has_title and self._is_site_part(child):
                 self.dropped.add(child.element)
-            elif (
-                child.children
-                and kind != tags.QUOTE
-                and (kind != tags.TABLE or 2 * child.prose > self.article.prose)
-            ):
+            elif child.children and kind != tags.QUOTE and not is_data_table:
                 self._sift(child)
                 if not child.own_prose:
                     continue
             if child.element.length:
                 self.lines.append(child)
 
-    def _is_foreign(self, region: Region) -> bool:
+    def _is_site_part(self, region: Region) -> bool:
         element = region.element
         if element.kind == tags.CELL or element.kind == tags.ROW:
             return False
@@ -102,16 +95,14 @@ class Pruner:
         return 2 * len(stories) > len(links)
 
     def _drop_labels(self) -> None:
-        """A heading goes with the last of what it heads, and a short line with the links that it announces."""
+        """Drops a heading whose whole section was dropped, and a label that announces dropped links."""
         after: Region | None = None
         next_kept: Element | None = None
         for line in reversed(self.lines):
             element = line.element
             if after is not None and after.element in self.dropped and not line.has_title:
                 if element.kind == tags.HEADING:
-                    if next_kept is None or (
-                        next_kept.kind == tags.HEADING and next_kept.name <= element.name
-                    ):
+                    if next_kept is None or _ends_section(next_kept, element):
                         self.dropped.add(element)
                 elif after.has_headline and _is_label(element):
                     self.dropped.add(element)
@@ -142,17 +133,8 @@ class Pruner:
                 if line.element.kind == tags.BLOCK and not line.has_code and _is_label(line.element):
                     self.dropped.add(line.element)
 
-    def _trim_start(self) -> None:
-        for line in self._kept():
-            element = line.element
-            if element.kind == tags.HEADING or element.kind == tags.CAPTION:
-                continue
-            if element.length > LONGEST_BYLINE or line.children or line.has_code:
-                return
-            if _is_fragment(element) and DATE.search(element.all_text()):
-                self.dropped.add(element)
-
     def _trim_end(self) -> None:
+        """Drops calls to subscribe and copyright notices after the last real paragraph."""
         for line in reversed(self._kept()[1:]):
             element = line.element
             if element.length > LONGEST_NOTICE or line.children or line.has_code or element.kind == tags.ITEM:
@@ -163,16 +145,18 @@ class Pruner:
                 return
 
 
+def _ends_section(element: Element, heading: Element) -> bool:
+    return element.kind == tags.HEADING and element.name <= heading.name
+
+
 def _host(address: str) -> str:
     found = HOST.match(address)
     return found[1].lower() if found else ""
 
 
-def _is_fragment(element: Element) -> bool:
-    return not element.all_text().rstrip().endswith((".", "!", "?", "”", '"', "。"))
-
-
 def _is_label(element: Element) -> bool:
+    """Whether it is a few words that are no sentence."""
     if element.length > LONGEST_LABEL or element.has_media or element.kind > tags.PARAGRAPH:
         return False
-    return _is_fragment(element) or element.all_text().rstrip().endswith("...")
+    text = element.all_text().rstrip()
+    return text.endswith("...") or not text.endswith(SENTENCE_ENDS)

@@ -10,11 +10,14 @@ from unpress.readers.html.element import Element
 from unpress.runtime.budget import Budget
 
 SENTENCE: Final = 50  # characters; shorter text is a label, unless its tag says otherwise
-HEADLINE: Final = 18
-LONGEST_TEASER: Final = 600
+HEADLINE: Final = 18  # characters of the shortest link that counts as one
+LONGEST_TEASER: Final = 600  # characters
 FEWEST_TEASERS: Final = 3
 STRUCTURED: Final = (tags.PARAGRAPH, tags.ITEM, tags.CELL, tags.TERM, tags.QUOTE)
-BOILERPLATE_WEIGHT: Final = 0.3
+BOILERPLATE_WEIGHT: Final = 0.3  # the noise of each of its characters
+# The share of a page's prose from which a region is content in spite of a name such as "content-sidebar-wrap"
+WRAPPER_SHARE: Final = 0.35
+ARTICLE_WRAPPER_SHARE: Final = 0.15  # if it holds the title, or mostly what is named as an article's text
 
 
 @final
@@ -24,7 +27,7 @@ class Region:
     def __init__(self, element: Element, role: i64) -> None:
         self.element = element
         self.role = role  # by its names
-        self.is_boilerplate = False  # once wrappers are allowed for
+        self.is_boilerplate = False  # by its role and its share of the prose
         self.children: list[Region] = []
         self.own_prose = 0.0  # of the text that is in none of its children
         self.own_noise = 0.0
@@ -77,7 +80,7 @@ def _adopt(region: Region, child: Region) -> None:
     region.has_code = region.has_code or child.has_code
     region.has_quote = region.has_quote or child.has_quote
     region.has_headline = region.has_headline or child.has_headline
-    if child.role != COMMENTS or child.has_title:
+    if child.role != COMMENTS:
         region.any_prose += child.any_prose
         region.body_prose = max(region.body_prose, child.body_prose)
 
@@ -100,7 +103,7 @@ def _weigh_text(region: Region, length: i64, links: i64) -> None:
 
 
 def _mark_teasers(region: Region) -> list[Element]:
-    """Cards, each with a linked headline and a few lines, that fill their container."""
+    """Marks and returns the children with a linked headline and a few lines, if they are two thirds of the text."""
     cards = [
         child
         for child in region.children
@@ -109,47 +112,35 @@ def _mark_teasers(region: Region) -> list[Element]:
         and child.element.length < LONGEST_TEASER
         and not (child.has_title or child.has_code or child.has_quote or child.element.kind == tags.ROW)
     ]
-    if (
-        len(cards) >= FEWEST_TEASERS
-        and 3 * sum([card.element.length for card in cards]) > 2 * region.element.length
-    ):
-        for card in cards:
-            card.is_teaser = True
-    return [card.element for card in cards if card.is_teaser]
+    length = sum([card.element.length for card in cards])
+    if len(cards) < FEWEST_TEASERS or 3 * length <= 2 * region.element.length:
+        return []
+    for card in cards:
+        card.is_teaser = True
+    return [card.element for card in cards]
 
 
-@final
-class Scales:
-    """Totals prose and noise. `trusts_names` off, a region with most of the prose is content whatever its name."""
+def total_prose(region: Region, page_prose: float) -> None:
+    """Sets `prose`, `noise` and `is_boilerplate` throughout a region. Boilerplate counts as noise only."""
+    region.prose, region.noise = region.own_prose, region.own_noise
+    for child in region.children:
+        child.is_boilerplate = _is_boilerplate(child, child.any_prose / page_prose)
+        total_prose(child, page_prose)
+        if child.is_boilerplate:
+            region.noise += BOILERPLATE_WEIGHT * float(child.element.length)
+        else:
+            region.prose += child.prose
+            region.noise += child.noise
 
-    def __init__(self, page: Region, trusts_names: bool, keeps_all: bool) -> None:
-        self.page_prose = max(page.any_prose, 1.0)
-        self.trusts_names = trusts_names
-        self.keeps_all = keeps_all  # comments and teasers too
 
-    def balance(self, region: Region, in_article: bool) -> None:
-        in_article = (
-            in_article or region.role == BODY or (region.has_title and region.element.name == "article")
-        )
-        region.prose, region.noise = region.own_prose, region.own_noise
-        for child in region.children:
-            child.is_boilerplate = self._is_boilerplate(child, in_article)
-            self.balance(child, in_article)
-            if child.is_boilerplate:
-                region.noise += BOILERPLATE_WEIGHT * float(child.element.length)
-            else:
-                region.prose += child.prose
-                region.noise += child.noise
-
-    def _is_boilerplate(self, region: Region, in_article: bool) -> bool:
-        if region.role < DETAIL:
-            return region.is_teaser and not self.keeps_all
-        share = region.any_prose / self.page_prose
-        if region.role == COMMENTS:
-            return not self.keeps_all and not (region.has_title and share > 0.25)
-        if region.has_quote and len(region.children) == 1 and region.element.name == "div":
-            return False  # the wrapper of an embedded post
-        # Wrappers have names such as "content-sidebar-wrap".
-        if region.has_title or (region.element.name != "aside" and 2 * region.body_prose > region.any_prose):
-            return share < 0.15
-        return (self.trusts_names and not in_article) or share < 0.35
+def _is_boilerplate(region: Region, share: float) -> bool:
+    """By its names, unless it has such a share of the page's prose that it must be a wrapper."""
+    if region.role < DETAIL:
+        return region.is_teaser
+    if region.role == COMMENTS:
+        return True
+    if region.has_quote and len(region.children) == 1 and region.element.name == "div":
+        return False  # the wrapper of an embedded post
+    if region.has_title or (region.element.name != "aside" and 2 * region.body_prose > region.any_prose):
+        return share < ARTICLE_WRAPPER_SHARE
+    return share < WRAPPER_SHARE
