@@ -6,7 +6,7 @@ import posixpath
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from unpress.model.content import Content, Stats
@@ -25,8 +25,7 @@ LITTER_PREFIXES: Final = ("._", "~$")
 
 
 def read_zip(data: bytes, context: Context) -> Content:
-    archive = Archive(data, context)
-    return _content(_zip_members(archive, context), context)
+    return _content(_zip_members(Archive(data, context), context), context)
 
 
 def read_tar(data: bytes, context: Context) -> Content:
@@ -39,10 +38,10 @@ def read_gzip(data: bytes, context: Context) -> Content:
         raise DamagedFileError("the gzip file is cut off or damaged, and nothing survives in it")
     if is_tar(inner):
         return read_tar(inner, context)
-    return _content(iter([Attachment(_gzip_name(data, context), "", inner)]), context)
+    return _content([Attachment(_gzip_name(data, context), "", inner)], context)
 
 
-def _content(members: Iterator[Attachment], context: Context) -> Content:
+def _content(members: Iterable[Attachment], context: Context) -> Content:
     stats = Stats(attachments=0)
 
     def counted() -> Iterator[Attachment]:
@@ -81,13 +80,11 @@ def _zip_members(archive: Archive, context: Context) -> Iterator[Attachment]:
         if not _is_document(name):
             continue
         try:
-            data = (
-                _decrypted(archive, entry, context) if entry.flags & ENCRYPTED else archive.read_entry(entry)
-            )
+            is_encrypted = entry.flags & ENCRYPTED
+            data = _decrypted(archive, entry, context) if is_encrypted else archive.read_entry(entry)
         except (DamagedFileError, PasswordError, UnsupportedFormatError) as error:
-            if isinstance(error, PasswordError) and all(
-                each.flags & ENCRYPTED or not each.size for each in archive.members
-            ):
+            locked = (each.flags & ENCRYPTED or not each.size for each in archive.members)
+            if isinstance(error, PasswordError) and all(locked):
                 raise
             context.warn("unreadable_attachment", error.detail, part=name)
             continue

@@ -71,7 +71,7 @@ def _section(attachment: Attachment, number: int, label: str, level: int, contex
 
 
 def _convert(attachment: Attachment, name: str, context: Context) -> list[Block]:
-    """A picture is whole without text, as it is in any document, so finding none in it is no loss."""
+    """The attachment's blocks, with a warning if it cannot be read. A picture without text is no loss."""
     data = attachment.data
     kind, _, subtype = attachment.media_type.partition("/")
     is_picture = kind == "image" or extension_of(name) in PICTURE_EXTENSIONS
@@ -106,7 +106,7 @@ def _convert(attachment: Attachment, name: str, context: Context) -> list[Block]
 
 
 def prefix_notes(blocks: list[Block], prefix: str) -> None:
-    """Each document counts its footnotes from 1, and they are about to share one output."""
+    """Puts `prefix` before each footnote's label and references, since each document counts its own from 1."""
     waiting = list(blocks)
     while waiting:
         block = waiting.pop()
@@ -121,7 +121,7 @@ def prefix_notes(blocks: list[Block], prefix: str) -> None:
 
 
 def _nest(blocks: list[Block], name: str, level: int) -> None:
-    """Blocks may share a location, as those of a slide do."""
+    """Moves the headings below `level`, and puts `name` before each location's part, once if blocks share it."""
     whole = Location()
     locations: dict[int, Location] = {}
     for block in blocks:

@@ -41,7 +41,7 @@ TAG: Final = re.compile(r"</?[a-z][^<>]*>")
 def read(data: bytes, context: Context) -> Content:
     archive = Archive(data, context)
     path = _package_path(archive, context)
-    elements = _elements(parse_xml(archive.read(path), context, path))
+    elements = _read_elements(archive, path, context)
     book = Book(archive, context)
     blocks: list[Block] = []
     for name, media_type in _spine(elements, path):
@@ -57,11 +57,12 @@ def read(data: bytes, context: Context) -> Content:
     return Content(blocks, title, metadata)
 
 
-def _elements(root: Element) -> list[Element]:
-    """All of them, to be told by local name: books get their namespaces wrong."""
-    found = [root]
-    for child in root.children:
-        found += _elements(child)
+def _read_elements(archive: Archive, path: str, context: Context) -> list[Element]:
+    """All the elements of an XML file in order, to be told by local name: books get their namespaces wrong."""
+    found, waiting = [], [parse_xml(archive.read(path), context, path)]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += reversed(found[-1].children)
     return found
 
 
@@ -72,10 +73,8 @@ def _resolve(base: str, href: str) -> str:
 def _package_path(archive: Archive, context: Context) -> str:
     paths = [name for name in archive.names() if name.lower().endswith(".opf")]
     if archive.has(CONTAINER):
-        elements = _elements(parse_xml(archive.read(CONTAINER), context, CONTAINER))
-        paths = [
-            unquote(element.get("full-path")) for element in elements if element.local == "rootfile"
-        ] + paths
+        roots = [each for each in _read_elements(archive, CONTAINER, context) if each.local == "rootfile"]
+        paths = [unquote(root.get("full-path")) for root in roots] + paths
     for path in paths:
         if archive.has(path):
             return path
@@ -86,10 +85,9 @@ def _spine(elements: list[Element], path: str) -> list[tuple[str, str]]:
     """Each chapter's path, still percent-encoded, and media type. An id that the manifest lacks stands for itself."""
     items = {element.get("id"): element for element in elements if element.local == "item"}
     order = [element.get("idref") for element in elements if element.local == "itemref"]
+    order = order or [name for name, item in items.items() if "html" in item.get("media-type")]
     chapters = []
-    for name in dict.fromkeys(
-        order or [name for name, item in items.items() if "html" in item.get("media-type")]
-    ):
+    for name in order:
         item = items.get(name)
         if item is not None and "html" not in item.get("media-type"):
             item = items.get(item.get("fallback"), item)
@@ -118,7 +116,7 @@ class Book:
         self.is_locked = False
         self.chapters_read = 0
         if archive.has(ENCRYPTION):
-            elements = _elements(parse_xml(archive.read(ENCRYPTION), context, ENCRYPTION))
+            elements = _read_elements(archive, ENCRYPTION, context)
             self.encrypted = {unquote(element.get("URI")) for element in elements} - {""}
 
     def _entry(self, path: str) -> str:
@@ -162,7 +160,7 @@ class Book:
         return blocks
 
     def _gather_sheets(self, path: str, found: dict[str, Sheet]) -> None:
-        """A sheet, after those that it imports itself."""
+        """Adds a style sheet to `found`, after those that it imports."""
         if path not in found:
             sheet = self._sheet(path)
             for imported in [_resolve(path, href) for href in sheet.imports]:

@@ -79,12 +79,9 @@ def _claim(owners: list[PlacedCell | None], cell: PlacedCell) -> None:
     """Where spans overlap, the cell from above gives way."""
     for column in range(cell.column, cell.column + cell.col_span):
         owner = owners[column]
-        if (
-            owner is not None
-            and owner.row + owner.row_span > cell.row
-            and owner.column + owner.col_span > column
-        ):
-            owner.row_span = max(cell.row - owner.row, 1)
+        if owner is not None and owner.row + owner.row_span > cell.row:
+            if owner.column + owner.col_span > column:
+                owner.row_span = max(cell.row - owner.row, 1)
         owners[column] = cell
 
 

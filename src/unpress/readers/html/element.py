@@ -15,7 +15,7 @@ NO_ATTRIBUTES: Final[dict[str, str | None]] = {}
 @final
 @mypyc_attr(acyclic=True)
 class Element:
-    """Or, with the kind TEXT, a piece of text. The `text` of a formula is its LaTeX."""
+    """An HTML element or, with the kind TEXT, a piece of text. The `text` of a formula is its LaTeX."""
 
     def __init__(
         self, kind: i64, name: str, attributes: dict[str, str | None], children: "list[Element]", text: str

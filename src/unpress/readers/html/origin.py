@@ -19,7 +19,7 @@ LONGEST_PLACEHOLDER: Final = 500  # characters of a data URI; pages hold many su
 
 @final
 class Origin:
-    """A web page has navigation and footers around its content. A chapter, mail or note has none.
+    """`is_page` is for a web page, which has navigation and footers. A chapter, mail or note has none.
 
     `part` is a chapter's path in its book: links between chapters lead nowhere once they are one document.
     """
@@ -41,9 +41,7 @@ class Origin:
         self.base = "" if part else context.options.base_url or ""
 
     def link(self, href: str) -> str:
-        if self.part and not _is_absolute(href):
-            return ""
-        return self.resolve(href)
+        return "" if self._is_in_book(href) else self.resolve(href)
 
     def resolve(self, href: str) -> str:
         if "\n" in href or "\t" in href:
@@ -69,13 +67,15 @@ class Origin:
             self.context.add_picture(image, name, partial(self._load, address), size)
         return image
 
+    def _is_in_book(self, address: str) -> bool:
+        return bool(self.part) and not _is_absolute(address)
+
     def _inline(self, address: str, description: str) -> Inline:
-        is_embedded = address[:11].lower().startswith(EMBEDDED) or (
-            bool(self.part) and not _is_absolute(address)
-        )
+        is_embedded = address[:11].lower().startswith(EMBEDDED) or self._is_in_book(address)
         if self.context.wants_images:
             if address not in self.saved:
-                self.saved[address] = self._save(address)
+                found = self._find(address)
+                self.saved[address] = "" if found is None else self.context.add_image(found[0], found[1])
             if self.saved[address]:
                 return Inline(description, IMAGE | EXTRACTED, source=self.saved[address])
             if is_embedded:
@@ -94,10 +94,6 @@ class Origin:
     def _load(self, address: str) -> bytes:
         found = self._find(address)
         return b"" if found is None else found[0]
-
-    def _save(self, address: str) -> str:
-        found = self._find(address)
-        return "" if found is None else self.context.add_image(found[0], found[1])
 
 
 def _is_absolute(href: str) -> bool:

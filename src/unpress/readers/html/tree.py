@@ -55,6 +55,8 @@ ONE_SPACE: Final = text_element(" ")
 
 @final
 class Kind:
+    """What follows from a tag's name alone."""
+
     def __init__(self, tag: str) -> None:
         self.name = tag.lower().removesuffix(PLAIN_SUFFIX)
         self.kind: i64 = tags.KINDS.get(self.name, tags.INLINE)
@@ -67,7 +69,7 @@ class Kind:
 
 @final
 class Classes:
-    """One value of the `class` attribute."""
+    """One value of the `class` attribute. `utility` is what Tailwind's or Bootstrap's classes in it declare."""
 
     def __init__(self, names: frozenset[str], meaning: i64, utility: Declarations | None) -> None:
         self.utility = utility
@@ -144,11 +146,8 @@ class TreeBuilder:
         which has no title.
         """
         cloak = self.cloak
-        if (
-            cloak is None
-            or self.has_title
-            or self.cloak_length < max(SHORTEST_CLOAKED, root.length - root.link_length)
-        ):
+        least = max(SHORTEST_CLOAKED, root.length - root.link_length)
+        if cloak is None or self.has_title or self.cloak_length < least:
             return False
         self.uncloaked = cloak.mem_id if len(cloak.css("p, li")) >= FEWEST_CLOAKED_BLOCKS else 0
         return self.uncloaked != 0
@@ -207,12 +206,10 @@ class TreeBuilder:
         if meaning == DECORATION or (element.name == "script" and "math/tex" not in element.get("type")):
             return
         visibility = parent.visibility
-        if not self.keep_hidden:
-            visibility = (
-                GONE
-                if meaning == FOR_SCREEN_READERS
-                else visibility_of(element, self.ancestors, inline, visibility, self.sheet)
-            )
+        if not self.keep_hidden and meaning == FOR_SCREEN_READERS:
+            visibility = GONE
+        elif not self.keep_hidden:
+            visibility = visibility_of(element, self.ancestors, inline, visibility, self.sheet)
         if visibility.ways and not parent.visibility.ways and element.kind == tags.BLOCK:
             if self.uncloaked and node.mem_id == self.uncloaked:
                 visibility = parent.visibility
@@ -250,7 +247,7 @@ class TreeBuilder:
             element.attributes["data-language"] = code_language(element, node, self.ancestors)
         if self._is_too_deep():
             element.children = parent.element.children
-            self._part(element)
+            self._flatten(element)
         self._descend(element, visibility, node.first_child)
 
     def _formula(self, node: LexborNode, element: Element, visibility: Visibility) -> Element | None:
@@ -265,7 +262,7 @@ class TreeBuilder:
         return formula_in(node, element, self.budget, hidden_in)
 
     def _find_hidden(self, node: LexborNode, element: Element, outer: Visibility, hidden: set[int]) -> None:
-        """Past the nesting limit, the formula is read as plain elements."""
+        """Gathers the ids of a formula's hidden elements. Past the nesting limit it is read as plain elements."""
         if len(self.ancestors) > len(self.levels) + self.budget.max_depth:
             return
         self.ancestors.append(element)
@@ -276,9 +273,8 @@ class TreeBuilder:
                 self._classify(inner)
                 visibility = outer
                 if not outer.ways & ~INHERITED:
-                    visibility = visibility_of(
-                        inner, self.ancestors, self._inline_style(inner), outer, self.sheet
-                    )
+                    inline = self._inline_style(inner)
+                    visibility = visibility_of(inner, self.ancestors, inline, outer, self.sheet)
                 if visibility.hides_text:
                     hidden.add(child.mem_id)
                     self.hidden_count += 1 if ANY_WORD.search(child.text(deep=False)) else 0
@@ -297,7 +293,8 @@ class TreeBuilder:
     def _is_too_deep(self) -> bool:
         return len(self.levels) > self.budget.max_depth + 2  # <html> and <body> do not count
 
-    def _part(self, flattened: Element) -> None:
+    def _flatten(self, flattened: Element) -> None:
+        """A line break stands for each end of a block past the nesting limit."""
         self.flattened = True
         if flattened.kind >= tags.BLOCK or flattened.kind == tags.BREAK:
             flattened.children.append(LINE_BREAK)
@@ -313,7 +310,7 @@ class TreeBuilder:
             return
         parent = self.levels[-1]
         if self._is_too_deep():
-            self._part(element)
+            self._flatten(element)
             parent.element.length += element.length
             return
         if element.kind == tags.LINK and "href" in element.attributes:
@@ -332,7 +329,7 @@ class TreeBuilder:
         parent.element.append(element)
 
     def _drop_decorations(self, level: Level) -> None:
-        """aria-hidden marks icons and repeats, unless the text for screen readers beside it is the repeat."""
+        """Empties the aria-hidden children: icons and repeats. Beside a hidden sibling, they are the visible text."""
         for decoration in level.decorations:
             level.element.length -= decoration.length
             level.element.link_length -= decoration.link_length
@@ -351,9 +348,8 @@ class TreeBuilder:
                 self.sheet.see_class(name)
                 meaning = meaning or CLASS_MEANINGS.get(name, 0)
             implied = [UTILITY_CLASSES[name] for name in names if name in UTILITY_CLASSES]
-            utility = (
-                self._declarations(";".join(implied)) if implied and self.sheet.has_unseen_rules else None
-            )
+            is_implied = bool(implied) and self.sheet.has_unseen_rules
+            utility = self._declarations(";".join(implied)) if is_implied else None
             classes = self.classes[text] = Classes(frozenset(names), meaning, utility)
         return classes
 
@@ -368,7 +364,7 @@ class TreeBuilder:
         return style
 
     def _style(self, element: Element, inline: Declarations | None, parent: Element) -> None:
-        """Rules count for an element with a class, and for inline ones. Those for all paragraphs are no emphasis."""
+        """Applies CSS. A block without a class or id gets no rules, as one for all paragraphs is no emphasis."""
         styles = NO_STYLES
         if self.sheet.styling.rules and len(self.ancestors) > PAGE_LEVELS and element.kind != tags.PICTURE:
             if element.classes or element.kind <= tags.LINK or "id" in element.attributes:

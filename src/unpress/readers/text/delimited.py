@@ -91,9 +91,8 @@ class DelimitedTable:
     def _add_title(self, record: list[str]) -> None:
         self.budget.hold_blocks(1)
         title = text_block(PARAGRAPH, " ".join([cell for cell in record if cell]))
-        title.locations = [
-            Location(range=Area(self.records - 1, 0, self.records - 1, len(record) - 1).reference())
-        ]
+        row = self.records - 1
+        title.locations = [Location(range=Area(row, 0, row, len(record) - 1).reference())]
         self.titles.append(title)
 
     def _add_rows(self, rows: list[list[str]], numbers: list[int]) -> None:

@@ -76,12 +76,7 @@ def _parser() -> MarkdownIt:
     # Past maxNesting the parser drops text in silence, so our limit must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 8}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False).use(tasklists_plugin).use(amsmath_plugin)
-    parser.use(
-        dollarmath_plugin,
-        allow_space=False,
-        allow_digits=False,
-        double_inline=True,
-    )
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
     parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.at("math_block", _math_block)
@@ -96,7 +91,7 @@ def _parser() -> MarkdownIt:
 
 
 def _math_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Every "$$" that is never closed would search the rest of the file."""
+    """Looks only so far for the closing "$$", or each that has none would search the rest of the file."""
     return MATH_BLOCK(state, line, min(end, line + LONGEST_FORMULA), silent)
 
 
@@ -135,7 +130,7 @@ def _html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _move_notes_to_end(state: StateCore) -> None:
-    """The plugin's own step would drop the notes that nothing cites."""
+    """In place of the plugin's own step, which drops the notes that nothing cites."""
     text: list[Token] = []
     notes: list[Token] = []
     depth = 0
@@ -147,7 +142,7 @@ def _move_notes_to_end(state: StateCore) -> None:
 
 
 def _mark_placeholders(state: StateCore) -> None:
-    """In `cd <dir>` and `List<String>` there is no tag, and an unclosed <title> would swallow the file."""
+    """Escapes what only looks like a tag, as in `cd <dir>` and `List<String>`, or an unclosed <title>."""
     for block in state.tokens:
         for token in block.children or ():
             tag = TAG.match(token.content) if token.type == "html_inline" else None

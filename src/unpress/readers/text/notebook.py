@@ -82,9 +82,9 @@ def _list(value: object) -> list[object]:
 
 def _text(value: object) -> str:
     """The format splits a text into a list of lines, or not."""
-    return (
-        value if isinstance(value, str) else "".join([line for line in _list(value) if isinstance(line, str)])
-    )
+    if isinstance(value, str):
+        return value
+    return "".join([line for line in _list(value) if isinstance(line, str)])
 
 
 def _code(text: str, language: str = "") -> list[Block]:

@@ -25,10 +25,8 @@ def read(data: bytes, context: Context) -> Content:
         pieces.append(piece)
     if context.format != "jsonl":  # a record may go on from one piece into the next
         # One emoji makes every character take four bytes.
-        widest = max(
-            [sys.getsizeof(piece) // len(piece) for piece in pieces if len(piece) > SHORT], default=1
-        )
-        budget.hold_bytes(LISTING_COPIES * widest * sum(map(len, pieces)))
+        widths = [sys.getsizeof(piece) // len(piece) for piece in pieces if len(piece) > SHORT]
+        budget.hold_bytes(LISTING_COPIES * max(widths, default=1) * sum(map(len, pieces)))
         pieces = ["".join(pieces)]
     blocks: list[Block] = []
     line = 1

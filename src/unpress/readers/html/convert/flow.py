@@ -11,6 +11,7 @@ from unpress.readers.html.element import NO_BREAK_SPACE
 
 SPACE: Final = 0x20
 CLOSING: Final = " .,;:!?)"
+BLANKS: Final = "\u200b\ufeff "
 # What the paragraph so far ends with
 NOTHING: Final = 0
 WORD: Final = 1
@@ -98,9 +99,7 @@ class ParagraphBuilder:
         inlines = self.inlines
         if len(inlines) == 1 and inlines[0].style & IMAGE:
             self.blocks.append(Block(FIGURE, inlines))
-        elif len(inlines) > 1 or (
-            inlines and (inlines[0].style & MATH or inlines[0].text.strip("\u200b\ufeff "))
-        ):
+        elif len(inlines) > 1 or (inlines and (inlines[0].style & MATH or inlines[0].text.strip(BLANKS))):
             self.blocks.append(Block(PARAGRAPH, inlines))
         self.inlines = []
         self.ending = NOTHING

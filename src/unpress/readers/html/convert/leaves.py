@@ -13,11 +13,7 @@ from unpress.readers.html.origin import Origin
 LAZY_SOURCES: Final = ("data-src", "data-lazy-src", "data-original")  # `src` is then a placeholder
 SPECKS: Final = ("0", "1", "0px", "1px")
 POINTS_PER_PIXEL: Final = 0.75
-ROMAN: Final = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
-LARGEST_ROMAN: Final = 3999
+NUMBERINGS: Final = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 
 def picture(element: Element, origin: Origin) -> Inline | None:
@@ -27,10 +23,8 @@ def picture(element: Element, origin: Origin) -> Inline | None:
     description = collapsed(element.get("alt"), True).rstrip()
     if description and (element.has_class("emoji") or element.has_class("wp-smiley")):
         return Inline(description)
-    address = _address(element).strip()
-    image = origin.image(
-        address, description, (_points(element.get("width")), _points(element.get("height")))
-    )
+    size = (_points(element.get("width")), _points(element.get("height")))
+    image = origin.image(_address(element).strip(), description, size)
     return image if description or image.source or image in origin.context.pictures else None
 
 
@@ -74,15 +68,8 @@ def _end_line(pieces: list[str]) -> None:
 
 def item_label(number: i64, numbering: str) -> str:
     """`numbering` is a list's `type`."""
-    label = ""
-    if numbering in ("a", "A"):
-        rest = number
-        while rest > 0:
-            label = chr(ord("a") + (rest - 1) % 26) + label
-            rest = (rest - 1) // 26
-    elif numbering in ("i", "I") and 0 < number <= LARGEST_ROMAN:
-        rest = number
-        for value, letters in ROMAN:
-            label += letters * (rest // value)
-            rest %= value
-    return f"{(label.upper() if numbering.isupper() else label) or number}."
+    if numbering not in NUMBERINGS:
+        return f"{number}."
+    from unpress.readers.office.common.counters import spell_in_base
+
+    return spell_in_base(number, NUMBERINGS[numbering]) + "."

@@ -7,14 +7,15 @@ from mypy_extensions import i64
 
 from unpress.model.blocks import Block, Grid, blocks_text
 from unpress.model.inlines import BOLD
-from unpress.readers.grid_builder import TableBuilder
+from unpress.readers.grid_builder import PlacedCell, TableBuilder
 from unpress.readers.html import tags
 from unpress.readers.html.element import Element
 from unpress.runtime.budget import Budget
 
 WIDEST_SPAN: Final = 1000  # HTML Standard, 4.9.11
 SHORT_CELL: Final = 80  # characters
-PAGE_CELL: Final = 600
+PAGE_CELL: Final = 600  # characters from which a cell may hold a part of the page
+NO_BLOCKS: Final[list[Block]] = []
 ALIGNMENTS: Final = ("left", "center", "right")
 LABEL: Final = re.compile(r"\D[^:]{0,40}")
 
@@ -25,17 +26,6 @@ class Row:
         self.cells = [child for child in element.children if child.kind == tags.CELL]
         self.is_head = is_head
         self.rows_left: i64 = 1  # in its group, which a row span cannot leave
-
-
-@final
-class Placed:
-    def __init__(self, element: Element, row: i64, column: i64, height: i64, width: i64) -> None:
-        self.element = element
-        self.row = row
-        self.column = column
-        self.height = height
-        self.width = width
-        self.blocks: list[Block] = []
 
 
 def rows_of(table: Element) -> list[Row]:
@@ -96,9 +86,9 @@ def whole_number(text: str, default: i64) -> i64:
     return int(digits) if digits.isdecimal() and len(digits) < 10 else default
 
 
-def place_cells(rows: list[Row], budget: Budget) -> list[Placed]:
-    """Spans are cut where they would overlap."""
-    placed: list[Placed] = []
+def place_cells(rows: list[Row], budget: Budget) -> list[PlacedCell]:
+    """Each cell's place, in order and still without content. Spans are cut where they would overlap."""
+    placed: list[PlacedCell] = []
     free_from: list[int] = []  # for each column, the first row that no span covers
     for index, row in enumerate(rows):
         column: i64 = 0
@@ -119,27 +109,28 @@ def place_cells(rows: list[Row], budget: Budget) -> list[Placed]:
                     break
                 free_from[column + width] = index + height
                 width += 1
-            placed.append(Placed(cell, index, column, height, width))
+            placed.append(PlacedCell(index, column, height, width, NO_BLOCKS))
+            placed[-1].is_header = cell.name == "th"
             column += width
     return placed
 
 
-def build_grid(rows: list[Row], placed: list[Placed], budget: Budget) -> Grid:
+def build_grid(rows: list[Row], placed: list[PlacedCell], budget: Budget) -> Grid:
     header_end = _header_rows(rows, placed)
     builder = TableBuilder(budget)
     for cell in placed:
-        added = builder.add(cell.row, cell.column, cell.height, cell.width, cell.blocks)
-        added.is_header = cell.element.name == "th" and cell.row >= header_end
+        added = builder.add(cell.row, cell.column, cell.row_span, cell.col_span, cell.blocks)
+        added.is_header = cell.is_header and cell.row >= header_end
     grid = builder.grid(len([row for row in rows[:header_end] if row.cells]))
     # Markdown's own tables state their alignment so. A page's is only a matter of style.
-    alignments = [cell.element.get("data-column-align") for cell in placed if cell.row == 0]
+    alignments = [cell.get("data-column-align") for cell in rows[0].cells]
     if any(alignments):
         known = [each if each in ALIGNMENTS else "" for each in alignments]
         grid.alignments = (known + [""] * len(grid.rows[0]))[: len(grid.rows[0])]
     return grid
 
 
-def _header_rows(rows: list[Row], placed: list[Placed]) -> int:
+def _header_rows(rows: list[Row], placed: list[PlacedCell]) -> int:
     count = 0
     for row in rows:
         filled = [cell for cell in row.cells if cell.length]
@@ -151,7 +142,7 @@ def _header_rows(rows: list[Row], placed: list[Placed]) -> int:
     return count or (1 if len(rows) > 1 and _looks_like_header(placed) else 0)
 
 
-def _looks_like_header(placed: list[Placed]) -> bool:
+def _looks_like_header(placed: list[PlacedCell]) -> bool:
     """A first row in bold, or of short words over several columns or over numbers."""
     first = [cell for cell in placed if cell.row == 0]
     inlines = [inline for cell in first for block in cell.blocks for inline in block.inlines]

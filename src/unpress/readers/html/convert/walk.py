@@ -18,7 +18,7 @@ from unpress.readers.html.origin import Origin
 
 PERMALINK_SIGNS: Final = "¶#§🔗\u200b \n\t"
 BOXES: Final = ("☐", "☒")
-LONGEST_HEADING: Final = 300
+LONGEST_HEADING: Final = 300  # characters
 
 
 @final
@@ -93,16 +93,15 @@ class Walker:
         elif kind == tags.MATH:
             if element.text:
                 flow.atom(Inline(element.text, MATH, self.link))
-        elif kind == tags.FIELD:
-            if element.get("type").lower() in ("checkbox", "radio") and element.get("role") != "button":
+        elif kind == tags.FIELD or kind == tags.BUTTON:
+            is_box = kind == tags.FIELD and element.get("type").lower() in ("checkbox", "radio")
+            if is_box and element.get("role") != "button":
                 flow.text(BOXES[1 if "checked" in element.attributes else 0] + " ", 0, "")
             self._enclosed(" ", element, " ")
         elif kind == tags.QUOTED:
             self._enclosed("“", element, "”")
         elif kind == tags.RUBY_TEXT:
             self._enclosed("(", element, ")")
-        elif kind == tags.BUTTON:
-            self._enclosed(" ", element, " ")
         elif element.style & CODE and element.keeps_lines and "\n" in code_text(element):
             flow.add(text_block(types.CODE_BLOCK, code_text(element)))
         else:
@@ -123,10 +122,8 @@ class Walker:
         if is_local and (self.in_heading or "anchor" in element.classes or "permalink" in element.classes):
             if not element.all_text().strip(PERMALINK_SIGNS):
                 return
-        if (
-            is_local and self.origin.is_page and "skip" in element.classes
-        ):  # for keyboards, and kept off the screen
-            return
+        if is_local and self.origin.is_page and "skip" in element.classes:
+            return  # it is for keyboards, and kept off the screen
         outer = self.link
         if href and href != "#" and not (self.in_heading and is_local):
             self.link = self.origin.link(href)
@@ -154,6 +151,7 @@ class Walker:
                 self.notes.refer(self.origin.anchor(href), element, added[0])
 
     def _note(self, element: Element) -> bool:
+        """Whether it is a footnote that was referred to. If so, it has been added."""
         name = element.get("id")
         label, mark = self.notes.claim(self.origin.anchor("#" + name), element) if name else ("", "")
         if not label:
@@ -168,11 +166,8 @@ class Walker:
 
     def _block(self, element: Element) -> None:
         kind = element.kind
-        if (
-            self.drops_navigation
-            and (kind == tags.BLOCK or kind == tags.LIST)
-            and self._navigation_or_footer(element)
-        ):
+        may_be_dropped = self.drops_navigation and (kind == tags.BLOCK or kind == tags.LIST)
+        if may_be_dropped and self._navigation_or_footer(element):
             return
         if kind == tags.HEADING:
             self._heading(element)
@@ -203,6 +198,7 @@ class Walker:
             self.in_section = was_in_section
 
     def _navigation_or_footer(self, element: Element) -> bool:
+        """Whether it is one. If so, it has been dropped or added as page headers or footers."""
         if is_navigation(element):
             if not self.origin.context.options.keep_headers:
                 return True
@@ -222,10 +218,9 @@ class Walker:
         self.in_heading = was_in_heading
         inlines: list[Inline] = []
         used = 0
-        for block in blocks:  # a long heading lacks its end tag, and only its first line is meant
-            if block.type not in (types.PARAGRAPH, types.FIGURE) or (
-                used and element.length > LONGEST_HEADING
-            ):
+        is_unclosed = element.length > LONGEST_HEADING  # then only its first line is meant
+        for block in blocks:
+            if block.type not in (types.PARAGRAPH, types.FIGURE) or (used and is_unclosed):
                 break
             inlines += [Inline(" "), *block.inlines] if used else block.inlines
             used += 1
@@ -271,18 +266,15 @@ class Walker:
             if child.kind == tags.CAPTION:
                 self._block(child)
         placed = place_cells(rows, self.budget)
-        for cell in placed:
-            cell.blocks = self.blocks_in(cell.element)
+        for place, cell in zip(placed, [cell for row in rows for cell in row.cells]):
+            place.blocks = self.blocks_in(cell)
         self.flow.add(Block(types.TABLE, grid=build_grid(rows, placed, self.budget)))
 
 
 def _stands_apart(child: Element, parent: Element) -> bool:
-    """A lone letter does not: it is a drop capital, or one of a word that is animated letter by letter."""
-    if (
-        not (child.is_apart or parent.holds_items)
-        or not child.length
-        or child.style & (SUPERSCRIPT | SUBSCRIPT)
-    ):
+    """Whether CSS puts space around it. A lone letter is a drop capital, or part of an animated word."""
+    is_spaced = child.is_apart or parent.holds_items
+    if not is_spaced or not child.length or child.style & (SUPERSCRIPT | SUBSCRIPT):
         return False
     return child.length > 1 or not child.all_text().strip().isalpha()
 

@@ -39,8 +39,8 @@ PIXELS: Final = {
     "vw": 12.8,
 }
 SMALLEST_TEXT: Final = 1.5  # pixels
-FAR_OFF: Final = -990.0
-FAINTEST: Final = 0.02
+FAR_OFF: Final = -990.0  # pixels
+FAINTEST: Final = 0.02  # opacity
 NO_COLOR: Final = re.compile(
     r"transparent|#[\da-f]{3}0$|#[\da-f]{6}00$|(rgb|hsl)a?\(([^,)]*,[^,)]*,[^,)]*,|[^/)]*/)\s*0(\.0*)?%?\s*\)"
 )
@@ -48,15 +48,16 @@ EMPTY_CLIP: Final = re.compile(r"rect\((\s*+[01](px)?\s*+,?){4}\)|inset\((50|100
 SHRUNK: Final = re.compile(r"scale[xy]?\(\s*0\s*[,)]|translate[xy]?\(\s*-\d{4,}px")
 WHITE: Final = "#ffffff"
 UNKNOWN: Final = "?"
-NAMED_COLOURS: Final = {"white": WHITE, "black": "#000000"}
-HEX_COLOUR: Final = re.compile(r"#?([\da-f]{3}|[\da-f]{6})")
-RGB_COLOUR: Final = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+1)?\s*\)")
+NAMED_COLORS: Final = {"white": WHITE, "black": "#000000"}
+HEX_COLOR: Final = re.compile(r"#?([\da-f]{3}|[\da-f]{6})")
+RGB_COLOR: Final = re.compile(r"rgba?\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})(?:[\s,/]+1)?\s*\)")
 BOLD_WEIGHTS: Final = ("bold", "bolder", "600", "700", "800", "900")
 SIDE_SPACES: Final = frozenset(
     f"{box}{side}"
     for box in ("margin", "padding")
     for side in ("", "-left", "-right", "-inline", "-inline-end")
 )
+KEYWORDS: Final = ("inherit", "initial", "unset")
 NARROWEST_SPACE: Final = 3.0  # pixels
 ANIMATING: Final = ("transition", "animation", "will-change", "-webkit-transition", "-webkit-animation")
 COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -77,7 +78,7 @@ class Declarations:
         self.display = ""
         self.is_spaced = False  # by a margin or padding at its left or right
         self.is_animated = False
-        self.color = ""  # a colour as `plain_colour` gives it, or empty if none is set
+        self.color = ""  # a color as `plain_color` gives it, or empty if none is set
         self.background = ""
         self.values: dict[str, str] = {}
         self.insisted: set[str] = set()
@@ -93,7 +94,7 @@ class Declarations:
         for name, value in self.values.items():
             self._read_hiding(name, value)
             self._read_style(name, value)
-            self._read_colour(name, value)
+            self._read_color(name, value)
             self._read_box(name, value)
 
     def _set(self, way: i64, name: str, hides: bool) -> None:
@@ -121,9 +122,7 @@ class Declarations:
         elif name == "color":
             is_clear = NO_COLOR.match(value) is not None and not self._has("background", "-webkit-background")
             is_masked = value == self.values.get("background-color", self.values.get("background"))
-            self._set(
-                CLEAR_COLOR, name, is_clear or (is_masked and value not in ("inherit", "initial", "unset"))
-            )
+            self._set(CLEAR_COLOR, name, is_clear or (is_masked and value not in KEYWORDS))
         elif name == "opacity":  # content that is about to fade in is not hidden
             is_faint = _pixels(value, 1.0) <= FAINTEST
             self._set(TRANSPARENT, name, is_faint and not self._has("transition", "animation", "transform"))
@@ -134,22 +133,18 @@ class Declarations:
             self._set(CLIPPED, name, EMPTY_CLIP.match(value) is not None)
         elif name in ("height", "max-height", "width", "max-width"):
             overflow = self.values.get("overflow-y" if name.endswith("height") else "overflow-x")
-            if (overflow or self.values.get("overflow")) == "hidden" and not self._has(
-                "padding-", "transition"
-            ):
+            is_clipping = (overflow or self.values.get("overflow")) == "hidden"
+            if is_clipping and not self._has("padding-", "transition"):
                 self._set(CLIPPED, name, _pixels(value, 16.0) <= 1 and not value.endswith("%"))
 
-    def _read_colour(self, name: str, value: str) -> None:
+    def _read_color(self, name: str, value: str) -> None:
         if name == "color" and value != "inherit":
-            self.color = plain_colour(value)
+            self.color = plain_color(value)
         elif name == "position" and value in ("absolute", "fixed"):  # it may lie over anything
             self.background = UNKNOWN
-        elif (
-            name.startswith("background")
-            and value not in ("none", "transparent")
-            and self.background != UNKNOWN
-        ):
-            self.background = plain_colour(value)
+        elif name.startswith("background") and self.background != UNKNOWN:
+            if value not in ("none", "transparent"):
+                self.background = plain_color(value)
 
     def _read_box(self, name: str, value: str) -> None:
         if name == "display" and value != "none" and self.values.get("float", "none") == "none":
@@ -174,9 +169,8 @@ class Declarations:
             self.style |= SUPERSCRIPT if value == "super" else SUBSCRIPT if value == "sub" else 0
         elif name == "font":
             words = value.split()[:3]
-            self.style |= (BOLD if any(word in BOLD_WEIGHTS for word in words) else 0) | (
-                ITALIC if "italic" in words else 0
-            )
+            self.style |= BOLD if any(word in BOLD_WEIGHTS for word in words) else 0
+            self.style |= ITALIC if "italic" in words else 0
         elif name == "white-space":
             self.keeps_lines = value.startswith("pre")
 
@@ -187,14 +181,14 @@ class Declarations:
             self.unstyle |= style
 
 
-def plain_colour(value: str) -> str:
-    """An opaque colour as "#rrggbb", or UNKNOWN."""
+def plain_color(value: str) -> str:
+    """An opaque color as "#rrggbb", or UNKNOWN."""
     value = value.strip().lower()
-    if digits := HEX_COLOUR.fullmatch(value):
+    if digits := HEX_COLOR.fullmatch(value):
         return "#" + (digits[1] if len(digits[1]) == 6 else "".join([digit * 2 for digit in digits[1]]))
-    if channels := RGB_COLOUR.fullmatch(value):
+    if channels := RGB_COLOR.fullmatch(value):
         return "#" + bytes([min(int(channel), 255) for channel in channels.groups()]).hex()
-    return NAMED_COLOURS.get(value, UNKNOWN)
+    return NAMED_COLORS.get(value, UNKNOWN)
 
 
 def without_comments(css: str, budget: Budget) -> str:

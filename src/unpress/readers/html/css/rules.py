@@ -54,15 +54,15 @@ class RuleText:
 
 @final
 class Sheet:
-    """One text of CSS, which all the chapters of a book can share. `may_paint`: it may put a colour behind text."""
+    """One text of CSS, which all the chapters of a book can share. `may_paint`: it may put a color behind text."""
 
     def __init__(self, css: str, budget: Budget) -> None:
         css = without_comments(css, budget)
         self.may_paint = "background" in css or "BACKGROUND" in css or "@import" in css
         self.imports: list[str] = IMPORT.findall(css, 0, IMPORTS_SPAN)
         self.rules = _rules_in(css, budget)
-        self.hiding = [index for index, rule in enumerate(self.rules) if rule.may_hide]
-        self.styling = [index for index, rule in enumerate(self.rules) if rule.may_style]
+        self.hiding = [rule for rule in self.rules if rule.may_hide]
+        self.styling = [rule for rule in self.rules if rule.may_style]
 
 
 def linked_sheets(markup: bytes) -> list[str]:
@@ -141,7 +141,7 @@ def _scan_block(rule: RuleText) -> None:
 
 
 def _may_hide(css: str, colon: i64) -> bool:
-    """The letters around the colon settle most declarations, far faster than the pattern."""
+    """Whether the declaration matches HIDING. The letters around the colon rule out most, and far faster."""
     if colon + 3 >= len(css):
         return HIDING.match(css, colon) is not None
     last: i64 = ord(css[colon - 1]) | 32
@@ -161,7 +161,7 @@ def _may_hide(css: str, colon: i64) -> bool:
 
 
 def _may_style(css: str, colon: i64) -> bool:
-    """By the last letters of the property and the first of its value, which is much faster than a pattern."""
+    """Whether the declaration may set `display` or emphasis. A few letters tell, much faster than a pattern."""
     if colon < 7 or colon + 4 >= len(css):
         return False
     end = colon - 1 if ord(css[colon - 1]) == ord(" ") else colon
@@ -172,15 +172,14 @@ def _may_style(css: str, colon: i64) -> bool:
     if last == ord("y"):  # display
         return fourth_last == ord("p") and first != ord("n")
     if last == ord("t"):  # font-weight, and font
-        return ord(css[end - 6]) | 32 == ord("w") or (
-            fourth_last == ord("f") and first in (ord("b"), ord("i"))
-        )
-    if last == ord("e"):  # font-style, and text-decoration-line
-        return (fourth_last == ord("t") and first in (ord("i"), ord("o"), ord("n"))) or (
-            fourth_last == ord("l") and first == ord("l")
-        )
-    if last == ord("n"):  # text-decoration, and vertical-align
-        return (fourth_last == ord("t") and first == ord("l")) or (
-            fourth_last == ord("l") and first == ord("s")
-        )
+        is_weight = ord(css[end - 6]) | 32 == ord("w")
+        return is_weight or (fourth_last == ord("f") and first in (ord("b"), ord("i")))
+    if last == ord("e") and fourth_last == ord("t"):  # font-style
+        return first in (ord("i"), ord("o"), ord("n"))
+    if last == ord("e") and fourth_last == ord("l"):  # text-decoration-line
+        return first == ord("l")
+    if last == ord("n") and fourth_last == ord("t"):  # text-decoration
+        return first == ord("l")
+    if last == ord("n") and fourth_last == ord("l"):  # vertical-align
+        return first == ord("s")
     return False

@@ -119,12 +119,8 @@ def first_class(selector: str) -> str:
         code: i64 = ord(selector[end])
         if code == ord("\\") or code > ord("z"):
             return ""
-        if not (
-            ord("a") <= code | 32 <= ord("z")
-            or ord("0") <= code <= ord("9")
-            or code == ord("-")
-            or code == ord("_")
-        ):
+        is_alphanumeric = ord("a") <= code | 32 <= ord("z") or ord("0") <= code <= ord("9")
+        if not (is_alphanumeric or code == ord("-") or code == ord("_")):
             break
         end += 1
     return selector[1:end]

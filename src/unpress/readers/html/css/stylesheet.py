@@ -82,9 +82,8 @@ class RuleIndex:
         for selector in selectors.split(","):
             self.usage.budget.tick()
             selector = selector.strip()
-            if len(selector) <= LONGEST_SELECTOR and (
-                ":" not in selector or not PASSING_STATES.search(selector)
-            ):
+            is_too_long = len(selector) > LONGEST_SELECTOR
+            if not is_too_long and (":" not in selector or not PASSING_STATES.search(selector)):
                 group = self.rules.setdefault(subject_key(selector), [])
                 needed = first_class(selector)
                 if needed and needed not in self.usage.classes_seen:
@@ -138,11 +137,11 @@ class Stylesheet:
         self.revealed: set[str] | None = None
         order: i64 = 0
         for sheet in sheets:
-            for index in sheet.hiding:
-                self.hiding.add(sheet.rules[index], 0)
-            for index in sheet.styling:
+            for text in sheet.hiding:
+                self.hiding.add(text, 0)
+            for text in sheet.styling:
                 order += 1
-                self.styling.add(sheet.rules[index], order)
+                self.styling.add(text, order)
 
     def see_class(self, name: str) -> None:
         if name not in self.usage.classes_seen:
@@ -199,6 +198,7 @@ class Stylesheet:
         return shown
 
     def _rivals(self, way: int) -> RuleIndex:
+        """The rules that may hide an element in this way, or undo that."""
         index = self.rivals.get(way)
         if index is None:
             index = self.rivals[way] = RuleIndex(self.usage)
@@ -239,6 +239,7 @@ def _rank(rule: Rule) -> tuple[int, int]:
 
 
 def _wins(way: i64, rules: list[Rule], inline: Declarations | None, budget: Budget) -> bool:
+    """Whether the strongest declaration about this way of hiding is one that hides."""
     best = (-1, -1)
     hides = False
     if inline is not None and inline.shows & way:

@@ -17,7 +17,7 @@ from unpress.readers.html.css.declarations import (
     UNKNOWN,
     WHITE,
     Declarations,
-    plain_colour,
+    plain_color,
 )
 from unpress.readers.html.css.stylesheet import Stylesheet
 from unpress.readers.html.element import Element
@@ -25,7 +25,7 @@ from unpress.readers.html.element import Element
 
 @final
 class Visibility:
-    """What an element hands down. `ways` are those of hiding, and the colours are as `plain_colour` gives them."""
+    """What an element's children inherit. `ways` are flags such as INVISIBLE. Colors are from `plain_color`."""
 
     def __init__(self, ways: i64, color: str, background: str) -> None:
         self.ways = ways
@@ -66,10 +66,9 @@ def visibility_of(
             ways = 0
     color, background = outer.color, outer.background
     if not sheet.may_paint:
-        if color != UNKNOWN and (
-            element.kind == tags.LINK or sheet.restores(CLEAR_COLOR, element, ancestors)
-        ):
-            color = UNKNOWN
+        if color != UNKNOWN:
+            is_recolored = element.kind == tags.LINK or sheet.restores(CLEAR_COLOR, element, ancestors) != 0
+            color = UNKNOWN if is_recolored else color
         if element.attributes:
             color, background = _color(element, inline) or color, _background(element, inline) or background
     if ways == outer.ways and color is outer.color and background is outer.background:
@@ -83,10 +82,8 @@ def _ways(
     ways = inherited
     if ways:
         ways &= ~sheet.restores(ways, element, ancestors)
-        if (
-            sheet.has_unseen_rules and element.classes
-        ):  # the size is zero to close gaps, and a class restores it
-            ways &= ~TINY
+        if sheet.has_unseen_rules and element.classes:
+            ways &= ~TINY  # the size is zero to close gaps, and a class restores it
     if inline is not None:
         ways = (ways & ~inline.shows) | inline.hides
     if sheet.hiding.rules:
@@ -113,8 +110,8 @@ def _is_named_as_animated(element: Element) -> bool:
 def _color(element: Element, inline: Declarations | None) -> str:
     if inline is not None and inline.color:
         return inline.color
-    colour = element.get("color" if element.name == "font" else "mathcolor")
-    return plain_colour(colour) if colour else ""
+    color = element.get("color" if element.name == "font" else "mathcolor")
+    return plain_color(color) if color else ""
 
 
 def _background(element: Element, inline: Declarations | None) -> str:
@@ -122,7 +119,7 @@ def _background(element: Element, inline: Declarations | None) -> str:
         return UNKNOWN
     if inline is not None and inline.background:
         return inline.background
-    return plain_colour(element.get("bgcolor")) if "bgcolor" in element.attributes else ""
+    return plain_color(element.get("bgcolor")) if "bgcolor" in element.attributes else ""
 
 
 def _is_hidden_by_attribute(element: Element) -> bool:

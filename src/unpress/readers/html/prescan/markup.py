@@ -36,8 +36,8 @@ MAX_FORMATTING: Final = 48
 COPY_ALLOWANCE: Final = 1 << 21  # bytes of copied formatting, beside some for each byte of input
 COPIES_PER_BYTE: Final = 8
 MOST_COPIES: Final = 1 << 25
-# By the memory that each takes in lexbor's tree, in ours and as a block, with the text after it.
 REACT_MARKS: Final = (b"<!--$-->", b"<!--$?-->", b"<!--$!-->", b"<!--/$-->")  # the only comments that stay
+# By the memory that each takes in lexbor's tree, in ours and as a block, with the text after it.
 NODES_PER_TAG: Final = 12
 NODES_PER_END_TAG: Final = 2
 NODES_PER_ATTRIBUTE: Final = 3
@@ -65,13 +65,11 @@ PRE: Final = TAGS[b"pre"]
 
 @final
 class Markup:
-    """`nodes` is what the budget holds for it. `flattened` says that elements past the depth became siblings."""
-
     def __init__(self, data: bytes, nodes: int, flattened: bool, has_breaks: bool) -> None:
-        self.has_breaks = has_breaks
         self.data = data
-        self.nodes = nodes
-        self.flattened = flattened
+        self.nodes = nodes  # what the budget holds for it
+        self.flattened = flattened  # elements past the nesting limit became siblings
+        self.has_breaks = has_breaks  # which TextBreaks put in
 
 
 def bounded_markup(data: bytes, budget: Budget, is_xml: bool) -> Markup:

@@ -118,14 +118,15 @@ class OpenElements:
                 self.inferred.append(P.end)
 
     def _shields(self, other: Tag, tag: Tag) -> bool:
+        """Whether the open element `other` keeps the start tag from closing those outside it."""
         if tag.traits & TABLE_PART:
             return other is TABLE or other is TEMPLATE
-        return other.traits & SPECIAL != 0 and not (
-            tag.traits & SPECIAL and _is_among(other, PASSED_BY_ITEMS)
-        )
+        if not other.traits & SPECIAL:
+            return False
+        return not (tag.traits & SPECIAL and _is_among(other, PASSED_BY_ITEMS))
 
     def end(self, tag: Tag) -> bool:
-        """Whether it found its element."""
+        """Closes what an end tag closes, and returns whether its element was open."""
         index: i64 = len(self.tags) - 1
         blocks: i64 = 0
         while index >= 0:
@@ -145,6 +146,7 @@ class OpenElements:
         return False
 
     def _stops(self, other: Tag, tag: Tag) -> bool:
+        """Whether the open element `other` keeps the end tag from closing those outside it."""
         if tag.traits & TABLE_PART:
             return other is TABLE or other is TEMPLATE
         if other.traits & BOUNDARY or not tag.traits & (CLOSES_PARAGRAPH | FORMATTING | MARKER):

@@ -12,7 +12,7 @@ from mypy_extensions import i64
 
 BREAK_TAG: Final = "wbr"
 BREAK: Final = (
-    b"<wbr/><!---->"  # in a table, the element goes where words go, and the comment where blanks do
+    b"<wbr/><!---->"  # in a table the element moves out with words, and the comment stays with blanks
 )
 HARMLESS_COPIES: Final = 1 << 28  # tags times bytes of text, which is twice the most that can be copied
 LONG_TEXT: Final = 1 << 16
