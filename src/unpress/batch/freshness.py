@@ -83,7 +83,7 @@ class Freshness:
         return self._output.size(record.output) == record.output_size
 
     def _needs_retry(self, warning: dict[str, Any]) -> bool:
-        """The digest of the options shows none of these causes."""
+        """Whether the warning's cause may be gone, for a reason that the digest of the options does not show."""
         options = self._settings.options
         if warning["code"] == "vision_fallback" or (options.strict and warning["lost"]):
             return True

@@ -95,7 +95,7 @@ def _without_pattern(location: str) -> str:
 
 
 def _parts(path: str) -> list[str]:
-    """A key or a URL may hold anything, but a name stays inside the output folder."""
+    """The segments of a path, key or URL, changed so that a name made of them stays inside the output folder."""
     parts = path.split("://", 1)[-1].split("/")
     return [UNSAFE_IN_NAME.sub("_", part) if part.strip(".") else "_" * len(part) for part in parts if part]
 
@@ -140,7 +140,7 @@ def _disk_entry(path: str, name: str, folder: str = "") -> BatchEntry:
 
 
 def _stamp(status: os.stat_result) -> str:
-    """The time of change moves even when a program puts the time of modification back."""
+    """Size and times. The time of change moves even when a program puts the time of modification back."""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 

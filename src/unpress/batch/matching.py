@@ -66,7 +66,7 @@ class Matcher:
                 yield position, entry, record
 
     def _mostly_moved(self, moved_out_of: Counter[str]) -> set[str]:
-        """One file in common, such as a licence, does not make two folders the same."""
+        """The folders that at least half of their files moved out of. One in common, such as a licence, is too few."""
         folders = [folder for folder in moved_out_of if folder]
         left_behind = Counter(
             folder

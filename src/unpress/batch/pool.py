@@ -70,7 +70,7 @@ class Pool:
     async def arun(
         self, function: Callable[[Subject, Options], Result], subject: Subject, options: Options
     ) -> Result:
-        """`function(subject, options)` in a worker. The servers write their answers there too."""
+        """`function(subject, options)` in a worker, where the servers both convert and write their answers."""
         result: Result = await self._on_thread(self._run, function, subject, options)
         return result
 
@@ -152,7 +152,7 @@ class Pool:
 
     @contextmanager
     def _free_scheduler(self, check: Callable[[], None]) -> Iterator[Scheduler[_Call, Any]]:
-        """The one used last, whose worker has most likely imported the readers."""
+        """Waits for an idle scheduler. The one used last is preferred, as its worker has imported the readers."""
         with self._freed:
             check()
             while not self._idle:

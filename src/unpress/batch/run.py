@@ -97,7 +97,7 @@ class BatchRun:
         self._shards.prune()
 
     def record_removals(self) -> None:
-        """Called last, so that a file that was renamed and edited has its new row before it loses the old."""
+        """Records the inputs that are gone. It comes last, so a renamed and edited file is never without a row."""
         for record in self._database.records_of_other_sources():
             has_nothing = record.status == FAILED and not record.stamp and not record.output
             if has_nothing and self._matcher.was_listed(record.source):
@@ -110,7 +110,7 @@ class BatchRun:
                 self.counts[REMOVED] += 1
 
     def save(self) -> None:
-        """The journal tells a later run which shards are stale, so it is merged only once none is."""
+        """Rewrites the stale shards and then the records. Until then, the journal says which shards are stale."""
         self._shards.prune()
         self.journal.replace(self._database.record_lines())
 
@@ -163,7 +163,7 @@ class BatchRun:
         return not is_used and self._folder.size(output) is not None
 
     def _mark_outdated(self, group: list[BatchEntry]) -> None:
-        """Before an output can be replaced, so that no kill leaves a record that vouches for the wrong one."""
+        """Marks the records whose outputs are about to be replaced, so that after a kill none is taken as current."""
         records = filter(None, (self._database.record(entry.name) for entry in group))
         exposed = [replace(each, outdated=True) for each in records if each.output and not each.outdated]
         self.journal.add(b"".join(map(self._database.put_record, exposed)), at_once=True)

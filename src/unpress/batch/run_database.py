@@ -196,7 +196,7 @@ class RunDatabase:
         return _blob(unicodedata.normalize("NFC", output).casefold() if self._ignore_case else output)
 
     def _real(self, location: str) -> str:
-        """Resolving the same folders again for each file would be most of the work of listing."""
+        """`real`, with folders cached: resolving them for each file would be most of the work of listing."""
         if is_url(location) or os.path.islink(location):
             return real(location)
         folder, name = os.path.split(location)
@@ -217,5 +217,5 @@ class RunDatabase:
 
 
 def _blob(text: str) -> bytes:
-    """SQLite refuses text with lone surrogates, which stand for the bytes of a file name that is not UTF-8."""
+    """The text as bytes, since SQLite refuses the lone surrogates of a file name that is not UTF-8."""
     return row_name(text).encode()

@@ -67,7 +67,7 @@ class Library:
         return await self._open(self._version(name))
 
     async def search_one(self, name: str, query: str, most: int) -> tuple[PassageDocument, int, list[Hit]]:
-        """With an index of the document's own, in which a word that it uses throughout counts for little."""
+        """The document, its number of matches and the best. In its own index, its commonest words count little."""
         version = self._version(name)
         document = await self._open(version)
         if (index := self._own_indexes.pop(version, None)) is None:
@@ -98,7 +98,7 @@ class Library:
         return coverage, *await asyncio.to_thread(self._index.search, query, most)
 
     def resolve(self, name: str) -> Path:
-        """The answer is the same for a missing file and for one outside the roots, so neither can be probed."""
+        """The file's real path. A missing file and one outside the roots give one error, so neither can be probed."""
         if "\0" not in name:
             for root in self._roots:
                 path = Path(os.path.realpath(root / name))

@@ -87,7 +87,7 @@ class Conversions:
 
 
 async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:
-    """After the body, the only message left to receive is the client's leaving."""
+    """Awaits the work, and cancels it if the client leaves, which after the body is the only message to come."""
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
     leaving.add_done_callback(lambda _: working.cancel())
     try:

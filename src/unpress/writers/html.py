@@ -83,16 +83,12 @@ class HtmlWriter:
         if not body:
             return ""
         if kind == types.FOOTNOTE:
-            return (
-                f'<aside id="note-{attribute(block.label)}"><sup>{_lines(block.label)}</sup> {body}</aside>'
-            )
+            mark = f"<sup>{_lines(block.label)}</sup>"
+            return f'<aside id="note-{attribute(block.label)}">{mark} {body}</aside>'
         if kind == types.COMMENT:
             return f"<aside><strong>{_lines(comment_lead(block))}</strong> {body}</aside>"
-        tag = (
-            f"h{min(block.level, DEEPEST_HEADING)}"
-            if kind == types.HEADING
-            else CONTAINER_TAGS.get(kind, "p")
-        )
+        level = min(block.level, DEEPEST_HEADING)
+        tag = f"h{level}" if kind == types.HEADING else CONTAINER_TAGS.get(kind, "p")
         return f"<{tag}>{body}</{tag}>"
 
     def items(self, items: list[Block]) -> str:

@@ -1,6 +1,7 @@
 """Puts a marker where each page or slide starts: between blocks, or inside one that runs on over the break."""
 
 from collections import deque
+from collections.abc import Iterable
 from copy import copy
 
 from unpress.model.blocks import CODE_BLOCK, FOOTNOTE, LIST, PARAGRAPH, QUOTE, Block, Cell, Grid, text_block
@@ -25,18 +26,24 @@ def with_page_markers(content: Content, presentation: Presentation, budget: Budg
         block = presentation.shown(given)
         if block is None:
             continue
-        if block.locations and block.locations[0].part != marker.part and _number(block.locations[0]):
-            marker.part, marker.page = block.locations[0].part, 0
-        if block.locations:
-            blocks += [
-                Block(PAGE_MARKER, label=str(page)) for page in marker.reach(_number(block.locations[0]))
-            ]
+        if block.locations and (page := _number(block.locations[0])):
+            if block.locations[0].part != marker.part:
+                marker.part, marker.page = block.locations[0].part, 0
+            blocks += _marker_blocks(marker.reach(page))
         blocks += marker.split_code(block) if block.type == CODE_BLOCK else [marker.marked(block)]
-    return blocks + [Block(PAGE_MARKER, label=str(page)) for page in marker.coming]
+    return blocks + _marker_blocks(marker.coming)
 
 
 def _number(location: Location) -> int:
     return location.page or location.slide or 0
+
+
+def _marker_blocks(pages: Iterable[int]) -> list[Block]:
+    return [Block(PAGE_MARKER, label=str(page)) for page in pages]
+
+
+def _marker_inlines(pages: list[int]) -> list[Inline]:
+    return [Inline(str(page), NOTE | MARKER) for page in pages]
 
 
 class PageMarker:
@@ -57,9 +64,6 @@ class PageMarker:
             started.append(self.coming.popleft())
         return started if page in started else [*started, page]
 
-    def inlines(self, page: int) -> list[Inline]:
-        return [Inline(str(number), NOTE | MARKER) for number in self.reach(page)]
-
     def marked(self, block: Block) -> Block:
         """The block, or a copy with markers for the pages that start inside it."""
         if all(_number(location) <= self.page for location in block.locations) or block.type == FOOTNOTE:
@@ -76,16 +80,14 @@ class PageMarker:
     def _marked_children(self, parent: Block) -> list[Block]:
         children: list[Block] = []
         for child in parent.children:
-            markers = self.inlines(_number(child.locations[0])) if child.locations and children else []
-            if markers and parent.type in (LIST, QUOTE) and (last := _with_ending(children[-1], markers)):
+            pages = self.reach(_number(child.locations[0])) if child.locations and children else []
+            if pages and parent.type in (LIST, QUOTE) and (last := _with_ending(children[-1], pages)):
                 children[-1] = last  # a comment between items would end the list
-            elif markers and parent.type != LIST:
-                children += [Block(PAGE_MARKER, label=marker.text) for marker in markers]
-            elif markers:
+            elif pages and parent.type != LIST:
+                children += _marker_blocks(pages)
+            elif pages:
                 children[-1] = copy(children[-1])
-                children[-1].children = children[-1].children + [
-                    Block(PAGE_MARKER, label=one.text) for one in markers
-                ]
+                children[-1].children = children[-1].children + _marker_blocks(pages)
             children.append(self.marked(child))
         return children
 
@@ -98,13 +100,11 @@ class PageMarker:
             if page > self.page and (columns := own_columns(grid, row, grid.width, covering.get(row))):
                 cell = grid.cells[row, columns[0]] = copy(grid.cells.get((row, columns[0])) or Cell())
                 first, *rest = cell.blocks or [text_block(PARAGRAPH, grid.rows[row][columns[0]])]
+                markers = _marker_inlines(self.reach(page))
                 if first.type == PARAGRAPH:
-                    cell.blocks = [
-                        Block(PARAGRAPH, [*self.inlines(page), Inline(" "), *first.inlines]),
-                        *rest,
-                    ]
+                    cell.blocks = [Block(PARAGRAPH, [*markers, Inline(" "), *first.inlines]), *rest]
                 else:
-                    cell.blocks = [Block(PARAGRAPH, self.inlines(page)), first, *rest]
+                    cell.blocks = [Block(PARAGRAPH, markers), first, *rest]
         return grid
 
     def _breaks(self, block: Block, text: str, separator: str) -> list[tuple[int, int]]:
@@ -132,39 +132,41 @@ class PageMarker:
             end = start + len(inline.text)
             while breaks and breaks[0][0] <= end:
                 offset, page = breaks.popleft()
-                cut = len(inline.text) if inline.style & UNBREAKABLE else max(offset - start, 0)
-                head, tail = copy(inline), inline.text[cut:]
-                head.text = (
-                    inline.text[:cut] if inline.style & UNBREAKABLE else inline.text[:cut].rstrip("\n")
-                )
-                inlines += [head, Inline(" " if tail.startswith(" ") else ""), *self.inlines(page)]
-                inline = Inline(
-                    inline.text[len(head.text) :], inline.style & ~(IMAGE | MATH | NOTE), inline.link
-                )
+                head, tail = copy(inline), ""
+                if not inline.style & UNBREAKABLE:
+                    cut = max(offset - start, 0)
+                    head.text, tail = inline.text[:cut].rstrip("\n"), inline.text[cut:]
+                inlines += [
+                    head,
+                    Inline(" " if tail.startswith(" ") else ""),
+                    *_marker_inlines(self.reach(page)),
+                ]
+                rest = inline.text[len(head.text) :]
+                inline = Inline(rest, inline.style & ~(IMAGE | MATH | NOTE), inline.link)
                 start = end - len(inline.text)
             inlines.append(inline)
             start = end
         block.inlines = inlines
 
     def split_code(self, block: Block) -> list[Block]:
-        """A comment inside fences would be code, so the listing is cut in two."""
+        """Cuts a listing at each page's start, since a marker inside its fences would be code."""
         text = block.text
         blocks: list[Block] = []
         start = 0
         for offset, page in self._breaks(block, text, "\n") if len(block.locations) > 1 else []:
             blocks.append(Block(CODE_BLOCK, [Inline(text[start:offset])], language=block.language))
-            blocks += [Block(PAGE_MARKER, label=str(number)) for number in self.reach(page)]
+            blocks += _marker_blocks(self.reach(page))
             start = max(start, offset)
         return [*blocks, Block(CODE_BLOCK, [Inline(text[start:])], language=block.language)]
 
 
-def _with_ending(block: Block, ending: list[Inline]) -> Block | None:
-    """A copy whose last paragraph ends in these inlines, or None if it does not end in a paragraph."""
+def _with_ending(block: Block, pages: list[int]) -> Block | None:
+    """A copy whose last paragraph ends in these pages' markers, or None if it does not end in a paragraph."""
     block = copy(block)
     if block.type == PARAGRAPH:
-        block.inlines = [*block.inlines, Inline(" "), *ending]
+        block.inlines = [*block.inlines, Inline(" "), *_marker_inlines(pages)]
         return block
-    last = _with_ending(block.children[-1], ending) if block.children else None
+    last = _with_ending(block.children[-1], pages) if block.children else None
     if last is None:
         return None
     block.children = [*block.children[:-1], last]

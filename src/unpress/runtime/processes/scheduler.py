@@ -118,7 +118,7 @@ class Scheduler(Generic[Task, Result]):
                 self.step(SECONDS_PER_CHECK)
 
     def _assign(self) -> None:
-        """Near the end of the queue a worker prefetches no more than its share, so that all finish together."""
+        """Hands out queued tasks. Near the end a worker prefetches only its share, so that all finish together."""
         for held in range(self._prefetch):
             for worker in self._deadlines:
                 if worker.ready and len(worker.tasks) == held:

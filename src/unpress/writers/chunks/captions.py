@@ -56,7 +56,7 @@ def shortened(titles: list[Block]) -> list[Block]:
 
 
 def worth(title: Block) -> int:
-    """Where not all titles can be repeated, the units matter most, and then the caption."""
+    """A rank, for when not all titles can be repeated: the units matter most, and then the caption."""
     return 2 if UNITS.match(title.text) else 1 if _is_caption(title) else 0
 
 

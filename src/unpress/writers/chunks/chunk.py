@@ -63,10 +63,7 @@ class Chunk:
         return record
 
     def to_json(self) -> str:
-        return json_line(
-            self.id, self.index, self.text, self.tokens, self.heading_path, self.locations, self.blocks,
-            self.context, self.source, self.title, self.warnings,
-        )  # fmt: skip
+        return json_line(self)
 
 
 def _span(unit: str, first: int, last: int) -> str:

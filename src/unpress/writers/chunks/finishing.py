@@ -123,21 +123,16 @@ class Finisher:
         if not first.level or _container(first.blocks[-1]) != _container(second.blocks[0]):
             return False
         shared = 0
-        while (
-            shared < min(len(first.path), len(second.path) - 1) and first.path[shared] == second.path[shared]
-        ):
+        deepest = min(len(first.path), len(second.path) - 1)
+        while shared < deepest and first.path[shared] == second.path[shared]:
             shared += 1
         text, path = joined([first.text, second.text]), first.path[:shared]
         context = settings.context(self.title, path, "")
         most = min(max(settings.max_tokens // 2, 2 * settings.min_tokens), settings.max_tokens)
         if not settings.fits(context, text, most):
             return False
-        first.text, first.tokens, first.path, first.context = (
-            text,
-            settings.counter.count(text),
-            path,
-            context,
-        )
+        first.text, first.tokens = text, settings.counter.count(text)
+        first.path, first.context = path, context
         first.blocks += second.blocks
         first.last_index = second.last_index
         return True
@@ -243,10 +238,8 @@ class WarningIndex:
             if location.page is not None:  # a page that gave no text lies between its neighbours
                 keys += [(location.part, page) for page in range(last_page + 1, location.page) if last_page]
                 last_page = location.page
-            keys += [
-                (location.part, location.page or location.slide or location.sheet),
-                (location.part, None),
-            ]
+            keys.append((location.part, location.page or location.slide or location.sheet))
+            keys.append((location.part, None))
         keys.append((None, None))
         found = [one for key in dict.fromkeys(keys) for one in self.by_place.get(key, [])[:MOST_WARNINGS]]
         return found[:MOST_WARNINGS]

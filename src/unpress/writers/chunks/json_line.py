@@ -1,36 +1,29 @@
 """A chunk as one line of JSON. Written by hand, since a large table has a million and its text stands twice in each."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from unpress.model.characters import visible
 from unpress.model.geometry import Location
-from unpress.model.warnings import ConversionWarning
 from unpress.writers.json import ENCODER, JSON_VERSION, escaped, location_record
 
+if TYPE_CHECKING:
+    from unpress.writers.chunks.chunk import Chunk
 
-def json_line(
-    id: str,
-    index: int,
-    text: str,
-    tokens: int,
-    heading_path: list[str],
-    locations: list[Location],
-    blocks: tuple[int, int],
-    context: str,
-    source: str | None,
-    title: str | None,
-    warnings: list[ConversionWarning],
-) -> str:
-    text = escaped(text)
-    path = ",".join([_string(heading) for heading in heading_path])
+
+def json_line(chunk: "Chunk") -> str:
+    text, locations = escaped(chunk.text), chunk.locations
+    first, last = chunk.blocks
+    path = ",".join([_string(heading) for heading in chunk.heading_path])
     pages = ",".join([str(page) for page in pages_of(locations)])
     places = ",".join([_location(location) for location in locations])
-    warned = ENCODER.encode([asdict(warning) for warning in warnings]) if warnings else "[]"
+    source = _string(chunk.source and visible(chunk.source))
+    warned = ENCODER.encode([asdict(warning) for warning in chunk.warnings]) if chunk.warnings else "[]"
     return (
-        f'{{"version":{JSON_VERSION},"id":"{id}","index":{index},"text":"{text}","tokens":{tokens},'
-        f'"heading_path":[{path}],"pages":[{pages}],"locations":[{places}],"blocks":[{blocks[0]},{blocks[1]}],'
-        f'"source":{_string(source and visible(source))},"title":{_string(title)},"warnings":{warned},'
-        f'"text_with_context":"{escaped(context)}{text}"}}'
+        f'{{"version":{JSON_VERSION},"id":"{chunk.id}","index":{chunk.index},"text":"{text}","tokens":{chunk.tokens},'
+        f'"heading_path":[{path}],"pages":[{pages}],"locations":[{places}],"blocks":[{first},{last}],'
+        f'"source":{source},"title":{_string(chunk.title)},"warnings":{warned},'
+        f'"text_with_context":"{escaped(chunk.context)}{text}"}}'
     )
 
 

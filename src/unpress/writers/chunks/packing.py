@@ -93,9 +93,8 @@ class Packer:
         markdown = self.renderer.render(heading)
         # Headings share a chunk while each is inside the one before.
         is_inside = not self.has_body and outer == len(self.levels) and markdown is not None
-        if not is_inside or not self.settings.fits(
-            context, joined([self.draft.text, markdown or ""]), self.room
-        ):
+        together = joined([self.draft.text, markdown or ""]) if is_inside else ""
+        if not is_inside or not self.settings.fits(context, together, self.room):
             self.close_chunk(True)
         self.levels, self.path, self.context = [*self.levels[:outer], heading.level], path, context
         if markdown is not None and self.fits(markdown):
@@ -195,9 +194,8 @@ class Packer:
         locations = item.locations or parent.locations
         if len(item.children) > 1:
             first = item.children[0]
-            opening = Block(
-                item.type, children=[first], locations=first.locations or locations, label=item.label
-            )
+            places = first.locations or locations
+            opening = Block(item.type, children=[first], locations=places, label=item.label)
             self.add_blocks([list_of([opening], parent)])
             self.add_blocks(unwrapped(item.children[1:], "", locations))
         else:
@@ -273,9 +271,8 @@ class Packer:
         while self.pack(pieces):
             markdown = pieces.markdown(1)
             if self.draft.text and (pieces.level >= WORDS or (source.is_code and self.fits_alone(markdown))):
-                self.close_chunk(
-                    False
-                )  # a word, a line of code or a record stays whole rather than with its heading
+                # A word, a line of code or a record stays whole rather than with its heading.
+                self.close_chunk(False)
             elif pieces.level < WORDS:
                 self.cut_text(pieces.take_finer())
             elif pieces.level == WORDS or source.is_code:

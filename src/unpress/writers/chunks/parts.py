@@ -34,7 +34,7 @@ class BlockRenderer:
 
 
 class PartQueue:
-    """A queue. Each method concerns its first `count` parts."""
+    """The parts that are left to go into chunks. Each method concerns the first `count` of them."""
 
     def available(self, count: i64) -> i64:
         """`count`, or fewer if no more are left."""

@@ -42,9 +42,7 @@ class TableRows(PartQueue):
         self.rich_columns = cells_by_row(grid)
         self.covering = covered_places(grid)
         self.header_rows: i64 = grid.header_rows if grid.header_rows < self.height else 0
-        self.first_row: i64 = (
-            self.header_rows
-        )  # of the body; a row of units below the header is repeated with it
+        self.first_row: i64 = self.header_rows  # of the body, which starts after any row of units
         if self.first_row + 1 < self.height and self._has_units(self.first_row):
             self.first_row += 1
         self.header_texts = [self.reader.texts(row) for row in range(self.first_row)]
@@ -58,9 +56,8 @@ class TableRows(PartQueue):
         self.captions_below: list[Block] = []
         self.repeats: i64 = CAPTIONS
         self.took_captions = False  # with the last piece
-        self.columns: list[str] = (
-            COLUMN_LETTERS.findall(table.locations[0].range or "") if table.locations else []
-        )
+        cells = table.locations[0].range if table.locations else None
+        self.columns: list[str] = COLUMN_LETTERS.findall(cells or "")  # the first and the last, in a sheet
         # Unless cells of the body are merged, a row's line is the same in any piece, and is written only once.
         self.pipes: PipeTable | None = None
         self.html: HtmlTable | None = None
@@ -125,11 +122,8 @@ class TableRows(PartQueue):
             if rendered is None:
                 return None
             table = rendered
-        return (
-            table
-            if self.repeats < CAPTIONS or not (self.above or self.below)
-            else joined([self.above, table, self.below])
-        )
+        has_captions = self.repeats == CAPTIONS and bool(self.above or self.below)
+        return joined([self.above, table, self.below]) if has_captions else table
 
     def good_end(self, count: i64) -> i64:
         """A section row goes with the rows below it."""
@@ -140,7 +134,7 @@ class TableRows(PartQueue):
 
     def take(self, count: i64) -> list[Block]:
         first = 0 if self.start == self.first_row else self.start
-        taken = Block(TABLE, locations=self._locations(first, self.start + count))
+        taken = [Block(TABLE, locations=self._locations(first, self.start + count))]
         for index in range(count):
             row = self.start + index
             if self._is_section(index):
@@ -154,13 +148,11 @@ class TableRows(PartQueue):
         del self.lines[:count]
         self.start += count
         self.took_captions = self.repeats == CAPTIONS
-        if self.repeats < CAPTIONS or (first and self.start < self.height):
-            return [taken]
-        return (
-            ([] if first else self.captions_above)
-            + [taken]
-            + (self.captions_below if self.start == self.height else [])
-        )
+        if self.took_captions and not first:
+            taken = self.captions_above + taken
+        if self.took_captions and self.start == self.height:
+            taken += self.captions_below
+        return taken
 
     def _end_section(self) -> None:
         self.sections, self.section_texts, self.section_lines = [], [], []
@@ -180,7 +172,7 @@ class TableRows(PartQueue):
     def _has_units(self, row: i64) -> bool:
         """Whether the row is a note in brackets, or has no label and only short words over numbers, as "kg" or "$"."""
         texts, below = self.reader.texts(row), self.reader.texts(row + 1)
-        if any(self.grid.cells[place].row_span > 1 for place in self.covering.get(row, [])):
+        if self._is_merged_with_others(row):
             return False
         if self._lone_text(row).startswith("("):
             return True
@@ -192,14 +184,13 @@ class TableRows(PartQueue):
         )
 
     def _lone_text(self, row: i64) -> str:
-        """The first cell's text if it is the row's only one, if it is short and no cell is merged into another row."""
+        """The first cell's text if it is short, the other cells are empty and none spans rows. Else empty."""
         texts = self.reader.texts(row)
-        filled = [text for text in texts if text]
-        if len(filled) != 1 or len(texts) == 1 or len(filled[0]) > LONGEST_REPEAT or not texts[0]:
-            return ""
-        if any(self.grid.cells[place].row_span > 1 for place in self.covering.get(row, [])):
-            return ""
-        return filled[0]
+        is_lone = len(texts) > 1 and len(texts[0]) <= LONGEST_REPEAT and not any(texts[1:])
+        return texts[0] if is_lone and not self._is_merged_with_others(row) else ""
+
+    def _is_merged_with_others(self, row: i64) -> bool:
+        return any(self.grid.cells[place].row_span > 1 for place in self.covering.get(row, []))
 
     def header_as_blocks(self) -> list[Block]:
         return [block for row in range(self.first_row) for block in self._unwrapped(row, False)]

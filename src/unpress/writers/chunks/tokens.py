@@ -77,9 +77,7 @@ class TokenCounter:
     def __init__(self, count_tokens: Callable[[str], int] | None, budget: Budget) -> None:
         self.count_tokens = count_tokens
         self.budget = budget
-        self.last_text = (
-            ""  # a chunk's text is counted when it is tried, and asked for again when it is finished
-        )
+        self.last_text = ""  # a chunk is counted when it is tried, and again when it is finished
         self.last_count = -1
 
     def count(self, text: str) -> int:
