@@ -121,9 +121,8 @@ class RunDatabase:
             self.stale_shards.add(record.output)
 
     def shards(self) -> list[str]:
-        return [
-            shard for (shard,) in self._execute("SELECT DISTINCT shard FROM records WHERE shard NOT NULL")
-        ]
+        query = "SELECT DISTINCT shard FROM records WHERE shard NOT NULL"
+        return [shard for (shard,) in self._execute(query)]
 
     def records_in(self, shard: str) -> list[BatchRecord]:
         return list(self._records("shard = ?", shard))
@@ -142,11 +141,10 @@ class RunDatabase:
         self._execute("INSERT INTO matches VALUES (?, ?)", position, _blob(record.name))
 
     def unmatched_entries(self) -> Iterator[tuple[int, BatchEntry]]:
-        """Nothing, if there is no record left to match."""
+        """The entries that have no record yet, unless no record is left to match them with."""
         if next(self.unmatched_records(), None) is not None:
-            for position, pickled in self._execute(
-                f"SELECT rowid, entry FROM entries WHERE {UNMATCHED_ENTRY}"
-            ):
+            query = f"SELECT rowid, entry FROM entries WHERE {UNMATCHED_ENTRY}"
+            for position, pickled in self._execute(query):
                 yield position, pickle.loads(pickled)
 
     def unmatched_records(self, **values: object) -> Iterator[BatchRecord]:
@@ -198,7 +196,7 @@ class RunDatabase:
         return _blob(unicodedata.normalize("NFC", output).casefold() if self._ignore_case else output)
 
     def _real(self, location: str) -> str:
-        """Resolving the same folders again for each file would be most of the work of listing."""
+        """`real`, with folders cached: resolving them for each file would be most of the work of listing."""
         if is_url(location) or os.path.islink(location):
             return real(location)
         folder, name = os.path.split(location)
@@ -219,5 +217,5 @@ class RunDatabase:
 
 
 def _blob(text: str) -> bytes:
-    """SQLite refuses text with lone surrogates, which stand for the bytes of a file name that is not UTF-8."""
+    """The text as bytes, since SQLite refuses the lone surrogates of a file name that is not UTF-8."""
     return row_name(text).encode()
