@@ -223,7 +223,8 @@ def _has_small_capitals(line: Line) -> bool:
         initial, rest = line.runs[index - 1], line.runs[index]
         is_smaller = SMALLEST_CAPITAL * initial.size < rest.size < SCRIPT_SIZE * initial.size
         if is_smaller and not script(rest, initial):
-            if is_spaced(initial, rest):
+            is_one_word = initial.face is rest.face and not is_spaced(initial, rest)
+            if not is_one_word or not is_upper(last_code(initial.text)):
                 return False
             return all(run.size != initial.size or run.text == run.text.upper() for run in line.runs)
     return False

@@ -146,7 +146,8 @@ def is_mid_sentence(above: Line, line: Line) -> bool:
         return is_long and not above.is_closed
     if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or above.is_closed:
         return False
-    return above.width() > max(FULL_SHARE * line.width(), SHORT_MEASURE * line.size)
+    is_full = above.width() > max(FULL_SHARE * line.width(), SHORT_MEASURE * line.size)
+    return is_full and above.style == line.style
 
 
 def stops_short(column: Column, start: i64, index: i64, next_word: float) -> bool:
@@ -197,7 +198,8 @@ def is_indented(column: Column, start: i64, index: i64) -> bool:
     if index - start == 1:
         return False  # the first line is either indented or hanging
     if shift > 0.0:
-        return above.is_closed or above.right < line.right - line.size
+        has_ended = above.is_closed or above.right < line.right - line.size
+        return has_ended and shift < DEEPEST_INDENT * line.size
     hanging = column.lines[start].left < above.left - LEAST_FIRST_INDENT * line.size
     last = last_code(above.text)
     return above.is_closed or (hanging and not is_letter(last) and last != HYPHEN and last != COMMA)

@@ -25,6 +25,7 @@ from unpress.layout.page.distances import NEAR_EDGE, SAME_EDGE, TITLE_SIZE
 from unpress.layout.page.lines import Line, emphasis
 from unpress.layout.text.characters import (
     COMMA,
+    count_letters,
     first_code,
     is_full_stop,
     is_upper,
@@ -66,9 +67,12 @@ def changes_style(column: Column, start: i64, index: i64) -> bool:
     after = line.runs[0]
     emphasized = BOLD if index - start > 1 else BOLD | ITALIC
     if above.style & emphasized & ~emphasis(after) & ~line.style and column.lines[start].style & emphasized:
-        return before.face is not after.face
+        return before.face is not after.face or count_letters(before.text) < 2
+    if above.style & BOLD and above.style != line.style and above.uniform and line.uniform:
+        return True
     if line.style & BOLD and not emphasis(before) & BOLD and not above.style & BOLD:
-        return above.is_closed or line.width() < (1.0 - 2.0 * RAGGED_SHARE) * above.width()
+        is_short = line.width() < (1.0 - 2.0 * RAGGED_SHARE) * above.width()
+        return above.is_closed or is_short or section_depth(line.text) > 0
     if above.uniform and line.uniform and not before.link and not after.link and index - start <= 2:
         changes_color = above.main.color == before.color != after.color == line.main.color
         return changes_color or _changes_font(above, line)
@@ -89,7 +93,8 @@ def _changes_font(above: Line, line: Line) -> bool:
 
 
 def _is_set_alike(column: Column, above: Line, line: Line) -> bool:
-    return above.size == line.size and column.extra_space(above, line) < NEAR_EDGE * line.size
+    is_close = column.extra_space(above, line) < NEAR_EDGE * line.size
+    return is_close and above.words > 1 and above.style == line.style and above.size == line.size
 
 
 def is_one_title(column: Column, start: i64, index: i64) -> bool:

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i32, i64
 
 from unpress.layout.page.lines import Line, emphasis, is_spaced, script
-from unpress.layout.text.addresses import ends_in_address
+from unpress.layout.text.addresses import ends_in_web_address
 from unpress.layout.text.bidi import logical_inlines
 from unpress.layout.text.characters import (
     COMMA,
@@ -24,6 +24,7 @@ from unpress.model.characters import is_unspaced
 from unpress.model.inlines import BOLD, CODE, ITALIC, MATH, STRIKE, Inline
 from unpress.model.page import RIGHT_TO_LEFT, Formula, Run
 
+SCRIPT_WORDS: Final = 4  # at most
 DETACHED_GAP: Final = 0.55  # em
 
 
@@ -83,9 +84,9 @@ class TextBuilder:
                 previous = run
                 continue
             shifted = script(run, line.main)
-            # Small text that stands off from its neighbour is only set on its own baseline.
+            # Small text that stands off from its neighbour, or runs to many words, is only set on its own baseline.
             stands_off = previous is not None and run.left - previous.right > DETACHED_GAP * line.size
-            detached = shifted != 0 and (detached or stands_off)
+            detached = shifted != 0 and (detached or stands_off or len(run.edges) > 2 * SCRIPT_WORDS)
             shifted = 0 if detached else shifted
             style = shifted if shifted else emphasis(run)
             if len(run.text) == 1 and not is_letter_or_digit(first_code(run.text)):
@@ -128,7 +129,7 @@ def joint(before: str, after: str, literal: bool) -> str:
         if inner == SPACE or inner == 0:
             return "" if is_letter(first) and _has_option(before, after) else " "
         breakable = is_letter(inner) and (is_lower(first) or is_upper(first))
-        return "\n" if breakable and not literal and not ends_in_address(before) else ""
+        return "\n" if breakable and not literal and not ends_in_web_address(before) else ""
     if last == ord("–") or last == ord("—") or last == ord("/"):
         return " " if inner == SPACE else ""
     return "" if not is_upper(first) and _is_open_address(before, after) else " "
@@ -148,7 +149,7 @@ def _is_open_address(before: str, after: str) -> bool:
         return after.startswith("//")
     return (
         before.endswith((".", "_", "=", "?", "#", "&"))
-        and ends_in_address(before)
+        and ends_in_web_address(before)
         and is_letter_or_digit(first_code(after))
     )
 

@@ -99,8 +99,7 @@ def _is_contents_entry(line: Line) -> bool:
         return False
     if leader_start(line.text, start) < start:
         return True
-    gap = last_word_gap(line) / line.size
-    if gap < PAGE_NUMBER_GAP:
+    if last_word_gap(line) < PAGE_NUMBER_GAP * line.size or line.math_share > 0.5:
         return False
     return (
         len(line.runs[-1].edges) == 2
@@ -118,7 +117,9 @@ def _continues_prose(line: Line, previous: Line | None, right: float) -> bool:
     ):
         return False
     room = right - previous.right
-    return room < FULL_LINE_SLACK * line.size or (room < line.width() and not previous.is_closed)
+    return line.left < previous.left + DEEP_INDENT * line.size and (
+        room < FULL_LINE_SLACK * line.size or (room < line.width() and not previous.is_closed)
+    )
 
 
 def _is_address(text: str) -> bool:

@@ -21,7 +21,7 @@ from unpress.layout.blocks.column_measures import (
     stops_short,
 )
 from unpress.layout.blocks.font_changes import changes_size, changes_style, is_one_title
-from unpress.layout.blocks.measures import LINE_WORDS, WRAPPED_WORDS
+from unpress.layout.blocks.measures import LINE_WORDS, MUCH_SMALLER, WRAPPED_WORDS
 from unpress.layout.blocks.short_lines import is_short_line
 from unpress.layout.math.formulas import continues_display, ends_within_formula, extra_height
 from unpress.layout.page.distances import DOUBLE_PITCH, LOOSE_EDGE, NEAR_EDGE, SAME_EDGE
@@ -41,6 +41,7 @@ from unpress.layout.text.addresses import starts_with_address
 from unpress.layout.text.captions import is_caption_start
 from unpress.layout.text.characters import (
     SEMICOLON,
+    code_at,
     final_mark,
     first_code,
     is_lower,
@@ -53,8 +54,10 @@ from unpress.layout.text.markers import (
     is_equation_number,
     marker_kind,
     section_depth,
+    section_number_end,
     typed_marker_length,
 )
+from unpress.model.characters import is_unspaced
 from unpress.model.inlines import SUPERSCRIPT
 from unpress.model.page import RECOGNIZED, RIGHT_TO_LEFT
 
@@ -66,14 +69,18 @@ TITLE_LEADING: Final = 1.55
 CODE_LEADING: Final = 2.9  # so one empty line stays in a listing
 ENTRY_ROOM: Final = 3.0
 
+MARKER_TAB: Final = 0.9  # from a marker to its text
 WRAPPED_ENTRY: Final = 0.65  # of the column's width, for the first line of a contents entry
 
 
 def line_marker(line: Line) -> i64:
-    """The kind of list marker that a line begins with. Word's second bullet is an "o" in a font of its own."""
-    sign = line.runs[0]
-    if len(line.runs) > 1 and sign.text == "o" and sign.face is not line.runs[1].face:
-        return BULLET if line.words > 1 and not sign.face.italic else NO_MARKER
+    """The kind of list marker that a line begins with. A letter in a font of its own may be a bullet."""
+    if len(line.runs) > 1 and len(line.runs[0].text) == 1 and line.runs[0].face is not line.runs[1].face:
+        sign, text = line.runs[0], line.runs[1]
+        if sign.text == "o":  # Word's second level
+            return BULLET if line.words > 1 and not sign.face.italic else NO_MARKER
+        if "Symbol" in sign.face.name and sign.text.isalpha() and sign.size < MUCH_SMALLER * text.size:
+            return BULLET
     return marker_kind(line.text) if len(line.text) > 2 else NO_MARKER
 
 
@@ -230,7 +237,8 @@ def _is_spaced_apart(column: Column, start: i64, index: i64, mid_sentence: bool)
         return False
     if index + 1 == len(lines):
         return True
-    return not mid_sentence or abs(lines[index + 1].baseline - line.baseline - drop) >= SAME_EDGE * size
+    is_even = abs(lines[index + 1].baseline - line.baseline - drop) < SAME_EDGE * size
+    return not (is_even and mid_sentence and above.words >= WRAPPED_WORDS)
 
 
 def _starts_item(column: Column, start: i64, index: i64) -> bool:
@@ -244,15 +252,28 @@ def _starts_item(column: Column, start: i64, index: i64) -> bool:
     if kind == NO_MARKER and not raised:
         if typed_marker_length(line.text) and typed_marker_length(first.text):
             return abs(line.left - first.left) < LOOSE_EDGE * line.size
+        if index - start <= 2 and section_depth(line.text) > 1 and section_depth(first.text):
+            return not is_lower(code_at(line.text, section_number_end(line.text) + 1))
         return above.is_closed and (section_depth(line.text) > 1 or is_caption_start(line.text))
     if above.is_closed or final_mark(above.text) == SEMICOLON:
         return True
     if raised:
         return script(first.runs[0], first.main) == SUPERSCRIPT
+    if _has_tab_after_marker(line):
+        return True
     if line_marker(first) == kind:
         if line.left - first.left < max(LOOSE_EDGE * line.size, second_word_offset(first) - line.size):
             return True
     return stops_short(column, start, index - 1, first_word_width(line) + line.size)
+
+
+def _has_tab_after_marker(line: Line) -> bool:
+    """Whether its first gap is wide and the next is not, as in justified text it would be."""
+    runs = line.runs[::-1] if line.flags & RIGHT_TO_LEFT else line.runs
+    for before, run in zip(runs[:2], runs[1:]):
+        if max(run.left - before.right, before.left - run.right) > MARKER_TAB * line.size:
+            return len(before.edges) == 2 and (len(run.edges) > 2 or is_unspaced(first_code(run.text)))
+    return False
 
 
 def _starts_entry(column: Column, start: i64, index: i64) -> bool:

@@ -77,11 +77,14 @@ def _leads_in(previous: DraftBlock, column: Column) -> bool:
 
 
 def _is_prose(lines: list[Line], draft: DraftBlock) -> bool:
-    """Whether it is as wide as a column, and the lines after the first share a left edge."""
+    """Whether the lines after the first share a left edge, and those before the last are full."""
+    width = draft.right - draft.left
     for index in range(i64(len(lines))):
         if lines[index].left - draft.left > (NEAR_EDGE if index else PARAGRAPH_INDENT) * draft.size:
             return False
-    return draft.right - draft.left > SHORT_MEASURE * draft.size
+        if index + 1 < len(lines) and lines[index].width() < FILLED_SHARE * width:
+            return False
+    return width > SHORT_MEASURE * draft.size
 
 
 def _is_indented_at_right(lines: list[Line], draft: DraftBlock, right: float, inset: float) -> bool:

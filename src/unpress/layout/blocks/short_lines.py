@@ -18,6 +18,7 @@ from unpress.layout.blocks.measures import LINE_WORDS, TITLE_WORDS, are_within
 from unpress.layout.page.distances import DOUBLE_PITCH, INDENT, LARGER
 from unpress.layout.page.lines import Line, first_word_width
 from unpress.layout.text.addresses import starts_with_address
+from unpress.layout.text.captions import is_caption_start
 from unpress.layout.text.characters import (
     code_at,
     first_code,
@@ -48,7 +49,7 @@ def is_short_line(column: Column, start: i64, index: i64) -> bool:
     if column.spaces_wraps and _lacks_wrap_space(column, index - 1) and not is_unfinished(above.text):
         if (index - start == 1 or not _lacks_wrap_space(column, index - 2)) and line.text[0] != "(":
             return True
-    if index - start == 1 and is_unspaced(last_code(above.text)):
+    if index - start == 1 and is_unspaced(last_code(above.text)) and above.words <= TITLE_WORDS:
         is_set_right = min(above.left, line.left) > 0.5 * (column.left + column.right)
         # Such text may wrap anywhere, so it is never ragged.
         return is_set_right or above.width() < line.width() - INDENT * line.size
@@ -60,7 +61,7 @@ def is_short_line(column: Column, start: i64, index: i64) -> bool:
         return False
     if column.spaces_wraps and ends_in_space(above) and above.width() > line.width():
         return False
-    if marker_kind(first.text) != NO_MARKER:
+    if marker_kind(first.text) != NO_MARKER or is_caption_start(first.text):
         return False
     is_set_right = above.left > 0.5 * (column.left + column.right)
     if (
@@ -103,7 +104,7 @@ def is_unfinished(text: str) -> bool:
 
 
 def _has_label(text: str) -> bool:
-    return text.find(": ", 0, LONGEST_FIELD_NAME) > 0
+    return is_upper(first_code(text)) and text.find(": ", 0, LONGEST_FIELD_NAME) > 0
 
 
 def _are_separate_lines(lines: list[Line], index: i64) -> bool:

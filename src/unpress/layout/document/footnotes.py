@@ -24,6 +24,7 @@ from unpress.runtime.budget import Budget
 
 CLOSING_MARKS: Final = '.,;:?!)”’"'
 SPACE_ABOVE_NOTE: Final = 1.0  # em above a note that is as large as the body
+HIGHEST_NOTE: Final = 0.3  # of the page's height
 NOTE_DEPTH: Final = 0.8  # of the page's height
 NOTE_SPACE: Final = 0.7  # em, at most, between the paragraphs of a note
 WITHOUT_MARKS: Final = (PAGE_FOOTER, PAGE_HEADER, FORMULA)
@@ -153,7 +154,7 @@ def _notes_at_foot(page: PageLayout, body: BodyFont) -> list[DraftBlock]:
                 draft.space_above > SPACE_ABOVE_NOTE * body.size and draft.bottom > NOTE_DEPTH * page.height
             )
             is_raised = draft.block.inlines[0].style & SUPERSCRIPT != 0
-            if small or is_raised or set_apart:
+            if draft.top > HIGHEST_NOTE * page.height and (small or is_raised or set_apart):
                 notes.append(draft)
                 continue
         at_foot = at_foot and (small or draft.words <= 2)

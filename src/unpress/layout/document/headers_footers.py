@@ -217,7 +217,7 @@ def _compare(firsts: list[EdgeText], seconds: list[EdgeText]) -> None:
             counts = False
             for number in first.numbers:
                 counts = counts or number + other.page - one.page in second.numbers
-            if counts and _is_outermost(first, firsts):
+            if counts and (first.letters == second.letters or _is_outermost(first, firsts)):
                 first.counts_pages = second.counts_pages = True
             if first.letters == second.letters and (
                 counts or (len(first.letters) > 1 and first.numbers == second.numbers)
@@ -236,7 +236,7 @@ def _is_header_or_footer(
     draft = candidate.draft
     bare_number = is_page_number(draft.text, 0)
     if draft.traits & MARKED_ARTIFACT and draft.size < TITLE_SIZE * body.size:
-        return candidate.repeats or candidate.counts_pages or bare_number
+        return candidate.repeats or candidate.counts_pages or bare_number or 2 * repeating > standing
     if draft.page in candidate.numbers and first_word(draft.text).lower() in PAGE_WORDS:
         if draft.words <= WRAPPED_WORDS and draft.size < TITLE_SIZE * body.size:
             return True

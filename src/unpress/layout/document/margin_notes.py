@@ -55,7 +55,7 @@ def _are_notes(notes: list[DraftBlock], text: list[DraftBlock], width: float) ->
     filled = 0.0
     for index in range(i64(len(notes))):
         note, above = notes[index], notes[max(index - 1, 0)]
-        if note.right - note.left > NOTE_WIDTH * width or note.top > bottom:
+        if note.right - note.left > NOTE_WIDTH * width or note.bottom < top or note.top > bottom:
             return False
         if not are_within(note.size, above.size, LARGER):
             return False

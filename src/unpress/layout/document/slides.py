@@ -79,7 +79,7 @@ def _move_to_top(title: DraftBlock, page: PageLayout) -> None:
         is_near = abs(draft.top - title.bottom) < LOOSE_EDGE * draft.size and draft.left < title.right
         if is_near and draft.text and draft.marker == NO_MARKER and draft.font == title.font:
             least = max(LARGER * _text_size(page, title), title.size / SHRUNK_LINE)
-            if draft.size > least and draft.color == title.color:
+            if draft.size > least and (draft.color == title.color or draft.size == title.size):
                 merge_into(title, draft)
                 title.text += " " + draft.text
                 title.bottom = draft.bottom

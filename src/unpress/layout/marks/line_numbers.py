@@ -142,8 +142,9 @@ def _counts_lines(numbers: list[Run], runs: list[Run], width: float) -> bool:
         return (is_small and long > 0) or (
             in_margin and (2 * wrapped >= len(numbers) or (by_fives and long > 0))
         )
-    if 2 * code > len(lines):
-        return is_small
+    if 2 * code > len(lines):  # in a table of codes and names, the names would line up
+        starts = [run.left for run in lines.values()]
+        return is_small or max(starts) - min(starts) > numbers[0].size
     if in_margin and len(numbers) >= FULL_PAGE and long:
         wrapped += len(numbers) - len(lines)
     return (in_margin or is_small) and wrapped >= WRAPPED_SHARE * len(numbers)

@@ -88,7 +88,8 @@ class Baseline:
             return True  # a script's bracket may be of the full size
         last = self.terms[-1]
         if last.scripts and item.size <= last.scripts[-1].size:
-            return False  # a script's script may come back to the baseline
+            if item.left < last.right + PRESCRIPT_GAP * size:
+                return False  # a script's script may come back to the baseline
         is_similar = min(item.size, model.size) > SIMILAR_SIZE * size
         return offset < (2.0 if is_similar else 1.0) * EXACT_TOLERANCE * size
 

@@ -121,7 +121,10 @@ def _number_gap(line: Line) -> float:
 def adopt_parts(lines: list[Line], left: float) -> None:
     """Mark the rows and numbers of a display that do not look like one by themselves."""
     for index in range(1, i64(len(lines))):
-        _adopt(lines[index - 1], lines[index], left)
+        above, line = lines[index - 1], lines[index]
+        if line.role == FORMULA_LINE and above.role == PROSE and ends_within_formula(above):
+            line.role = PROSE if line.left < above.left + line.size else FORMULA_LINE
+        _adopt(above, line, left)
     for index in range(i64(len(lines)) - 1, 0, -1):
         _adopt(lines[index], lines[index - 1], left)
 

@@ -21,6 +21,7 @@ from unpress.layout.text.markers import is_equation_number, is_label, is_page_nu
 from unpress.model.page import FIELD, RECOGNIZED
 
 FORMULA_ROWS: Final = 4
+NARROWEST_COLUMN: Final = 8.0  # em, of prose
 MOST: Final = 2 / 3  # the share of a side's lines that says what it is
 MOST_ALTERNATIONS: Final = 2  # of drawing, between short columns
 BLANK: Final = "______"
@@ -141,6 +142,6 @@ def _are_values(lines: list[Line]) -> bool:
 def _is_prose(lines: list[Line]) -> bool:
     long: i64 = 0
     for line in lines:
-        if line.words >= PROSE_WORDS:
+        if line.words >= PROSE_WORDS and line.width() > NARROWEST_COLUMN * line.size:
             long += 1
     return long >= 2 and 2 * long >= len(lines)

@@ -88,7 +88,8 @@ def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
     if line.size > INITIAL_SIZE * run.size and len(line.runs) == 1:
         return False
     if shift <= FRACTION_SHIFT:
-        return run.right > line.right - FRACTION_WIDTH * line.size
+        is_denominator = previous.baseline + LOOSE_EDGE * line.size < line.baseline < run.baseline
+        return is_denominator or run.right > line.right - FRACTION_WIDTH * line.size
     if run.left > previous.right - LOOSE_EDGE * line.size:
         return run.face.math or previous.face.math
     is_limit = min(run.size, previous.size) < LIMIT_SIZE * line.size and run.face.math
@@ -100,7 +101,7 @@ def _bridges_gap(line: Line, previous: Run, run: Run, gap: float) -> bool:
         return True
     if previous.face.monospace and (run.face.monospace or line.runs[0].face.monospace) and gap < CODE_GAP:
         return True
-    if run.face.math and gap < FORMULA_GAP:
+    if (previous.face.math or run.face.math) and gap < FORMULA_GAP:
         return True
     return gap < LABEL_GAP and len(line.runs) <= 2 and _is_label(line)
 
@@ -179,7 +180,8 @@ def _covers(neighbour: Line | None, before: Line, after: Line) -> bool:
         return False
     if abs(neighbour.baseline - after.baseline) > NEIGHBOUR_DISTANCE * after.size:
         return False
-    return neighbour.left < before.right and neighbour.right > after.left
+    alike = max(neighbour.size, after.size) < TITLE_SIZE * min(neighbour.size, after.size)
+    return alike and neighbour.left < before.right and neighbour.right > after.left
 
 
 def merge_rows(lines: list[Line]) -> list[Line]:

@@ -314,5 +314,5 @@ def _comes_before(region: Region, host: Region) -> bool:
     if region.left > host.right - region.size:
         return False
     if abs(region.top - host.top) < max(region.size, host.size):
-        return region.block is None and region.left < host.left + region.size
+        return region.block is None and region.left < host.left + region.size and region.last < host.first
     return region.top < host.top

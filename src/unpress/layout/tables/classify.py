@@ -24,6 +24,7 @@ MOST_CODE: Final = 0.5
 MOST_MATH: Final = 0.25
 MOST_MATH_BETWEEN_RULES: Final = 0.6
 MOST_MID_SENTENCE: Final = 0.5
+MOST_HYPHENATED: Final = 0.2
 MOST_LONG: Final = 0.5  # without a header; half of that in two columns
 # The same of its rows.
 MOST_ENTRIES: Final = 0.66
@@ -174,6 +175,7 @@ def _score_unruled(features: GridFeatures, score: Score) -> None:
     score.at_least(features.aligned_share(True), LEAST_EXACTLY_ALIGNED, "prose")
     score.reject_if(2 * features.full_rows < table.rows, "prose")
     score.at_most(share(features.mid_sentence, features.cells), MOST_MID_SENTENCE, "prose")
+    score.at_most(share(features.hyphenated, features.cells), MOST_HYPHENATED, "prose")
     score.reject_if(features.is_drawn_by_column(), "columns of text")
     if not table.headed:
         most = MOST_LONG if table.columns > 2 else MOST_LONG / 2

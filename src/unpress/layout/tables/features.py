@@ -14,7 +14,7 @@ from unpress.layout.page.sorting import first_at_least
 from unpress.layout.tables.areas import TableLine
 from unpress.layout.tables.table import FoundCell, FoundTable
 from unpress.layout.tables.wording import is_bullet, is_list_marker, is_year
-from unpress.layout.text.characters import COMMA, code_at, first_code, is_lower, last_word
+from unpress.layout.text.characters import COMMA, HYPHEN, code_at, first_code, is_lower, last_code, last_word
 from unpress.layout.text.leaders import leader_start, page_reference_start
 from unpress.layout.text.markers import is_equation_number, is_page_number
 from unpress.model.page import DRAWING, RECOGNIZED, Shape
@@ -96,6 +96,7 @@ class GridFeatures:
         self.words: i64 = 0  # with more than a letter or two
         self.long: i64 = 0
         self.mid_sentence: i64 = 0
+        self.hyphenated: i64 = 0  # that end in half a word
         self.mixed = 0  # of the body, with several numbers or with texts beside each other
         self.prose_lines: i64 = 0  # in long cells that are alone across the columns
         self.full_rows: i64 = 0  # with several cells
@@ -127,6 +128,7 @@ class GridFeatures:
         if piece.kind == TEXT:
             self.words += 1 if piece.width() > NARROWEST_WORD * piece.size else 0
             self.mid_sentence += 1 if piece.words >= PROSE_WORDS and is_lower(first_code(piece.text)) else 0
+            self.hyphenated += 1 if last_code(cell.pieces[-1].text) == HYPHEN else 0
         if cell.last > cell.first:
             self.prose_lines += len(cell.pieces) if is_alone and piece.is_long else 0
         elif not is_alone:
@@ -184,7 +186,7 @@ class GridFeatures:
                 continue
             text = cells[-1].pieces[-1].text
             page = last_word(text)
-            if is_page_number(page, 0) and not is_year(page):
+            if (is_page_number(page, 0) and not is_year(page)) or page.lower() == "page":
                 number = int(page) if page.isdecimal() else previous
                 entries += 1 if number >= previous else -1
                 previous = number

@@ -46,7 +46,7 @@ from unpress.layout.text.section_names import (
     is_usual_name,
 )
 from unpress.model.blocks import HEADING
-from unpress.model.inlines import BOLD, ITALIC
+from unpress.model.inlines import BOLD, CODE, ITALIC
 
 # The points that a piece of evidence gains or loses.
 HINT: Final = 0.5
@@ -67,6 +67,7 @@ ENDING_COSTS: Final = {
 WEIGHT_NAMES: Final = ("medi", "semi", "demi", "black", "heavy", "caps", "csc")  # of fonts not flagged bold
 FOOTNOTE_SIZE: Final = 0.87  # times the body size
 SUBTITLE_RATIO: Final = 1.3  # a line above type this much larger than its own is a lead-in to it
+LONG_TITLE_WORDS: Final = 22
 MOST_SIGNS: Final = 8  # characters by which those that are no letters may outnumber the letters
 LOOK_AHEAD: Final = 12  # paragraphs, for a first subsection
 
@@ -83,7 +84,7 @@ def type_points(draft: DraftBlock, body: BodyFont) -> float:
         and ratio < DISPLAY_SIZE
         and not draft.traits & CENTERED
     ):
-        return points  # a command, or the name of an option
+        return points + (WEAK if draft.style & BOLD else 0.0)  # a command, or the name of an option
     style = draft.style & ~body.style & (BOLD | ITALIC)
     if style:
         points += STRONG if style & BOLD else WEAK
@@ -132,17 +133,21 @@ def naming_points(drafts: list[DraftBlock], index: i64) -> float:
     if is_named_number(text):
         return WEAK
     depth = section_depth(text)
-    if depth == 0:
+    if depth == 0 or (index > 0 and _is_next_entry(drafts[index - 1], draft)):
         return 0.0
-    if not draft.style and index + 1 < len(drafts) and _is_next_entry(drafts[index + 1]):
+    if not draft.style and index + 1 < len(drafts) and _is_next_entry(draft, drafts[index + 1]):
         return 0.0
     end = section_number_end(text)
+    if is_lower(first_code(text[end + 1 : end + 2])):
+        return 0.0
     return STRONG if depth > 1 or _has_subsection(drafts, index, text[:end].rstrip(".") + ".1") else HINT
 
 
-def _is_next_entry(draft: DraftBlock) -> bool:
-    """Whether it is a numbered line with no space above it, as in a table of contents."""
-    return draft.space_above < NEAR_EDGE * draft.size and section_depth(draft.first_line) > 0
+def _is_next_entry(previous: DraftBlock, draft: DraftBlock) -> bool:
+    """Whether both are numbered lines in one font with no space between, as in a table of contents."""
+    is_close = draft.space_above < NEAR_EDGE * draft.size and previous.font == draft.font
+    is_numbered = section_depth(previous.first_line) > 0 and section_depth(draft.first_line) > 0
+    return is_close and is_numbered and previous.block.type != HEADING
 
 
 def _has_subsection(drafts: list[DraftBlock], index: i64, number: str) -> bool:
@@ -160,10 +165,10 @@ def wording_points(draft: DraftBlock) -> float:
     if mark in ENDING_COSTS:
         short, long = ENDING_COSTS[mark]
         cost = short if draft.words <= FEW_WORDS or is_named_number(text) else long
-    if is_lower(first_code(text)):
+    if is_lower(first_code(text)) and not draft.style & CODE:
         cost += ENOUGH + HINT if mark == "." else FAIR
     if draft.words > TITLE_WORDS:
-        cost += WEAK
+        cost += CLEAR if draft.words > LONG_TITLE_WORDS else WEAK
     if "@" in text or "=" in text or "://" in text or 2 * count_letters(text) + MOST_SIGNS < len(text):
         cost += CLEAR
     return -cost - HINT * float(max(draft.line_count - 2, 0))
@@ -197,6 +202,8 @@ def following_points(drafts: list[DraftBlock], index: i64) -> float:
     depth = section_depth(draft.text)
     if following.traits & CONTENTS_ENTRY:
         among_entries = index > 0 and drafts[index - 1].traits & CONTENTS_ENTRY != 0
+        if draft.size > TITLE_SIZE * following.size and not division_label_end(draft.text):
+            return 0.0  # the title of the contents, or of a form whose numbered lines look like entries
         return -DECISIVE if among_entries or depth or division_label_end(draft.text) else 0.0
     ratio = following.size / draft.size
     if ratio > SUBTITLE_RATIO and following.page == draft.page and following.top > draft.top:

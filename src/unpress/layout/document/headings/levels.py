@@ -13,7 +13,7 @@ from unpress.layout.blocks.measures import SAME_SIZE, SAME_SIZE_IN_SCAN, are_wit
 from unpress.layout.document.body_font import BodyFont
 from unpress.layout.text.characters import is_capitals
 from unpress.layout.text.markers import section_depth, section_number_end, skip_roman
-from unpress.layout.text.section_names import division_label_end, is_part
+from unpress.layout.text.section_names import division_label_end, is_part, is_usual_name
 from unpress.model.inlines import BOLD, ITALIC
 
 DEEPEST_LEVEL: Final = 6
@@ -181,7 +181,8 @@ def _vote_by_nesting(
             kind.votes[level] += 1
         # A lone line of large type, as on a cover, does not push all that follows down a level.
         on_cover = heading.page == headings[0].page < headings[-1].page - 1
-        if not on_cover or kind.count > 1 or kind.depth != UNNUMBERED or heading.block.level:
+        is_lone = kind.count == 1 and kind.depth == UNNUMBERED and not heading.block.level
+        if not (on_cover and is_lone) or is_usual_name(heading.text):
             open_headings.append(heading)
             open_kinds.append(kind)
             open_levels.append(level)

@@ -89,7 +89,7 @@ def _labels(label: DraftBlock, heading: DraftBlock) -> bool:
     is_number = label.size >= heading.size and is_page_number(label.text.rstrip("."), 0)
     if heading.block.type != HEADING or not (is_number or division_label_end(label.text) == len(label.text)):
         return False
-    is_centered_apart = label.traits & ~heading.traits & CENTERED != 0
+    is_centered_apart = label.traits & ~heading.traits & CENTERED != 0 and heading.right < label.right
     return not is_centered_apart and not division_label_end(heading.text)
 
 

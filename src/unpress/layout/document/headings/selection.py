@@ -1,7 +1,5 @@
 """Which drafts are headings: those whose tags say so, and those whose evidence adds up to ENOUGH."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from unpress.layout.blocks.drafts import (
@@ -20,6 +18,7 @@ from unpress.layout.document.headings.evidence import (
     CLEAR,
     ENOUGH,
     FAIR,
+    LONG_TITLE_WORDS,
     WEAK,
     following_points,
     naming_points,
@@ -43,8 +42,6 @@ from unpress.layout.text.section_names import is_statement_label
 from unpress.model.blocks import CODE_BLOCK, HEADING, PARAGRAPH
 from unpress.model.characters import is_unspaced
 from unpress.runtime.budget import Budget
-
-LONGEST_TAGGED_SENTENCE: Final = 22  # words; a longer one has only been given the style of a heading
 
 
 def is_candidate(draft: DraftBlock) -> bool:
@@ -153,7 +150,7 @@ def _points(drafts: list[DraftBlock], index: i64, body: BodyFont) -> float:
     draft = drafts[index]
     text = draft.text
     if draft.role in HEADING_ROLES:
-        is_sentence = draft.words > LONGEST_TAGGED_SENTENCE and is_full_stop(final_mark(text))
+        is_sentence = draft.words > LONG_TITLE_WORDS and is_full_stop(final_mark(text))
         return 0.0 if is_sentence or not comparable(text) else ENOUGH
     if draft.role == "Artifact" or (draft.marker != NO_MARKER and draft.marker != ENUMERATOR):
         return 0.0

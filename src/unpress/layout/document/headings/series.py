@@ -32,7 +32,7 @@ from unpress.layout.text.characters import (
     is_letter,
     is_lower,
 )
-from unpress.layout.text.markers import ENUMERATOR, NO_MARKER
+from unpress.layout.text.markers import ENUMERATOR, NO_MARKER, section_number_end
 from unpress.layout.text.section_names import is_statement_label
 from unpress.model.blocks import HEADING, TABLE
 
@@ -96,12 +96,12 @@ def _marks(draft: DraftBlock) -> i64:
     if draft.text and not marks and is_capitals(draft.text):
         marks = CAPITALS
     is_lettered = draft.marker == ENUMERATOR and is_letter(first_code(draft.text))
-    return marks or (LETTERED if is_lettered else 0)
+    return marks or (LETTERED if is_lettered and section_number_end(draft.text) else 0)
 
 
 def _is_title(draft: DraftBlock, body: BodyFont) -> bool:
     text = draft.text
-    if not 0 < draft.words <= TITLE_WORDS or draft.size < MUCH_SMALLER * body.size:
+    if draft.line_count > 2 or not 0 < draft.words <= TITLE_WORDS or draft.size < MUCH_SMALLER * body.size:
         return False
     if draft.traits & (LINKED | IN_MARGIN) or (draft.traits & MONOSPACE and not body.monospace):
         return False
@@ -132,7 +132,9 @@ def _opens_text(drafts: list[DraftBlock], index: i64, body: BodyFont) -> bool:
             and following.color == draft.color
             and _marks(following) == _marks(draft)
         )
-        if is_alike or following.size > SAME_SIZE * max(draft.size, body.size):
+        if is_alike or following.traits & CONTENTS_ENTRY:
+            return False
+        if following.size > SAME_SIZE * max(draft.size, body.size):
             return False
         if words == 0 and (is_lower(first_code(following.first_line)) or following.traits & MONOSPACE):
             return False

@@ -61,7 +61,7 @@ def aligned_areas(segments: list[Segment], index: PageIndex, may_split: bool = T
             areas.append(area)
             while end < len(lines) and lines[end].baseline <= area.lines[-1].baseline:
                 end += 1
-        if sides or end - start > TALLEST_HEADER:
+        if sides or end - start > TALLEST_HEADER or lines[end - 1].has_values():
             floor = end
     return areas
 
@@ -95,7 +95,8 @@ def _split_sides(lines: list[TableLine], gaps: list[Gap]) -> list[list[Segment]]
         if len(left) > 2 and len(right) > 2 and not are_interleaved(left, right):
             limit = gaps[index + 1].x if index + 1 < len(gaps) else FAR
             labels = [segment for segment in right if segment.centre() < limit]
-            if 2 * len([label for label in labels if label.kind == TEXT]) > len(labels):
+            are_words = 2 * len([label for label in labels if label.kind == TEXT]) > len(labels)
+            if are_words and not are_interleaved(left, labels):
                 sides.append(left)
                 rest = right
     return sides + [rest] if sides else sides
@@ -114,7 +115,7 @@ def _is_row(line: TableLine) -> bool:
     if line.gaps != 1:
         return line.gaps > 1 or line.segments[-1].is_packed
     first = line.head.text
-    is_marker = is_list_marker(first) or section_depth(first) > 1
+    is_marker = is_list_marker(first) or (section_depth(first) > 1 and " " not in first)
     if division_label_end(first) == len(first) and line.segments[1].kind == TEXT:
         return False
     return not (is_bullet(first) or (is_marker and line.segments[1].is_long) or opens_caption(first))
@@ -159,7 +160,8 @@ def _is_note_between(lines: list[TableLine], last: i64, index: i64, fullest: Tab
         if line.top - lines[position - 1].bottom > line.size:
             return False
         if line.gaps > 0:
-            return _count_open_gaps(fullest, line) == fullest.gaps and not line.has_only_headings()
+            is_like = line.gaps > 1 and _count_open_gaps(fullest, line) == fullest.gaps
+            return is_like and not line.has_only_headings()
     return False
 
 

@@ -123,15 +123,16 @@ def _count_headings(area: TableArea, above: list[TableLine], gaps: list[Gap], in
         if is_in_several_columns(line, gaps):
             if ignores_first_gap(line, gaps) or (ruled_off and 2 * count_crossed(line, gaps) > len(gaps)):
                 break
-            if ruled_off and line.gaps < below.gaps and below.has_only_headings():
+            is_pair = line.left < gaps[0].left and line.gaps < below.gaps
+            if ruled_off and is_pair and below.has_only_headings():
                 break  # labels and values above a table that has its header
             taken, ruled_off = count, False
         elif ruled_off or (line.left < gaps[0].left and count_crossed(line, gaps) > 0):
             break
         elif line.left < gaps[0].left:
-            if _wraps(line, below) and starts_small(below.head.text):
+            if taken == count - 1 and _wraps(line, below) and starts_small(below.head.text):
                 taken = count
-        elif _heads_columns(line, below, area):
+        elif _heads_columns(line, below, area, index):
             taken = count
         ruled_off = ruled_off or _has_rule(area, line.top - RULE_REACH * line.size, line.middle, index)
         below, edge = line, line.top
@@ -150,8 +151,8 @@ def _count_rows(area: TableArea, below: list[TableLine], gaps: list[Gap], index:
             break
         if not _may_belong(line, area, above) or opens_note(line.opening()):
             break
-        has_long_label = line.has_values() and gaps[0].is_crossed_by(line.head)  # as a total may
-        if count_crossed(line, gaps) > (1 if has_long_label else 0):
+        is_total = line.has_values() and line.head.right < gaps[-1].x  # its label may be long
+        if count_crossed(line, gaps) > (1 if is_total and gaps[0].is_crossed_by(line.head) else 0):
             break
         if is_in_several_columns(line, gaps):
             if area.lines[-1].has_values() and line.has_only_headings():
@@ -186,8 +187,11 @@ def _ends_row(line: TableLine, above: TableLine, gaps: list[Gap]) -> bool:
     return _wraps(above, line) or (line.head.kind == NUMBER and line.left > gaps[-1].x)
 
 
-def _heads_columns(line: TableLine, below: TableLine, area: TableArea) -> bool:
+def _heads_columns(line: TableLine, below: TableLine, area: TableArea, index: PageIndex) -> bool:
     """Whether a lone segment is a heading over some columns, and not a title over the table."""
+    rule = index.rules.horizontal().crossing(line.baseline, below.middle, line.head.centre())
+    if rule is not None and not _is_across(rule, area):
+        return True
     offset = abs(line.head.centre() - (area.left + area.right) / 2)
     is_close = line.size < LARGER * below.size and below.top - line.bottom < line.size
     return is_close and offset > TITLE_OFFSET * (area.right - area.left)

@@ -6,12 +6,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.page.candidates import Score
-from unpress.layout.page.distances import LOOSE_EDGE, SAME_EDGE, WIDE_GAP
+from unpress.layout.page.distances import CELL_GAP, LARGER, LOOSE_EDGE, SAME_EDGE, WIDE_GAP
 from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.rules import DOUBLED, Rule, by_place
 from unpress.layout.page.segments import TEXT, Segment
 from unpress.layout.page.sorting import sort_by
-from unpress.layout.tables.areas import RULED, TableArea, TableLine, table_lines
+from unpress.layout.tables.areas import RULED, TableArea, TableLine, column_gaps, table_lines
 from unpress.layout.tables.classify import score_text
 from unpress.layout.tables.detect.extent import with_surroundings
 from unpress.layout.tables.wording import opens_caption, opens_note
@@ -94,7 +94,7 @@ def stacked_areas(stack: list[Rule], index: PageIndex) -> list[TableArea]:
         if is_header and _are_pairs(lines, band[0], upper):
             lines, kept = [], 0
         # Where headings follow values, the lone line between them was a title.
-        if content == OTHER_TEXT or (is_header and kept < len(lines)):
+        if content == OTHER_TEXT or (is_header and kept < len(lines) and lines[kept - 1].has_values()):
             _add_area(areas, lines[:kept], (left, top, right, bottom), index)
             lines, kept = [], 0
         is_heading = content == ONE_CELL and len(band) > 1
@@ -144,7 +144,7 @@ def _band_content(lines: list[TableLine], band: Box, index: PageIndex) -> i64:
     if len(lines) > 1 and lines[0].gaps == 1 and lines[1].gaps == 0:
         if lines[1].left < lines[0].head.right and lines[1].right > lines[0].segments[1].left:
             return OTHER_TEXT  # a numbered heading, and the text under it
-    if divided > 0 or column_rule is not None:
+    if divided > 0 or column_rule is not None or (len(lines) > 1 and _has_clear_gap(lines)):
         return CELLS
     if len(lines) > LONGEST_SECTION_LABEL or opens_note(lines[0].opening()):
         return OTHER_TEXT
@@ -165,11 +165,19 @@ def _has_paragraph(lines: list[TableLine], width: float) -> bool:
 
 
 def _ends_in_heading(lines: list[TableLine], bottom: float) -> bool:
-    """Whether the lower rule underlines a bold heading that a blank line sets off from the text above."""
+    """Whether the lower rule underlines a heading that a blank line sets off from the text above."""
     last = lines[-1]
-    if len(lines) < 2 or last.gaps > 0 or last.head.kind != TEXT or not last.head.style & BOLD:
+    if len(lines) < 2 or last.gaps > 0 or last.head.kind != TEXT:
+        return False
+    if not last.head.style & BOLD and last.size <= LARGER * lines[-2].size:
         return False
     return bottom - last.bottom <= LOOSE_EDGE * last.size and last.top - lines[-2].bottom > last.size
+
+
+def _has_clear_gap(lines: list[TableLine]) -> bool:
+    return any(
+        it.crossings == 0 and it.right - it.left > CELL_GAP * lines[0].size for it in column_gaps(lines)
+    )
 
 
 def _add_area(areas: list[TableArea], lines: list[TableLine], box: Box, index: PageIndex) -> None:

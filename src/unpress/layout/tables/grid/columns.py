@@ -220,7 +220,7 @@ def _supported_gaps(columns: Columns, lines: list[TableLine], in_grid: bool) -> 
             doubts = max(support.after_markers, gap.crossings)
             holds = float(support.spaced) >= max(2.0, AGREEMENT * float(usual)) and 2 * doubts < paired
         else:
-            holds = support.spaced > 0
+            holds = support.spaced > 0 and (support.spaced > gap.crossings or paired > 1)
         if holds:
             kept.append(gap)
     return kept
@@ -232,8 +232,8 @@ def _is_stray(columns: Columns, index: i64, is_left_joined: bool, in_grid: bool)
     if columns.paired[index] > 0:
         return min(left, right) == columns.paired[index] and (in_grid or max(left, right) > 2)
     if min(left, right) >= FEWEST_PIECES:
-        return gap.right - gap.left < SAME_RULE
-    if right < left and index + 2 < columns.count:
+        return in_grid or gap.right - gap.left < SAME_RULE
+    if right < left and index + 2 < columns.count and columns.paired[index + 1] == 0:
         beyond = columns.gaps[index + 1]
         return beyond.ruled or gap.right - gap.left <= beyond.right - beyond.left
     return not (left < right and is_left_joined)

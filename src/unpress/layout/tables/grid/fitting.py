@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.layout.page.distances import CELL_GAP, SAME_EDGE
-from unpress.layout.page.segments import NUMBER, TEXT, Segment, part_of, segment_of, words_of
+from unpress.layout.page.segments import NUMBER, TEXT, Segment, kind_of, part_of, segment_of, words_of
 from unpress.layout.page.sorting import first_at_least
 from unpress.layout.tables.areas import TableLine, segments_of
 from unpress.layout.tables.grid.columns import Columns
@@ -140,7 +140,7 @@ def _opens_cell(
     ):
         return False
     if abs(left - columns.lefts[column]) < TAB_STOP * run.size:
-        if word == 0 or _is_odd_gap(run, word, TAB_STOP):
+        if word == 0 or _is_odd_gap(run, word, TAB_STOP) or kind_of(text) == NUMBER:
             return True
     is_wide = left - previous_right > (CELL_GAP if run.face.monospace else WIDEST_PLAIN_SPACE) * run.size
     return is_wide and (word == 0 or _is_odd_gap(run, word, TAB_STOP))

@@ -114,6 +114,8 @@ def _stands_out(table: FoundTable) -> bool:
             piece, other = cell.pieces[0], lower.pieces[0]
             if is_bold(piece) and not is_bold(other):
                 return True
+            if piece.runs[0].color != other.runs[0].color and not (piece.runs[0].link or other.runs[0].link):
+                return True
             if cell.first > 0 and is_value(other) and (piece.kind == TEXT or is_year(piece.text)):
                 return True
     return False

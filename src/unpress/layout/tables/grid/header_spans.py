@@ -117,7 +117,7 @@ def _spread_to_rules(piece: Segment, low: i64, high: i64, columns: Columns) -> b
         first -= 1
     while last <= high and last < columns.count - 1 and columns.rule_after(last, piece.middle()) is None:
         last += 1
-    if first < low or last > high:
+    if first < low or last > high or (first == 0 and last == columns.count - 1):
         return False
     piece.first, piece.last = first, last
     return True

@@ -17,6 +17,7 @@ from unpress.layout.tables.grid.dividers import Divider
 from unpress.layout.tables.grid.wrapping import (
     APART,
     CONTINUES,
+    MAY_CONTINUE,
     continuity,
     is_drawn_by_cell,
     is_drawn_next,
@@ -24,6 +25,7 @@ from unpress.layout.tables.grid.wrapping import (
 from unpress.layout.tables.wording import ends_open, is_bullet
 from unpress.model.boxes import FAR
 
+MOST_WRAPPED_LINES: Final = 3
 MOST_TIGHT_BREAKS: Final = 0.25  # the share of tightly set lines that may still start a row
 MOST_PROVEN_BANDS: Final = 0.125  # the share of bands with several rows, where rules part all the others
 LEAST_COMPLETE: Final = 0.85  # the share of a grid's rows that must be complete to do without rules
@@ -73,6 +75,8 @@ def mark_body_rows(
             starts[index] = 1
             bands[-1].append(row)
         row.add(lines[index])
+    if columns.are_ruled() and len(bands) > 2:
+        bands = [band[:1] if _is_one_wrapped_row(band) else band for band in bands]
     if len([band for band in bands if _is_proven(band)]) > max(1.0, MOST_PROVEN_BANDS * len(bands)):
         return  # the rules are too few to be the only thing that parts rows
     tall_bands = [band for band in bands if _count_complete(band) > 1]
@@ -84,6 +88,14 @@ def mark_body_rows(
             has_rows = next(are_real)
         elif not has_rows:
             starts[index] = 0
+
+
+def _is_one_wrapped_row(band: list[_Row]) -> bool:
+    """Whether a few lines were drawn one cell after another, and only some of the cells go on."""
+    if not 1 < len(band) <= MOST_WRAPPED_LINES or len({len(row.pieces) for row in band}) == 1:
+        return False
+    pieces = sorted([(piece.rank, piece.first) for row in band for piece in row.pieces.values()])
+    return all(pieces[index - 1][1] <= pieces[index][1] for index in range(1, len(pieces)))
 
 
 def _is_proven(band: list[_Row]) -> bool:
@@ -146,7 +158,7 @@ def _is_plainly_new(upper: Segment, lower: Segment, columns: Columns) -> bool:
     if upper.kind == NUMBER and lower.kind == NUMBER:
         return True
     found = continuity(upper, lower, columns) if lower.first == 0 else CONTINUES
-    return found == APART
+    return found == APART or (found == MAY_CONTINUE and upper.words == 1 and not is_drawn_next(lower, upper))
 
 
 def _starts_row(
@@ -163,7 +175,7 @@ def _starts_row(
             break
         if upper is not None:
             is_close = piece.first > 0 and piece.baseline - upper.baseline < DOUBLE_PITCH * piece.size
-            if row.latest > piece.rank or is_close:
+            if piece is not line.head or row.latest > piece.rank or is_close:
                 return False
     pitch = _pitch(lines, index)
     if by_cell and row.latest > line.head.rank:
@@ -204,18 +216,16 @@ def _continues_row(row: _Row, lines: list[TableLine], index: i64, columns: Colum
     links = [continuity(row.pieces[it.first], it, columns) for it in line.segments if it.first in row.pieces]
     pitch = _pitch(lines, index)
     if not links:
-        return line.head.first > 0 and len(row.pieces) == 1
-    weakest = min(links)
+        return pitch <= LOOSE_PITCH and line.head.first > 0 and len(row.pieces) == 1
+    weakest, strongest = min(links), max(links)
     if pitch > LOOSE_PITCH:
         return weakest == CONTINUES and cells < len(row.pieces)
     following = lines[index + 1] if index + 1 < len(lines) and lines[index + 1].head.first == 0 else None
     if line.head.first > 0:
-        if cells == 1:
-            return True
-        return weakest > APART
+        return weakest > APART or (cells == 1 and line.head.first == line.head.last)
     if weakest == APART or cells >= len(row.pieces):
         return weakest == CONTINUES
-    return not _heads_section(row, line.head, following, columns)
+    return strongest == CONTINUES or not _heads_section(row, line.head, following, columns)
 
 
 def _heads_section(row: _Row, label: Segment, following: TableLine | None, columns: Columns) -> bool:

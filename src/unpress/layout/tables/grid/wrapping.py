@@ -28,7 +28,7 @@ def is_bold(piece: Segment) -> bool:
 
 def continuity(upper: Segment, lower: Segment, columns: Columns) -> i64:
     """A line wraps only when it is full, so that the next word would not have fitted."""
-    if is_bold(upper) != is_bold(lower):
+    if is_bold(upper) != is_bold(lower) and upper.runs[-1].face is not lower.runs[0].face:
         return APART
     above, below = upper.text, lower.text
     if ends_open(above):
