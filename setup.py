@@ -138,8 +138,12 @@ def join_into_units(sources: list[str]) -> list[str]:
 
 
 def with_free_lists(code: str) -> str:
-    code = ALLOCATION.sub(r"NEW_INSTANCE(type, \1)", code)
-    return DEALLOCATION.sub(r"FREE_INSTANCE(self, \1, \2)", code)
+    """An instance from our own memory may not go back to Python's allocator, so both ends must be found."""
+    code, allocations = ALLOCATION.subn(r"NEW_INSTANCE(type, \1)", code)
+    code, deallocations = DEALLOCATION.subn(r"FREE_INSTANCE(self, \1, \2)", code)
+    if allocations != deallocations:
+        raise CCompilerError("this version of mypyc allocates instances in an unknown way")
+    return code
 
 
 def can_be_copied(function: str) -> bool:
@@ -149,10 +153,10 @@ def can_be_copied(function: str) -> bool:
 class BuildEngine(build_ext):
     def build_extensions(self) -> None:
         engine, *stubs = self.extensions
-        engine.sources = join_into_units(engine.sources)
         engine.include_dirs += ["build/unpress", str(BUILD_SCRIPTS)]
         self.force = True
         try:
+            engine.sources = join_into_units(engine.sources)
             first, *others = by_package(stubs)
             self.build_stubs(first)  # alone, since MSVC finds its tools on first use
             in_parallel(self.build_stubs, others)

@@ -1,4 +1,4 @@
-/* The part of free_lists.h that all units share. */
+/* The part of free_lists.h and slabs.h that all units share. */
 
 #include "free_lists.h"
 
@@ -8,7 +8,7 @@
 #define LEAST_ROOM 4 /* items that a kept list can hold; the first append makes room for four */
 #define MOST_ROOM 8
 
-FreeList free_instances[2][LARGEST_KEPT / sizeof(void *) + 1];
+FreeList free_instances[LARGEST_KEPT / sizeof(void *) + 1];
 int freeing_depth;
 static FreeList free_lists; /* each still has the memory for its items */
 
@@ -37,5 +37,46 @@ static __attribute__((noinline)) void free_list(PyListObject *list) {
 void free_object(PyObject *object) {
     if (PyList_CheckExact(object) && freeing_depth < DEEPEST_FREEING) free_list((PyListObject *)object);
     else Py_TYPE(object)->tp_dealloc(object);
+}
+
+#define MOST_SPARE_SLABS 64
+
+static Slab *spare_slabs[MOST_SPARE_SLABS];
+static int spare_count;
+
+static void empty_slab(Slab *slab) {
+    slab->unused = (char *)(slab + 1);
+    slab->freed = NULL;
+    slab->live = 0;
+}
+
+void link_slab(Slab *slab) {
+    slab->previous = NULL;
+    slab->next = *slab->open;
+    if (slab->next != NULL) slab->next->previous = slab;
+    *slab->open = slab;
+}
+
+void unlink_slab(Slab *slab) {
+    if (slab->next != NULL) slab->next->previous = slab->previous;
+    *(slab->previous != NULL ? &slab->previous->next : slab->open) = slab->next;
+}
+
+Slab *open_slab(Slab **open) {
+    void *memory = spare_count ? spare_slabs[--spare_count] : NULL;
+    if (memory == NULL && posix_memalign(&memory, SLAB_ALIGNMENT, SLAB_SIZE) != 0) return NULL;
+    Slab *slab = memory;
+    slab->open = open;
+    empty_slab(slab);
+    link_slab(slab);
+    return slab;
+}
+
+/* For a slab with nothing left in it. A class keeps its last one. */
+void retire_slab(Slab *slab) {
+    if (slab->next == NULL && slab->previous == NULL) return empty_slab(slab);
+    unlink_slab(slab);
+    if (spare_count < MOST_SPARE_SLABS) spare_slabs[spare_count++] = slab;
+    else free(slab);
 }
 #endif

@@ -20,12 +20,14 @@
         Py_TYPE(self)->tp_free(self);                                                                              \
     }
 
-#if !defined(__GNUC__) || defined(Py_GIL_DISABLED) || defined(Py_REF_DEBUG)
+#if !defined(__GNUC__) || defined(_WIN32) || defined(Py_GIL_DISABLED) || defined(Py_REF_DEBUG)
 
 #define NEW_INSTANCE(type, layout) (layout *)type->tp_alloc(type, 0)
 #define FREE_INSTANCE FREE_PLAINLY
 
 #else
+
+#include "slabs.h"
 
 #define HAS_FREE_LISTS
 #define MOST_KEPT 16         /* in one free list; more would lie scattered over too many pages of memory */
@@ -37,28 +39,31 @@ typedef struct {
     PyObject *objects[MOST_KEPT];
 } FreeList;
 
-/* By whether the collector knows the class, and by size in words */
-extern FreeList free_instances[2][LARGEST_KEPT / sizeof(void *) + 1];
+/* Of the classes that the collector knows, by size in words */
+extern FreeList free_instances[LARGEST_KEPT / sizeof(void *) + 1];
 extern int freeing_depth;
 
 PyObject *new_list(Py_ssize_t size);
 void free_object(PyObject *object);
 
-/* NULL for a large class, and for a subclass that adds fields, a finalizer or Python's own hidden fields. */
-static inline FreeList *free_list_of(PyTypeObject *type, size_t size) {
+/* False for a large class, and for a subclass that adds fields, a finalizer or Python's own hidden fields. */
+static inline int is_reusable(PyTypeObject *type, size_t size) {
     unsigned long hidden_fields = Py_TPFLAGS_MANAGED_DICT;
 #ifdef Py_TPFLAGS_MANAGED_WEAKREF
     hidden_fields |= Py_TPFLAGS_MANAGED_WEAKREF;
 #endif
-    if (size > LARGEST_KEPT || type->tp_basicsize != size || type->tp_flags & hidden_fields || type->tp_finalize)
-        return NULL;
-    return &free_instances[PyType_IS_GC(type)][size / sizeof(void *)];
+    return size <= LARGEST_KEPT && type->tp_basicsize == size && !(type->tp_flags & hidden_fields) &&
+           !type->tp_finalize;
 }
 
-static inline PyObject *new_instance(PyTypeObject *type, size_t size) {
-    FreeList *kept = free_list_of(type, size);
-    if (kept == NULL || kept->count == 0) return type->tp_alloc(type, 0);
-    PyObject *object = kept->objects[--kept->count];
+static inline PyObject *new_instance(PyTypeObject *type, size_t size, Slab **slabs) {
+    PyObject *object;
+    if (!is_reusable(type, size)) return type->tp_alloc(type, 0);
+    if (PyType_IS_GC(type)) {
+        FreeList *kept = &free_instances[size / sizeof(void *)];
+        if (kept->count == 0) return type->tp_alloc(type, 0);
+        object = kept->objects[--kept->count];
+    } else if ((object = take_from_slab(slabs, size)) == NULL) return PyErr_NoMemory();
     memset(object, 0, size);
     Py_SET_REFCNT(object, 1);
     Py_SET_TYPE(object, type); /* with no new reference, since mypyc never gives that one back */
@@ -67,14 +72,17 @@ static inline PyObject *new_instance(PyTypeObject *type, size_t size) {
 }
 
 static inline void keep_instance(PyObject *object, size_t size) {
-    FreeList *kept = free_list_of(Py_TYPE(object), size);
-    if (kept == NULL || kept->count == MOST_KEPT) Py_TYPE(object)->tp_free(object);
+    PyTypeObject *type = Py_TYPE(object);
+    if (!is_reusable(type, size)) return type->tp_free(object);
+    if (!PyType_IS_GC(type)) return return_to_slab(object, size);
+    FreeList *kept = &free_instances[size / sizeof(void *)];
+    if (kept->count == MOST_KEPT) type->tp_free(object);
     else kept->objects[kept->count++] = object;
 }
 
-#define NEW_INSTANCE(type, layout) (layout *)new_instance(type, sizeof(layout))
+#define NEW_INSTANCE(type, layout) ({ static Slab *slabs; (layout *)new_instance(type, sizeof(layout), &slabs); })
 #define FREE_INSTANCE(self, dealloc, clear)                                                                        \
-    if (freeing_depth < DEEPEST_FREEING) {                                                                         \
+    if (freeing_depth < DEEPEST_FREEING || !PyType_IS_GC(Py_TYPE(self))) {                                         \
         freeing_depth++;                                                                                           \
         clear((PyObject *)self);                                                                                   \
         freeing_depth--;                                                                                           \
