@@ -214,6 +214,7 @@ class Page:
         self.shapes: list[Shape] = []
         self.pictures: list[Picture] = []
         self.undecodable_glyphs: i64 = 0
+        self.weight = 0  # in the nodes that `max_nodes` counts
 
     def place(self, run: Run) -> Box:
         """The run's box on the page."""

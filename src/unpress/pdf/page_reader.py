@@ -92,7 +92,8 @@ class PageReader:
 
             self.comments[int(number)] = read_comments(annotations.comments, page, matrix, budget)
         self._warn(canvas)
-        budget.release_nodes(budget.nodes - held)
+        page.weight = budget.nodes - held
+        budget.release_nodes(page.weight)
         budget.hold_nodes(canvas.lasting_weight())
         return page
 

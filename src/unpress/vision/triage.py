@@ -5,7 +5,6 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.model.boxes import shared_area
-from unpress.model.geometry import Box
 from unpress.model.page import (
     ARTIFACT,
     DRAWING,
@@ -92,10 +91,6 @@ def is_header_or_overlay(run: Run, page: Page) -> bool:
         return True
     height = page.width if run.turn & 1 else page.height
     return run.size <= LARGEST_HEADER and not MARGIN * height < run.baseline < (1.0 - MARGIN) * height
-
-
-def box_of(run: Run, page: Page) -> Box:
-    return page.place(run)
 
 
 def _is_undecodable(page: Page) -> bool:

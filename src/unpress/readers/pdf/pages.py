@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from unpress.layout.analyze_page import PageLayout, analyze_page
+from unpress.layout.analyze_page import analyze_pages
+from unpress.layout.blocks.drafts import PageLayout
 from unpress.layout.math.finder import doubt_of_displays, find_formulas
 from unpress.model.content import Image, Omission, PageInfo
 from unpress.model.options import Options
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from unpress.model.math.tree import Node
 
 PAGES_PER_TASK: Final = 32
+NODES_PER_BATCH: Final = 100_000  # about 3,000 runs, which should fit the cache too
 # A helper earns its start with about this many pages: a fork takes milliseconds, a new interpreter 100 ms.
 PAGES_PER_FORKED_WORKER: Final = 100
 PAGES_PER_SPAWNED_WORKER: Final = 500
@@ -42,39 +44,45 @@ def read_pages(data: bytes, document: PdfDocument, numbers: list[int], context: 
 
 
 def _read_in_turn(document: PdfDocument, numbers: list[int], context: Context) -> Pages:
-    keep_lines = context.options.layout
-    layouts, infos = [], []
-    for number in numbers:
+    """Reading a batch of pages before laying them out keeps the code of each job in the processor's cache."""
+    read: Pages = ([], [])
+    batch: list[Page] = []
+    weight = 0
+    for count, number in enumerate(numbers, 1):
         context.budget.check()
-        page = document.read_page(number)
-        omissions = _omissions(page) if keep_lines else []
-        reason = judge_page(page)
-        pictures = find_pictures(page, context.budget)
-        infos.append(PageInfo(number, page.width, page.height, "text", reason, omissions, [], pictures))
-        layouts.append(_lay_out(page, infos[-1], context))
-        context.budget.hold_blocks(len(layouts[-1].drafts))
-    return layouts, infos
+        batch.append(document.read_page(number))
+        weight += batch[-1].weight
+        if weight >= NODES_PER_BATCH or count % PAGES_PER_TASK == 0 or count == len(numbers):
+            _lay_out(batch, read, context)
+            batch, weight = [], 0
+    return read
 
 
-def _lay_out(page: Page, info: PageInfo, context: Context) -> PageLayout:
+def _lay_out(pages: list[Page], read: Pages, context: Context) -> None:
     def read_mathml(markup: str) -> "Node | None":
         from unpress.readers.math.tagged import read_tagged_mathml
 
         return read_tagged_mathml(markup, context)
 
-    doubt = find_formulas(page, context.options.formulas == "latex", read_mathml, context.budget)
-    keep_lines = context.options.layout
-    layout = analyze_page(page, context.budget, keep_lines, info.rejections if keep_lines else None)
-    layout.doubt = layout.doubt or doubt or doubt_of_displays(page)
-    return layout
+    budget, keep_lines = context.budget, context.options.layout
+    infos = [_page_info(page, context) for page in pages]
+    doubts = [find_formulas(page, context.options.formulas == "latex", read_mathml, budget) for page in pages]
+    for page, info, doubt, analysis in zip(pages, infos, doubts, analyze_pages(pages, budget, keep_lines)):
+        layout = analysis.layout
+        layout.doubt = layout.doubt or doubt or doubt_of_displays(page)
+        if keep_lines:
+            info.rejections.extend(analysis.rejections())
+        budget.hold_blocks(len(layout.drafts))
+        read[0].append(layout)
+        read[1].append(info)
 
 
-def _omissions(page: Page) -> list[Omission]:
-    omissions = []
-    for run in page.hidden_runs:
-        box = page.place(run)
-        omissions.append(Omission(run.hidden, run.text, box))
-    return omissions
+def _page_info(page: Page, context: Context) -> PageInfo:
+    hidden = page.hidden_runs if context.options.layout else []
+    omissions = [Omission(run.hidden, run.text, page.place(run)) for run in hidden]
+    reason = judge_page(page)
+    pictures = find_pictures(page, context.budget)
+    return PageInfo(page.number, page.width, page.height, "text", reason, omissions, [], pictures)
 
 
 class RangeResult(NamedTuple):

@@ -24,7 +24,7 @@ from unpress.model.page import FIELD, RIGHT_TO_LEFT, Page, Run
 from unpress.runtime.budget import Budget
 from unpress.vision.models.placing import insert_by_position
 from unpress.vision.scheduling import PageFailure
-from unpress.vision.triage import box_of, has_text_layer, is_header_or_overlay, picture_cover
+from unpress.vision.triage import has_text_layer, is_header_or_overlay, picture_cover
 
 LEAST_RECALL: Final = 0.8
 LEAST_RECALL_OF_LAYER: Final = 0.5  # a scan's text layer has errors of its own
@@ -89,7 +89,7 @@ def restore_omissions(blocks: list[Block], page: Page, is_scan: bool, budget: Bu
     stretches: list[list[Run]] = [[]]
     for run in page.runs:
         budget.tick()
-        if _is_missed(run, said) and not any(shared_area(box_of(run, page), box) for box in formulas):
+        if _is_missed(run, said) and not any(shared_area(page.place(run), box) for box in formulas):
             if stretches[-1] and abs(run.baseline - stretches[-1][-1].baseline) > STRETCH_GAP * run.size:
                 stretches.append([])
             stretches[-1].append(run)
@@ -99,7 +99,7 @@ def restore_omissions(blocks: list[Block], page: Page, is_scan: bool, budget: Bu
         budget.check()
         kind = PARAGRAPH if is_scan or len(runs) > MOST_HEADER_RUNS else _kind_of(runs[0], page)
         block = text_block(kind, " ".join(map(_logical, runs)))
-        block.locations = [Location(page.number, reduce(union, (box_of(run, page) for run in runs)))]
+        block.locations = [Location(page.number, reduce(union, (page.place(run) for run in runs)))]
         insert_by_position(blocks, block)
 
 

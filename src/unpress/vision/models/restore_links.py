@@ -11,7 +11,7 @@ from unpress.model.inlines import EXTRACTED, IMAGE, Inline
 from unpress.model.page import Page
 from unpress.runtime.budget import Budget
 from unpress.vision.models.placing import insert_by_position
-from unpress.vision.triage import FULL_PAGE, box_of
+from unpress.vision.triage import FULL_PAGE
 
 
 def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
@@ -20,7 +20,7 @@ def restore_links(blocks: list[Block], page: Page, budget: Budget) -> None:
         runs = list(grouped)
         if link:
             words = re.compile(r"(?<!\w)" + r"\s*".join(re.escape(run.text) for run in runs) + r"(?!\w)")
-            box = box_of(runs[0], page)
+            box = page.place(runs[0])
             for block in sorted(blocks, key=lambda block: -shared_area(box_of_block(block), box)):
                 budget.tick()
                 if any(_link_in(inlines, words, link) for inlines in _inline_lists(block)):

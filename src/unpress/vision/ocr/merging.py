@@ -12,7 +12,7 @@ from unpress.runtime.budget import Budget
 from unpress.vision.ocr.ordering import in_column_order
 from unpress.vision.ocr.reading import Reading
 from unpress.vision.ocr.skewed_boxes import as_displayed, straighten_run
-from unpress.vision.triage import FULL_PAGE, box_of
+from unpress.vision.triage import FULL_PAGE
 
 TEXT_COVER: Final = 0.1  # of a picture, above which it is a picture of text and no figure
 
@@ -24,8 +24,8 @@ def merge(reading: Reading, drawn: Page, keep_text: bool, budget: Budget) -> Pag
     page = reading.page
     own = drawn.runs if keep_text else []
     real = [run for run in own if "\ufffd" not in run.text and not run.flags & RECOGNIZED]
-    covers: list[Cover] = [(box_of(run, drawn), None) for run in real if not run.flags & OBLIQUE]
-    covers += [(box_of(run, drawn), run.link) for run in drawn.runs if run.link]
+    covers: list[Cover] = [(drawn.place(run), None) for run in real if not run.flags & OBLIQUE]
+    covers += [(drawn.place(run), run.link) for run in drawn.runs if run.link]
     page.runs = [piece for run in page.runs for piece in _pieces_of(run, reading, covers, budget)]
     page.pictures = [picture for picture in drawn.pictures if _is_figure(picture, page, budget)]
     for run in real:
@@ -73,6 +73,6 @@ def _is_figure(picture: Picture, page: Page, budget: Budget) -> bool:
     written = 0.0
     for run in page.runs:
         budget.tick()
-        if holds_middle(box, box_of(run, page)):
+        if holds_middle(box, page.place(run)):
             written += (run.right - run.left) * run.size
     return written <= (0.0 if area(box) >= FULL_PAGE * page.width * page.height else TEXT_COVER * area(box))

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from unpress.model.blocks import Block, Cell
 from unpress.model.geometry import Box, Location, SourceLine, Span
 from unpress.model.page import Page, Run, to_frame
-from unpress.vision.triage import box_of
 
 
 def as_displayed(box: Box, skew: float, page: Page) -> Box:
@@ -23,7 +22,7 @@ def straighten_run(run: Run, skew: float, page: Page) -> None:
     """Move real text to its place on the straightened page."""
     if not skew:
         return
-    box = to_frame(as_displayed(box_of(run, page), -skew, page), run.turn, page.width, page.height)
+    box = to_frame(as_displayed(page.place(run), -skew, page), run.turn, page.width, page.height)
     across, down = (box[0] + box[2] - run.left - run.right) / 2, (box[1] + box[3] - run.top - run.bottom) / 2
     run.left, run.right = run.left + across, run.right + across
     run.top, run.baseline, run.bottom = run.top + down, run.baseline + down, run.bottom + down

@@ -11,7 +11,7 @@ from unpress.model.page import OBLIQUE, RECOGNIZED, Page, Picture
 from unpress.model.pictures import PagePicture
 from unpress.runtime.budget import Budget
 from unpress.vision.pictures.sizes import POINTS_PER_PIXEL, may_hold_text
-from unpress.vision.triage import FULL_PAGE, box_of
+from unpress.vision.triage import FULL_PAGE
 
 SEAM: Final = 1.5  # points between the pieces of a picture that was cut into strips or tiles
 HEADER_HEIGHT: Final = 0.18  # of the page, at its top or bottom, where a logo stands
@@ -91,7 +91,7 @@ def _page_picture(mosaic: Mosaic, smaller: list[Box], page: Page) -> PagePicture
     characters: i64 = 0
     has_layer = False
     for run in page.runs:
-        place = box_of(run, page)
+        place = page.place(run)
         if not run.flags & OBLIQUE and touches(box, place):
             text.append(place)
             if holds_middle(box, place):
