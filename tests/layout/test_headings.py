@@ -214,3 +214,23 @@ def test_a_numbered_heading_stays_one_though_it_counts_on_from_the_list_above_it
     sheet.paragraph("1. " + prose("B"), hang=3)
     sheet.heading("2. Ropes", size=11, face=Typeface("Sans")).paragraph(prose("C"))
     assert texts_of(sheet, type="heading") == ["1. Sails", "2. Ropes"]
+
+
+def test_a_numbered_heading_goes_on_in_a_line_that_hangs_under_its_words():
+    sheet = Sheet().paragraph(prose("A", 80)).heading("3.3 Duties on board:", 10, BOLD).skip(-2)
+    sheet.line("Who keeps the watch?", left=70, face=BOLD).skip(2).paragraph(prose("B", 80))
+    assert texts_of(sheet, type="heading") == ["3.3 Duties on board: Who keeps the watch?"]
+
+
+def test_numbered_lines_in_a_style_of_their_own_are_headings_though_they_end_in_a_stop():
+    titles = ["2.1. Trim the sails of all the boats.", "2.2. Count the salt in all the holds."]
+    sheet = Sheet().paragraph(prose("A", 80))
+    for title in titles:
+        sheet.line(title, face=ITALIC).skip(2).paragraph(prose(title[5], 80))
+    assert texts_of(sheet, type="heading") == titles
+
+
+def test_a_section_does_not_stand_under_a_numbered_step_in_smaller_type():
+    steps = [("1. Hoist", 10, BOLD), ("2. Trim", 10, BOLD)]
+    sheet = sections(("1 Boats", 14, BOLD), *steps, ("1.1 Sails", 12, BOLD), ("2 Trade", 14, BOLD))
+    assert (2, "1.1 Sails") in outline(sheet)

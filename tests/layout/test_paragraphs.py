@@ -262,3 +262,18 @@ def test_words_that_are_printed_over_a_line_do_not_join_its_last_word():
     sheet.put("boats carry salt and timber", 50, 100)
     sheet.put("harbour.example", 160, 102, color=0x000080)
     assert texts_of(sheet) == ["boats carry salt and timber harbour.example"]
+
+
+def test_a_break_before_a_short_whole_word_is_no_sign_that_the_document_hyphenates():
+    sheet = Sheet().line("Some are sea-going, and some are flat-bottomed.").skip(10)
+    sheet.line(f"{FULL} sea-").line(f"going {FULL} flat-").line(f"bottomed {FULL} ready-")
+    sheet.line(f"to-sail {FULL} salt-").line("laden ships.")
+    assert texts_of(sheet)[1].endswith("salt-laden ships.")
+
+
+def test_a_number_after_a_stretched_space_makes_no_contents_entry():
+    sheet = Sheet().line(f"{FULL} traders")
+    sheet.put(FULL, 50, sheet.y, flags=SPACE_AFTER)
+    sheet.put("465", 50 + 5 * len(FULL) + 18, sheet.y)
+    sheet.skip(12).line("sacks of salt are counted.")
+    assert texts_of(sheet) == [f"{FULL} traders {FULL} 465 sacks of salt are counted."]

@@ -1,7 +1,7 @@
 import pytest
 from support.pages import BOLD, ITALIC, Sheet, blocks_of, prose
 
-from unpress.model.page import FILL, LINE, Tag
+from unpress.model.page import FILL, LINE, SPACE_AFTER, Tag
 
 
 def kinds(sheet):
@@ -46,3 +46,16 @@ def test_a_bar_marks_a_quotation_unless_it_is_the_side_of_a_box(boxed, kind):
 def test_tags_name_a_quotation_however_it_is_set():
     sheet = Sheet().paragraph(prose("A"), tag=Tag("P"))
     assert kinds(sheet.line("So it is.", tag=Tag("P", Tag("BlockQuote"), 1))) == ["paragraph", "quote"]
+
+
+@pytest.mark.parametrize(("flags", "kind"), [(SPACE_AFTER, "quote"), (0, "paragraph")])
+def test_a_quotation_may_have_stretched_spaces_but_no_tabs(flags, kind):
+    sheet = opening().paragraph(prose("B", 24)[:-1], left=90, width=420, after=0)
+    sheet.page.runs.pop()
+    sheet.put("stone walks under quiet bridges while many", 90, sheet.y - 12, flags=flags)
+    sheet.put("small boats carry salt and timber toward", 316, sheet.y - 12)
+    assert kinds(sheet.line("the old harbour.", left=90).skip(8).paragraph(prose("C")))[1] == kind
+
+
+def test_a_sentence_may_run_into_a_quotation():
+    assert kinds(opening("").skip(6).paragraph(prose("B"), left=90, width=420))[1] == "quote"

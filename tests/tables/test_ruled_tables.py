@@ -416,3 +416,20 @@ def test_a_cell_keeps_the_hyphen_of_a_compound_that_its_page_has():
     rows = ["| Port   | Ships           |", "| Cebu   | Only the ocean- |\n|        | going ones      |"]
     rows.append("| Davao  | No ocean-going  |")
     assert rows_of(f"\n{rule}\n".join(["", *rows, ""]))[1] == "Cebu|Only the ocean-going ones"
+
+
+def test_a_lone_total_between_the_last_two_rules_is_a_row():
+    invoice = """
+        ------------------------------
+        Item        Count       Amount
+        ------------------------------
+        Rope        2           345.00
+        Sail        1           500.00
+        ------------------------------
+        ~
+                                845.00
+        ~
+        ~
+        ------------------------------
+    """
+    assert rows_of(invoice)[-1] == "||845.00"

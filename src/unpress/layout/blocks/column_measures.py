@@ -143,7 +143,7 @@ def is_mid_sentence(above: Line, line: Line) -> bool:
     first = first_code(line.text)
     if is_lower(first):
         is_long = above.width() > min(LONG_SHARE * line.width(), SHORT_MEASURE * line.size)
-        return is_long and not above.is_closed
+        return (is_long or last_code(above.text) == HYPHEN) and not above.is_closed
     if first < FIRST_CASELESS or not is_letter(first) or is_upper(first) or above.is_closed:
         return False
     is_full = above.width() > max(FULL_SHARE * line.width(), SHORT_MEASURE * line.size)

@@ -22,7 +22,7 @@ from unpress.layout.blocks.measures import (
 )
 from unpress.layout.blocks.short_lines import is_unfinished
 from unpress.layout.page.distances import NEAR_EDGE, SAME_EDGE, TITLE_SIZE
-from unpress.layout.page.lines import Line, emphasis
+from unpress.layout.page.lines import Line, emphasis, second_word_offset
 from unpress.layout.text.characters import (
     COMMA,
     count_letters,
@@ -118,4 +118,7 @@ def is_one_title(column: Column, start: i64, index: i64) -> bool:
     if is_large or is_centered:  # under a larger title, such lines are names and dates
         is_largest = start == 0 or column.lines[start - 1].size < DISPLAY_SIZE * line.size
         return is_largest or is_open or column.is_filled(line.size)
+    hanging_left = above.left + second_word_offset(above)
+    if section_depth(above.text) and abs(line.left - hanging_left) < NEAR_EDGE * line.size:
+        return True
     return above.width() > LONG_SHARE * (column.right - column.left) and not above.is_closed

@@ -33,9 +33,11 @@ from unpress.layout.text.leaders import leader_start, page_reference_start
 from unpress.layout.text.markers import BULLET
 from unpress.model.characters import is_unspaced
 from unpress.model.inlines import BOLD, CODE, SUPERSCRIPT
+from unpress.model.page import SPACE_AFTER
 
 # In em.
 PAGE_NUMBER_GAP: Final = 0.95
+STRETCHED_SPACE: Final = 2.0  # the widest in a justified line
 FULL_LINE_SLACK: Final = 1.0
 TIGHT_LEADING: Final = 1.35
 
@@ -99,7 +101,10 @@ def _is_contents_entry(line: Line) -> bool:
         return False
     if leader_start(line.text, start) < start:
         return True
-    if last_word_gap(line) < PAGE_NUMBER_GAP * line.size or line.math_share > 0.5:
+    gap = last_word_gap(line) / line.size
+    if gap < PAGE_NUMBER_GAP or line.math_share > 0.5:
+        return False
+    if gap < STRETCHED_SPACE and line.runs[-2].flags & SPACE_AFTER:
         return False
     return (
         len(line.runs[-1].edges) == 2

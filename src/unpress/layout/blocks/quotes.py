@@ -7,12 +7,13 @@ from mypy_extensions import i64
 from unpress.layout.blocks.column_measures import DEEPEST_INDENT, SHORT_MEASURE, Column
 from unpress.layout.blocks.drafts import CONTENTS_ENTRY, FROM_OCR, QUOTED, DraftBlock
 from unpress.layout.blocks.measures import LINE_WORDS, SAME_SIZE, SENTENCE_WORDS, are_within
-from unpress.layout.page.distances import LARGER, NEAR_EDGE, SAME_EDGE
+from unpress.layout.page.distances import LARGER, NEAR_EDGE, SAME_EDGE, WIDE_GAP
 from unpress.layout.page.frame import Frame
 from unpress.layout.page.lines import Line, first_word_width
-from unpress.layout.text.characters import COLON, COMMA, ends_sentence, final_mark
+from unpress.layout.text.characters import COLON, COMMA, ends_sentence, final_mark, is_letter
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD, ITALIC
+from unpress.model.page import SPACE_AFTER
 
 # In em.
 SMALLEST_INSET: Final = 0.9
@@ -73,7 +74,8 @@ def _leads_in(previous: DraftBlock, column: Column) -> bool:
     mark = final_mark(previous.last_line)
     if mark == COLON:
         return previous.words > 2
-    return previous.words >= LINE_WORDS and (mark == COMMA or ends_sentence(previous.last_line))
+    is_open = mark == COMMA or (is_letter(mark) and previous.line_count > 1)
+    return previous.words >= LINE_WORDS and (is_open or ends_sentence(previous.last_line))
 
 
 def _is_prose(lines: list[Line], draft: DraftBlock) -> bool:
@@ -84,7 +86,16 @@ def _is_prose(lines: list[Line], draft: DraftBlock) -> bool:
             return False
         if index + 1 < len(lines) and lines[index].width() < FILLED_SHARE * width:
             return False
-    return width > SHORT_MEASURE * draft.size
+    return width > SHORT_MEASURE * draft.size and not any(_has_tab(line) for line in lines)
+
+
+def _has_tab(line: Line) -> bool:
+    """Whether it has a wide gap that is no stretched space."""
+    for index in range(1, i64(len(line.runs))):
+        before = line.runs[index - 1]
+        if line.runs[index].left - before.right > WIDE_GAP * line.size and not before.flags & SPACE_AFTER:
+            return True
+    return False
 
 
 def _is_indented_at_right(lines: list[Line], draft: DraftBlock, right: float, inset: float) -> bool:

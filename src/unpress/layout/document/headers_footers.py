@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from unpress.layout.blocks.drafts import (
     ASIDE,
+    CONTENTS_ENTRY,
     FIGURE_TEXT,
     FINISHED,
     FROM_FIELD,
@@ -246,10 +247,10 @@ def _is_header_or_footer(
         return repeating > max(MOST_PAGES * page_count, FEWEST_COUNTED) and draft.block.type != CAPTION
     inward = draft.space_below if candidate.at_top else draft.space_above
     if draft.size > TITLE_SIZE * body.size or inward < LINE_SPACE * body.size:
-        return candidate.repeats and repeating > MOST_PAGES * page_count
+        return candidate.repeats and repeating >= 2 and repeating > MOST_PAGES * page_count
     if candidate.repeats:
         return 2 * repeating >= standing or candidate.counts_pages
-    if candidate.counts_pages and repeating < FEWEST_COUNTED:
+    if candidate.counts_pages and not draft.traits & CONTENTS_ENTRY and repeating < FEWEST_COUNTED:
         return False
     return repeating >= 2 and 2 * repeating > standing and draft.line_count <= 2
 

@@ -95,7 +95,7 @@ class Spelling:
         for first, second in self.breaks:
             if f"{first}-{second}" in self.compounds:
                 compounds += 1
-            elif second and _is_fragment(second):
+            elif second and _is_fragment(second) and second not in INNER_WORDS:
                 fragments += 1
         self.breaks_words = FRAGMENT_WEIGHT * fragments > compounds or (compounds < 2 and not breaks_are_rare)
 

@@ -15,7 +15,7 @@ from unpress.layout.blocks.drafts import (
 )
 from unpress.layout.document.joins import merge_into
 from unpress.layout.page.distances import LARGER, LOOSE_EDGE
-from unpress.layout.text.characters import count_letters
+from unpress.layout.text.characters import count_letters, final_mark, is_full_stop
 from unpress.layout.text.markers import ENUMERATOR, NO_MARKER
 from unpress.model.blocks import PARAGRAPH
 from unpress.model.inlines import BOLD
@@ -94,7 +94,7 @@ def _text_size(page: PageLayout, title: DraftBlock) -> float:
 
 def _may_be_title(draft: DraftBlock, page: PageLayout) -> bool:
     is_on_cover = page.number == 1 and len(page.drafts) > 1
-    depth = COVER_DEPTH if is_on_cover else TITLE_DEPTH
+    depth = COVER_DEPTH if is_on_cover and not is_full_stop(final_mark(draft.text)) else TITLE_DEPTH
     if draft.top > depth * page.height or draft.traits & (FINISHED | ASIDE | CONTENTS_ENTRY | FROM_FIELD):
         return False
     return (
@@ -108,7 +108,11 @@ def _largest(drafts: list[DraftBlock], page: PageLayout) -> DraftBlock | None:
     """The first of the largest, if it stands out from the longest other text."""
     best: DraftBlock | None = None
     for draft in drafts:
-        if best is None or draft.size > LARGER * best.size:
+        if (
+            best is None
+            or draft.size > LARGER * best.size
+            or (draft.top < best.top and LARGER * draft.size > best.size)
+        ):
             best = draft
     text: DraftBlock | None = None
     for draft in page.drafts:

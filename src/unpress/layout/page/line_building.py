@@ -83,7 +83,7 @@ def _continues(line: Line, segments: list[Segment], index: i64) -> bool:
 
 def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
     """Whether a run off the baseline is part of a fraction, a limit or a large operator in the line."""
-    if run.left < line.left + LOOSE_EDGE * line.size:
+    if run.left < line.left + LOOSE_EDGE * line.size or run.size > INITIAL_SIZE * line.size:
         return False
     if line.size > INITIAL_SIZE * run.size and len(line.runs) == 1:
         return False
@@ -92,7 +92,7 @@ def _is_stacked_part(line: Line, previous: Run, run: Run, shift: float) -> bool:
         return is_denominator or run.right > line.right - FRACTION_WIDTH * line.size
     if run.left > previous.right - LOOSE_EDGE * line.size:
         return run.face.math or previous.face.math
-    is_limit = min(run.size, previous.size) < LIMIT_SIZE * line.size and run.face.math
+    is_limit = min(run.size, previous.size) < LIMIT_SIZE * line.size and (run.face.math or previous.face.math)
     return is_limit and run.right > previous.left and run.left > line.right - FRACTION_WIDTH * line.size
 
 

@@ -176,6 +176,8 @@ def _score_unruled(features: GridFeatures, score: Score) -> None:
     score.reject_if(2 * features.full_rows < table.rows, "prose")
     score.at_most(share(features.mid_sentence, features.cells), MOST_MID_SENTENCE, "prose")
     score.at_most(share(features.hyphenated, features.cells), MOST_HYPHENATED, "prose")
+    repeats_label = table.columns == 2 and len({it.text for it in features.columns[1]}) == 1
+    score.reject_if(repeats_label, "labelled lines")
     score.reject_if(features.is_drawn_by_column(), "columns of text")
     if not table.headed:
         most = MOST_LONG if table.columns > 2 else MOST_LONG / 2

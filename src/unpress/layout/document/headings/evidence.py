@@ -185,8 +185,9 @@ def position_points(drafts: list[DraftBlock], index: i64, body: BodyFont) -> flo
         points -= HINT
     if draft.traits & CENTERED:
         stands_free = above > 1.0 and below > NEAR_EDGE and draft.space_below != NO_NEIGHBOUR
-        points += FAIR if stands_free else 0.5 * HINT
-    if draft.traits & IN_MARGIN and (draft.traits & MARKED_ARTIFACT or draft.size < DISPLAY_SIZE * body.size):
+        points += FAIR if stands_free and draft.line_count <= 2 else 0.5 * HINT
+    least = SAME_SIZE if section_depth(draft.text) else DISPLAY_SIZE  # or it is a running head
+    if draft.traits & IN_MARGIN and (draft.traits & MARKED_ARTIFACT or draft.size < least * body.size):
         points -= DECISIVE
     return points
 

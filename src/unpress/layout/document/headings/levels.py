@@ -51,7 +51,7 @@ class HeadingStyle:
 
     def outranks(self, other: "HeadingStyle") -> bool:
         both_numbered = self.depth != UNNUMBERED and other.depth != UNNUMBERED
-        if both_numbered and self.depth < other.depth:
+        if both_numbered and self.depth < other.depth and SAME_SIZE * self.size >= other.size:
             return True
         if both_numbered and self.depth > 1 and other.depth > 1:
             return self.depth < other.depth
@@ -193,7 +193,9 @@ def _stands_under(
 ) -> bool:
     if not parent_kind.outranks(kind):
         return False
-    if parent_kind.depth != UNNUMBERED or kind.depth == UNNUMBERED:
+    if parent_kind.depth != UNNUMBERED or kind.depth == UNNUMBERED or kind.depth > 1:
+        return True
+    if heading.page == parent.page:
         return True
     # Chapters do not stand under the front matter, however large its headings are.
-    return parent_kind.last.page >= heading.page
+    return parent_kind.last.page >= heading.page and (kind.depth == 1 or not is_usual_name(parent.text))

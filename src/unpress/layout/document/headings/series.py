@@ -112,7 +112,7 @@ def _is_title(draft: DraftBlock, body: BodyFont) -> bool:
     ):
         return False
     mark = final_mark(text)
-    if mark == COMMA or is_full_stop(mark):
+    if mark == COMMA or (is_full_stop(mark) and section_number_end(text) == 0):
         return False
     return 2 * count_letters(text) > len(text) > 2 and "=" not in text and not is_statement_label(text)
 

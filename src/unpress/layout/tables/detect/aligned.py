@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from unpress.layout.page.distances import TITLE_SIZE
+from unpress.layout.page.distances import LARGER, TITLE_SIZE
 from unpress.layout.page.gutters import Gap
 from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.segments import TEXT, Segment, are_interleaved, by_baseline, is_field_name
@@ -157,10 +157,12 @@ def _is_note_between(lines: list[TableLine], last: i64, index: i64, fullest: Tab
         return False
     for position in range(index, min(last + LONGEST_NOTE + 2, len(lines))):
         line = lines[position]
-        if line.top - lines[position - 1].bottom > line.size:
+        if line.top - lines[position - 1].bottom > line.size or line.size > LARGER * fullest.size:
             return False
         if line.gaps > 0:
-            is_like = line.gaps > 1 and _count_open_gaps(fullest, line) == fullest.gaps
+            is_like = (
+                line.gaps >= max(2, fullest.gaps - 1) and _count_open_gaps(fullest, line) == fullest.gaps
+            )
             return is_like and not line.has_only_headings()
     return False
 

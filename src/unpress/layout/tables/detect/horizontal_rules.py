@@ -102,7 +102,8 @@ def stacked_areas(stack: list[Rule], index: PageIndex) -> list[TableArea]:
             continue
         top = top if lines else upper
         lines.extend(band)
-        if content == CELLS:
+        is_total = kept > 0 and len(band) > 0 and band[0].left > (left + right) / 2
+        if content == CELLS or is_total:
             kept, bottom = len(lines), lower
     _add_area(areas, lines[:kept], (left, top, right, bottom), index)
     return areas
@@ -113,7 +114,8 @@ def _are_pairs(lines: list[TableLine], headings: TableLine, rule: float) -> bool
     last = lines[-1]
     if len(lines) < 2 or rule - last.bottom < LOOSE_EDGE * last.size:
         return False
-    return all(line.gaps < headings.gaps for line in lines)
+    are_pairs = all(line.gaps < headings.gaps and line.head.kind == TEXT for line in lines)
+    return are_pairs and abs(last.left - headings.left) <= last.size
 
 
 def _band_content(lines: list[TableLine], band: Box, index: PageIndex) -> i64:

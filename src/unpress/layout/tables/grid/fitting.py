@@ -143,7 +143,8 @@ def _opens_cell(
         if word == 0 or _is_odd_gap(run, word, TAB_STOP) or kind_of(text) == NUMBER:
             return True
     is_wide = left - previous_right > (CELL_GAP if run.face.monospace else WIDEST_PLAIN_SPACE) * run.size
-    return is_wide and (word == 0 or _is_odd_gap(run, word, TAB_STOP))
+    is_in_gap = is_wide and left > columns.gaps[column - 1].left
+    return is_in_gap and (word == 0 or _is_odd_gap(run, word, TAB_STOP))
 
 
 def _is_odd_gap(run: Run, word: i64, tolerance: float) -> bool:

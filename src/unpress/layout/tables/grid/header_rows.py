@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from unpress.layout.page.distances import LOOSE_PITCH, NARROW_GAP
+from unpress.layout.page.distances import LOOSE_PITCH, NARROW_GAP, OVERLAPPING_PITCH
 from unpress.layout.page.segments import TEXT, Segment
 from unpress.layout.tables.areas import TableLine
 from unpress.layout.tables.grid.dividers import Divider
@@ -57,7 +57,8 @@ def _has_values_under(headings: TableLine, line: TableLine) -> bool:
 
 def _share_row(upper: TableLine, lower: TableLine) -> bool:
     """Whether `upper` is the top of a cell that is centred in the row of `lower`."""
-    return upper.segments[-1].rank > lower.head.rank
+    overlaps = lower.baseline - upper.baseline < OVERLAPPING_PITCH * lower.size
+    return overlaps or upper.segments[-1].rank > lower.head.rank
 
 
 def _opens_section(lines: list[TableLine], index: i64) -> bool:

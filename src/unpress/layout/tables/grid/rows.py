@@ -99,7 +99,7 @@ def _is_one_wrapped_row(band: list[_Row]) -> bool:
 
 
 def _is_proven(band: list[_Row]) -> bool:
-    return any((row.is_entry) for row in band)
+    return any(row.is_entry for row in band)
 
 
 def _count_complete(band: list[_Row]) -> int:
@@ -204,7 +204,7 @@ def _stacks_numbers(row: _Row, line: TableLine) -> bool:
 def _is_under_section(row: _Row, label: Segment, columns: Columns) -> bool:
     """Whether the row is only a short label, and this label is indented under it."""
     upper = row.above(label) if label.first == 0 and len(row.pieces) == 1 else None
-    if upper is None or upper.lines_up_with(label, SAME_EDGE):
+    if upper is None or label.left < upper.left or upper.lines_up_with(label, SAME_EDGE):
         return False
     return continuity(upper, label, columns) == APART
 
@@ -219,10 +219,14 @@ def _continues_row(row: _Row, lines: list[TableLine], index: i64, columns: Colum
         return pitch <= LOOSE_PITCH and line.head.first > 0 and len(row.pieces) == 1
     weakest, strongest = min(links), max(links)
     if pitch > LOOSE_PITCH:
-        return weakest == CONTINUES and cells < len(row.pieces)
+        return weakest == CONTINUES and pitch < DOUBLE_PITCH and cells < len(row.pieces)
     following = lines[index + 1] if index + 1 < len(lines) and lines[index + 1].head.first == 0 else None
     if line.head.first > 0:
-        return weakest > APART or (cells == 1 and line.head.first == line.head.last)
+        if strongest < CONTINUES and following is not None and _pitch(lines, index + 1) < OVERLAPPING_PITCH:
+            return False  # the top of a tall cell, whose row has its label at the middle
+        if cells == 1 and line.head.first == line.head.last:
+            return True
+        return weakest > APART and (strongest == CONTINUES or len(links) == cells)
     if weakest == APART or cells >= len(row.pieces):
         return weakest == CONTINUES
     return strongest == CONTINUES or not _heads_section(row, line.head, following, columns)
