@@ -93,6 +93,25 @@ def test_workers_give_the_same_bytes(monkeypatch, on_thread):
         ).to_json()
 
 
+@pytest.mark.parametrize(
+    ("nodes", "sizes"), [(1, [1] * 7), (10**9, [3, 3, 1])], ids=["crowded pages", "light pages"]
+)
+def test_pages_are_laid_out_in_bounded_batches_that_change_nothing(monkeypatch, nodes, sizes):
+    data = book(7, lines=300)  # a page of few runs weighs nothing
+    expected = unpress.convert(data, layout=True).to_json()
+    analyze, batches = pdf_pages.analyze_pages, []
+
+    def record(pages, *arguments):
+        batches.append(len(pages))
+        return analyze(pages, *arguments)
+
+    monkeypatch.setattr(pdf_pages, "analyze_pages", record)
+    monkeypatch.setattr(pdf_pages, "PAGES_PER_TASK", 3)
+    monkeypatch.setattr(pdf_pages, "NODES_PER_BATCH", nodes)
+    assert unpress.convert(data, layout=True).to_json() == expected
+    assert batches == sizes
+
+
 def test_many_threads_convert_at_once():
     books = [book(pages) for pages in range(1, 9)] * 3
     with ThreadPoolExecutor(8) as pool:

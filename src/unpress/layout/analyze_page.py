@@ -12,9 +12,7 @@ from unpress.layout.marks.ruby import place_ruby
 from unpress.layout.marks.tick_boxes import read_tick_boxes
 from unpress.layout.marks.underscores import read_underscores
 from unpress.layout.page.frame import Frame
-from unpress.layout.page.line_building import (
-    cell_lines,
-)
+from unpress.layout.page.line_building import cell_lines
 from unpress.layout.page.lines import ALL_STYLES
 from unpress.layout.page.vertical_text import turn_vertical_text
 from unpress.layout.regions.doubt import doubt_about_gaps
