@@ -205,6 +205,18 @@ def test_text_that_shows_as_the_shape_of_a_soft_mask_is_read():
     assert (reading.texts, len(reading.page.shapes), reading.warnings) == (["in question"], 1, [])
 
 
+def test_an_image_in_a_soft_mask_covers_nothing_on_the_page():
+    builder = PdfBuilder()
+    mask = builder.stream(
+        f"{PATCH.format(IMAGE)} {text('Heading', y=600)}",
+        "/Subtype /Form /BBox [0 0 612 792] /Group << /S /Transparency >>",
+    )
+    resources = f"/ExtGState << /M << /SMask << /S /Luminosity /G {mask} >> >> >>"
+    builder.page(f"{CODE} /M gs 72 590 200 30 re f", resources=resources)
+    reading = Reading(builder)
+    assert (reading.texts, reading.warnings) == ([*Reading(pdf(CODE)).texts, "Heading"], [])
+
+
 @pytest.mark.parametrize("elsewhere", ["", f"/Span <</ActualText (fi)>> BDC {text('x', y=300)} EMC"])
 def test_words_that_are_drawn_on_a_highlight_in_the_middle_of_a_line_stay(elsewhere):
     line = f"{text('Pay by ', 72)} 1 1 0 rg 110 696 60 15 re f 0 g {text('Friday noon', 111)} {elsewhere}"

@@ -84,9 +84,10 @@ class Stage:
         self.builder.finish()
         canvas, page = self.canvas, self.canvas.page
         runs, shapes, pictures = len(page.runs), len(page.shapes), len(page.pictures)
-        backgrounds = len(canvas.backgrounds)
+        backgrounds, covers = len(canvas.backgrounds), len(canvas.opaque_pictures)
         self.draw_form(mask, state, resources, ordinal)
-        del page.shapes[shapes:], page.pictures[pictures:], canvas.backgrounds[backgrounds:]
+        del page.shapes[shapes:], page.pictures[pictures:]
+        del canvas.backgrounds[backgrounds:], canvas.opaque_pictures[covers:]
         for run in page.runs[runs:]:
             run.color = GUESSED
 
