@@ -19,22 +19,17 @@ from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, WIDEST_NARROW_LETTER, text_in_usual_order, widths_fit
 from unpress.pdf.fonts.math.cambria import cambria_text
-from unpress.pdf.fonts.math.families import alphabet_of
 from unpress.pdf.fonts.math.publishers import MT_EXTRA, false_map_of
 from unpress.pdf.fonts.programs.binary import read_short
-from unpress.pdf.fonts.programs.outlines import Outlines, read_outlines
-from unpress.pdf.fonts.programs.program import Program
-from unpress.pdf.fonts.programs.reading import read_program
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text, usable_text
-from unpress.pdf.fonts.typeface import name_key
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, as_number
 from unpress.pdf.syntax.store import BYTES_PER_NODE
+from unpress.pdf.syntax.tokens import SPACE
 
 COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
 EM: Final = 1000.0
 ASCII_CODES: Final = 128
-SPACE: Final = 32
 LAST_CID: Final = 0xFFFF
 CORE_FONTS: Final = tuple("arial timesnewroman couriernew verdana tahoma georgia trebuchet".split())
 
@@ -96,10 +91,16 @@ def read_encoding(font: Dictionary) -> CMap:
 @final
 class CompositeDecoder(Decoder):
     def __init__(
-        self, font: Dictionary, descendant: Dictionary, face: Typeface, cmap: CMap, metrics: Metrics
+        self,
+        font: Dictionary,
+        descendant: Dictionary,
+        descriptor: Dictionary,
+        face: Typeface,
+        cmap: CMap,
+        metrics: Metrics,
     ) -> None:
+        super().__init__(face, descriptor)
         self.descendant = descendant
-        self.face = face
         self.cmap = cmap
         self.metrics = metrics
         self.store = font.source.store
@@ -111,9 +112,6 @@ class CompositeDecoder(Decoder):
         self.claims_unicode = isinstance(to_unicode, str) and to_unicode.startswith("Identity")
         ordering = descendant.child("CIDSystemInfo").string("Ordering").decode("latin-1").rstrip("\0")
         self.ordering = cmap.ordering if cmap.ordering in COLLECTIONS else ordering
-        self.program: Program | None = None
-        self.alphabet = alphabet_of(name_key(face.name)) if face.math else ""
-        self.outlines: Outlines | None = None
         self.glyph_map: bytes | None = None
         self.glyph_order: str | None = None
 
@@ -127,9 +125,7 @@ class CompositeDecoder(Decoder):
         return code if cid == MISSING else cid
 
     def outline(self, code: i64, text: str) -> Box:
-        if self.outlines is None:
-            self.outlines = read_outlines(self.descendant.child("FontDescriptor"))
-        return self.outlines.box("", self._glyph_index(self._cid(code), self._program()))
+        return self.outlines().box("", self._glyph_index(self._cid(code)))
 
     def text(self, code: i64) -> str | None:
         stated = self._stated_text(code)
@@ -166,19 +162,16 @@ class CompositeDecoder(Decoder):
             text = collection.text(cid, self.budget) if collection else None
             if text is not None:
                 return text[0] if text[1:] >= "\ufe00" else text  # without a variation selector
-        glyph = self._glyph_index(cid, self._program())
-        return self._program().text_of_glyph(glyph) or self._guessed_text(cid, glyph)
+        glyph = self._glyph_index(cid)
+        return self.program().text_of_glyph(glyph) or self._guessed_text(cid, glyph)
 
-    def _program(self) -> Program:
-        if self.program is None:
-            self.program = read_program(self.descendant.child("FontDescriptor"))
-        return self.program
-
-    def _glyph_index(self, cid: i64, program: Program) -> i64:
+    def _glyph_index(self, cid: i64) -> i64:
         if self.glyph_map is None:
             self.glyph_map = decode(self.descendant.child("CIDToGIDMap"))[: 2 * LAST_CID + 2]
             self.store.weigh(len(self.glyph_map) // BYTES_PER_NODE)
-        return read_short(self.glyph_map, 2 * cid) if self.glyph_map else program.cid_glyphs.get(cid, cid)
+        return (
+            read_short(self.glyph_map, 2 * cid) if self.glyph_map else self.program().cid_glyphs.get(cid, cid)
+        )
 
     def _guessed_text(self, cid: i64, glyph: i64) -> str | None:
         family = symbol_family(self.face.name)
@@ -195,8 +188,7 @@ class CompositeDecoder(Decoder):
         by_cid = {cid: self.metrics.stated(cid, 0.0) for cid in range(ASCII_CODES)}
         if widths_fit(by_cid, 0):
             return "unicode"
-        program = self._program()
-        by_glyph = {int(self._glyph_index(cid, program)): width for cid, width in by_cid.items()}
+        by_glyph = {int(self._glyph_index(cid)): width for cid, width in by_cid.items()}
         # A subset that numbers its glyphs anew uses the indexes 1 and 2, which are otherwise blank.
         is_core = self.face.name.lower().replace(" ", "").startswith(CORE_FONTS) and not by_cid[1] * by_cid[2]
         if widths_fit(by_glyph, ASCII_OFFSET):

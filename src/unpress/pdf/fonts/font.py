@@ -10,8 +10,13 @@ from unpress.model.page import Typeface
 from unpress.pdf.fonts.cmap import CMap
 from unpress.pdf.fonts.code_table import MISSING, CodeTable
 from unpress.pdf.fonts.glyph import UNRESOLVED, Glyph, make_glyph
+from unpress.pdf.fonts.math.families import alphabet_of
 from unpress.pdf.fonts.math.large_signs import needs_outline, outlined
-from unpress.pdf.fonts.programs.outlines import scaled
+from unpress.pdf.fonts.programs.outlines import Outlines, read_outlines, scaled
+from unpress.pdf.fonts.programs.program import Program
+from unpress.pdf.fonts.programs.reading import read_program
+from unpress.pdf.fonts.typeface import name_key
+from unpress.pdf.syntax.objects import Dictionary
 
 LOW_CODES: Final = 256
 NOT_YET: Final = Glyph("", UNRESOLVED, 0.0, 0)
@@ -20,6 +25,23 @@ MOST_CACHED_GLYPHS: Final = 1 << 17
 
 class Decoder:
     """Gives the text and width of a code. Simple and composite fonts each have their own."""
+
+    def __init__(self, face: Typeface, descriptor: Dictionary) -> None:
+        self.face = face
+        self.descriptor = descriptor
+        self.alphabet = alphabet_of(name_key(face.name)) if face.math else ""
+        self._program: Program | None = None
+        self._outlines: Outlines | None = None
+
+    def program(self) -> Program:
+        if self._program is None:
+            self._program = read_program(self.descriptor)
+        return self._program
+
+    def outlines(self) -> Outlines:
+        if self._outlines is None:
+            self._outlines = read_outlines(self.descriptor)
+        return self._outlines
 
     def text(self, code: i64) -> str | None:
         """None if nothing tells what the glyph means."""
@@ -38,8 +60,8 @@ class Decoder:
 class Font:
     """`cmap` splits strings into codes; without one, each byte is a code. `em` is in units of the font's size."""
 
-    def __init__(self, face: Typeface, decoder: Decoder, cmap: CMap | None = None, em: float = 1.0) -> None:
-        self.face: Final = face
+    def __init__(self, decoder: Decoder, cmap: CMap | None = None, em: float = 1.0) -> None:
+        self.face: Final[Typeface] = decoder.face
         self.decoder = decoder
         self.cmap = cmap
         self.em = em

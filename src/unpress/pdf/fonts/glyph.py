@@ -28,8 +28,6 @@ COMBINING_FORMS: Final = dict(
         "\u0301\u0300",
     )
 )
-# Ligatures, Arabic presentation forms, and the radicals that stand in for the ideographs that they look like.
-FOLDED_RANGES: Final[tuple[tuple[int, int], ...]] = ((0x2F00, 0x2FD5), (0xFB00, 0xFDEF), (0xFE70, 0xFEFC))
 # Adobe's private characters: pieces of tall brackets, and variants of signs.
 ADOBE_PRIVATE: Final = dict(
     zip([0xF6BE, 0xF6D9, 0xF6DA, 0xF6DB, *range(0xF8E5, 0xF8FF)], "ȷ©®™‾⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")
@@ -104,7 +102,8 @@ def _printable(character: str) -> str:
     if code >= 0x2F00:
         if code >> 8 == SMALL_CAPITALS:
             return _printable(chr(code & 255))
-        if _is_within(code, FOLDED_RANGES):
+        # The radicals that stand in for ideographs, then ligatures and Arabic presentation forms
+        if code <= 0x2FD5 or 0xFB00 <= code <= 0xFDEF or 0xFE70 <= code <= 0xFEFC:
             return unicodedata.normalize("NFKC", character).lstrip()
         character = ADOBE_PRIVATE.get(code, character)
     if character.isprintable() or character.isspace() or character in JOINERS:
@@ -121,10 +120,3 @@ def _kind_of(text: str) -> i64:
     if code >= 0x300 and unicodedata.category(text[0]) in ("Mn", "Me", "Cf"):
         return MARK
     return IDEOGRAPH if is_unspaced(i32(code)) else LETTER
-
-
-def _is_within(code: i64, ranges: tuple[tuple[int, int], ...]) -> bool:
-    for first, last in ranges:
-        if first <= code <= last:
-            return True
-    return False

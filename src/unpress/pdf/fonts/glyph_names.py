@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import listed_text
 
 LONGEST_NAME: Final = 127
 PRIVATE_VARIANTS: Final = 0xF6  # the page on which the glyph list puts those that Unicode lacks
@@ -43,7 +43,7 @@ EXTRA_NAMES: Final = dict(zip(_TEX_WORDS[::2], _TEX_WORDS[1::2])) | {"nbspace": 
 def text_of_name(name: str) -> str | None:
     if len(name) == 1 and name.isascii() and name.isalpha():
         return name
-    text = EXTRA_NAMES.get(name) or font_tables().glyph(name)
+    text = EXTRA_NAMES.get(name) or listed_text("glyphs", name)
     if len(name) > LONGEST_NAME or (text is not None and ord(text[0]) >> 8 != PRIVATE_VARIANTS):
         return text
     if "." in name:

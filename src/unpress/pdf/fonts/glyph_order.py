@@ -3,7 +3,7 @@
 from typing import Final
 
 from unpress.pdf.fonts.glyph_names import text_of_name
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import standard_names
 
 # In the Macintosh order of glyphs, which most TrueType fonts start with, ASCII stands this far below its codes.
 ASCII_OFFSET: Final = 29
@@ -30,7 +30,7 @@ def _widths_of(letters: str, widths: dict[int, float], offset: int) -> list[floa
 
 
 def text_in_usual_order(index: int) -> str | None:
-    names = font_tables().names("mac")
+    names = standard_names("mac")
     if index >= FIRST_UNSHARED_INDEX:
         index += 1
     return text_of_name(names[index]) if 0 <= index < len(names) else None

@@ -73,15 +73,13 @@ class FontLibrary:
         metrics = Metrics(EMPTY, False)
         metrics.add(FIRST_HALF_WIDTH, LAST_HALF_WIDTH, 500.0)
         face = self._face(font, EMPTY, vec[float]())
-        return Font(face, CompositeDecoder(font, EMPTY, face, cmap, metrics), cmap)
+        return Font(CompositeDecoder(font, EMPTY, EMPTY, face, cmap, metrics), cmap)
 
     def _simple(self, font: Dictionary) -> Font:
         descriptor = font.child("FontDescriptor")
         widths = font.numbers("Widths")
         decoder = SimpleDecoder(font, descriptor, self._face(font, descriptor, widths), widths)
-        simple = Font(
-            decoder.face, decoder, None, _type3_em(widths, decoder.unit) if decoder.is_type3 else 1.0
-        )
+        simple = Font(decoder, None, _type3_em(widths, decoder.unit) if decoder.is_type3 else 1.0)
         simple.direction = -1.0 if decoder.unit < 0.0 else 1.0
         return simple
 
@@ -91,8 +89,9 @@ class FontLibrary:
         cmap = read_encoding(font)
         metrics = Metrics(descendant, cmap.vertical)
         named = descendant if descendant.has("BaseFont") else font
-        face = self._face(named, descendant.child("FontDescriptor"), metrics.advances)
-        return Font(face, CompositeDecoder(font, descendant, face, cmap, metrics), cmap)
+        descriptor = descendant.child("FontDescriptor")
+        face = self._face(named, descriptor, metrics.advances)
+        return Font(CompositeDecoder(font, descendant, descriptor, face, cmap, metrics), cmap)
 
     def _face(self, font: Dictionary, descriptor: Dictionary, widths: vec[float]) -> Typeface:
         face = describe(plain_name(font, descriptor), descriptor, widths)

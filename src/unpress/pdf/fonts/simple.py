@@ -21,12 +21,9 @@ from unpress.pdf.fonts.font import Decoder
 from unpress.pdf.fonts.glyph import is_usable
 from unpress.pdf.fonts.glyph_names import code_in_name, index_in_name, names_its_code, text_of_name
 from unpress.pdf.fonts.glyph_order import ASCII_OFFSET, SPACE_INDEX, text_in_usual_order, widths_fit
-from unpress.pdf.fonts.math.families import alphabet_of
 from unpress.pdf.fonts.math.names import math_text
 from unpress.pdf.fonts.math.publishers import false_map_of, has_symbol_names, true_text
-from unpress.pdf.fonts.programs.outlines import Outlines, read_outlines
-from unpress.pdf.fonts.programs.program import Program
-from unpress.pdf.fonts.programs.reading import is_embedded, read_program
+from unpress.pdf.fonts.programs.reading import is_embedded
 from unpress.pdf.fonts.standard import standard_width, standard_widths
 from unpress.pdf.fonts.symbols import (
     open_symbol_text,
@@ -35,13 +32,12 @@ from unpress.pdf.fonts.symbols import (
     symbol_text,
     usable_text,
 )
-from unpress.pdf.fonts.tables import font_tables
-from unpress.pdf.fonts.typeface import name_key
+from unpress.pdf.fonts.tables import encodings, listed_text
 from unpress.pdf.syntax.filters import decode_start
 from unpress.pdf.syntax.objects import Dictionary, as_dictionary
+from unpress.pdf.syntax.tokens import SPACE
 
 CODES: Final = 256
-SPACE: Final = 32
 ASCII_CODES: Final = 127
 FIRST_CONTROL_IN_USE: Final = 3  # in a renumbered subset, which may keep a few codes before it blank
 GLYPH_UNIT: Final = 0.001
@@ -54,23 +50,19 @@ STROKE_FONTS: Final = tuple("LINE10 LINEW10 LCIRCLE XYATIP XYBTIP XYDASH XYCMAT 
 @final
 class SimpleDecoder(Decoder):
     def __init__(self, font: Dictionary, descriptor: Dictionary, face: Typeface, widths: vec[float]) -> None:
+        super().__init__(face, descriptor)
         self.font = font
-        self.descriptor = descriptor
-        self.face = face
         self.widths = widths
         self.first_code = font.integer("FirstChar")
         self.is_type3 = font.is_name("Subtype", "Type3")
         matrix = font.numbers("FontMatrix")
         self.unit = matrix[0] if self.is_type3 and len(matrix) == 6 else GLYPH_UNIT
         self.family = symbol_family(face.name)
-        self.alphabet = alphabet_of(name_key(face.name)) if face.math else ""
         self.is_strokes = face.name.upper().startswith(STROKE_FONTS)
         stream = font.child("ToUnicode")
         self.to_unicode: CMap | None = embedded_cmap(stream) if stream.stream_start >= 0 else None
         self.differences: dict[int, str] | None = None
         self.base_encoding = ""
-        self.program: Program | None = None
-        self.outlines: Outlines | None = None
         self.standard_widths: dict[str, int] | None = None
         self.false_map = false_map_of(face.name)
         if (
@@ -94,9 +86,7 @@ class SimpleDecoder(Decoder):
         name = self._name(code)
         if self.is_type3:
             return self._type3_outline(name)
-        if self.outlines is None:
-            self.outlines = read_outlines(self.descriptor)
-        return self.outlines.box(name, self._program().find_glyph(name, code, text))
+        return self.outlines().box(name, self.program().find_glyph(name, code, text))
 
     def _type3_outline(self, name: str) -> Box:
         """A glyph's procedure starts by stating it (9.6.5)."""
@@ -115,7 +105,7 @@ class SimpleDecoder(Decoder):
 
     def _name(self, code: i64) -> str:
         name = self._differences().get(code, "")
-        return name or ("" if self.base_encoding else self._program().name_of_code(code))
+        return name or ("" if self.base_encoding else self.program().code_names.get(code, ""))
 
     def text(self, code: i64) -> str | None:
         self.font.source.store.weigh(1)
@@ -150,16 +140,16 @@ class SimpleDecoder(Decoder):
             text = _from_encoding(self.base_encoding, code)
             if text is not None:
                 return text
-        name = self._program().name_of_code(code)
+        name = self.program().code_names.get(code, "")
         if name:
             return self._named_text(name, code)
-        return self._program().text_of_code(code) or self._usual_text(code)
+        return self.program().text_of_code(code) or self._usual_text(code)
 
     def _named_text(self, name: str, code: i64) -> str | None:
         if name == ".notdef":
             return " "
         if self.family == "ZapfDingbats" or (self.face.name.startswith("Zapf") and name[1:].isdigit()):
-            return font_tables().dingbat(name) or text_of_name(name)
+            return listed_text("dingbats", name) or text_of_name(name)
         if "dings" in self.family:
             return symbol_text(self.family, code)
         text = text_of_name(name)
@@ -172,7 +162,7 @@ class SimpleDecoder(Decoder):
             return _from_encoding("WinAnsi", number)
         index = index_in_name(name)
         if index >= 0:
-            text = self._program().text_of_glyph(index)
+            text = self.program().text_of_glyph(index)
             if text is None and (index == SPACE_INDEX or self._has_usual_order()):
                 text = text_in_usual_order(index)
         return text or (None if self.face.math else self._usual_text(code))
@@ -219,11 +209,6 @@ class SimpleDecoder(Decoder):
         controls = [widths.get(code, 1.0) for code in range(FIRST_CONTROL_IN_USE, FIRST_CONTROL_IN_USE + 8)]
         return 0.0 not in controls and not widths_fit(widths, 0)
 
-    def _program(self) -> Program:
-        if self.program is None:
-            self.program = read_program(self.descriptor)
-        return self.program
-
     def _differences(self) -> dict[int, str]:
         if self.differences is None:
             self.differences = self._read_encoding()
@@ -233,7 +218,7 @@ class SimpleDecoder(Decoder):
         encoding = self.font.get("Encoding")
         base = encoding if isinstance(encoding, str) else as_dictionary(encoding).name("BaseEncoding")
         base = base.removesuffix("Encoding")
-        self.base_encoding = base if base in font_tables().encodings else ""
+        self.base_encoding = base if base in encodings() else ""
         differences: dict[int, str] = {}
         code = 0
         for item in as_dictionary(encoding).array("Differences"):
@@ -247,5 +232,5 @@ class SimpleDecoder(Decoder):
 
 
 def _from_encoding(encoding: str, code: i64) -> str | None:
-    character = font_tables().encodings[encoding][code]
+    character = encodings()[encoding][code]
     return None if character == "\0" else character

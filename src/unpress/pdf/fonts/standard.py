@@ -4,7 +4,7 @@ from typing import Final
 
 from unpress.model.page import Typeface
 from unpress.pdf.fonts.symbols import symbol_family
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import font_widths
 
 COURIER_WIDTH: Final = 0.6
 USUAL_WIDTH: Final = 500
@@ -17,7 +17,7 @@ def standard_widths(face: Typeface) -> dict[str, int]:
         font = "Helvetica-Bold" if face.bold else "Helvetica"
         if "times" in face.name.lower():
             font = "Times-" + (("Bold" if face.bold else "") + ("Italic" if face.italic else "") or "Roman")
-    return font_tables().widths(font)
+    return font_widths(font)
 
 
 def standard_width(face: Typeface, widths: dict[str, int], text: str | None) -> float:

@@ -4,7 +4,7 @@ from typing import Final
 
 from unpress.model.symbol_fonts import UNKNOWN, has_private_codes, symbol_character
 from unpress.pdf.fonts.glyph import is_usable
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import encodings, font_widths
 
 BULLET: Final = "•"
 SYMBOL_NAMES: Final = tuple(
@@ -18,7 +18,7 @@ USUAL_BULLETS: Final = "\uf0b7\uf0a7\uf076\uf0d8\uf0fc"  # Word's keep these cod
 
 
 def symbol_family(name: str) -> str:
-    """ "Symbol", "ZapfDingbats", "Wingdings", "Wingdings 2", "Ornaments" for other pictures, or empty."""
+    """One of Symbol, ZapfDingbats, Wingdings, Wingdings 2 and Ornaments (any other pictures). Empty for text."""
     key = name.lower().replace(" ", "").replace("-", "")
     if key.startswith(SYMBOL_NAMES) or key.rstrip("0123456789") == "symbol":
         return "Symbol"
@@ -32,7 +32,7 @@ def symbol_family(name: str) -> str:
 def symbol_text(family: str, code: int) -> str | None:
     """The character at a code of a symbol font. A pictogram that has none is taken for a bullet."""
     if family in ("Symbol", "ZapfDingbats"):
-        return font_tables().encodings[family][code].strip("\0") or None
+        return encodings()[family][code].strip("\0") or None
     if code < 0x20:
         return BULLET
     return symbol_character(code, family.lower()).replace(UNKNOWN, BULLET)
@@ -56,7 +56,10 @@ def private_text(text: str, font_name: str) -> str | None:
 
 
 def usable_text(found: str | None, stated: str | None, code: int, font_name: str) -> str | None:
-    """The text that was `found` for a code whose `stated` one is of no use. Empty if it stands for nothing."""
+    """A code's text when /ToUnicode's (`stated`) is unusable and the font itself gives `found`.
+
+    Empty if the code stands for nothing, and None if its meaning is unknown.
+    """
     if found is not None and is_usable(found):
         return found
     return private_text(found or stated or "", font_name) or ("" if stated == "" or code == 0 else None)
@@ -68,7 +71,7 @@ def open_symbol_text(text: str, width: float) -> str | None:
         return None
     code = ord(text) & 255
     sign = symbol_text("Symbol", code)
-    usual_width = font_tables().widths("Symbol").get(sign or "", 0) / 1000
+    usual_width = font_widths("Symbol").get(sign or "", 0) / 1000
     if sign and code != 0xA0 and (width < NARROWEST_PICTOGRAM or abs(width - usual_width) < SAME_WIDTH):
         return sign
     return sign if sign and round(width, 3) == OPERATOR_WIDTH else symbol_text("Wingdings", code)

@@ -2,51 +2,22 @@
 
 import os
 from functools import cache
-from typing import Final, final
+from typing import Final
 
 DATA: Final = "data"
 
 
-@final
-class Tables:
+@cache
+def _lines() -> dict[str, str]:
     """A line of tables.txt is a table's name and its words. Characters are written as UTF-16 in hexadecimal."""
+    with open(_data_path("tables.txt"), "rb") as file:
+        return {line[: line.find(" ")]: line for line in file.read().decode().split("\n")}
 
-    def __init__(self) -> None:
-        with open(_data_path("tables.txt"), "rb") as file:
-            lines = file.read().decode().split("\n")
-        self.lines = {line[: line.find(" ")]: line for line in lines}
-        self.lists: dict[str, list[str]] = {}
-        self.maps: dict[str, dict[str, str]] = {}
-        self.font_widths: dict[str, dict[str, int]] = {}
-        # A character for each code, NUL for none
-        self.encodings = {name: _characters(digits) for name, digits in self._pairs("encodings").items()}
 
-    def glyph(self, name: str) -> str | None:
-        return _characters(self._pairs("glyphs").get(name, "")) or None
-
-    def dingbat(self, name: str) -> str | None:
-        return _characters(self._pairs("dingbats").get(name, "")) or None
-
-    def widths(self, font: str) -> dict[str, int]:
-        """Of a standard font, by character."""
-        if font not in self.font_widths:
-            self.font_widths[font] = {
-                _characters(key): int(width) for key, width in self._pairs(font).items()
-            }
-        return self.font_widths[font]
-
-    def names(self, table: str) -> list[str]:
-        """The standard strings of "cff", or the glyphs in the order of "mac"."""
-        if table not in self.lists:
-            self.lists[table] = self.lines[table].split()[1:]
-        return self.lists[table]
-
-    def _pairs(self, table: str) -> dict[str, str]:
-        pairs = self.maps.get(table)
-        if pairs is None:
-            words = self.lines[table].split()
-            pairs = self.maps[table] = {words[at]: words[at + 1] for at in range(1, len(words), 2)}
-        return pairs
+@cache
+def _pairs(table: str) -> dict[str, str]:
+    words = _lines()[table].split()
+    return {words[at]: words[at + 1] for at in range(1, len(words), 2)}
 
 
 def _characters(digits: str) -> str:
@@ -55,9 +26,27 @@ def _characters(digits: str) -> str:
     return bytes.fromhex(digits).decode("utf-16-be")
 
 
+def listed_text(table: str, name: str) -> str | None:
+    """The text of a glyph's name in Adobe's list of "glyphs" or of "dingbats"."""
+    return _characters(_pairs(table).get(name, "")) or None
+
+
 @cache
-def font_tables() -> Tables:
-    return Tables()
+def standard_names(table: str) -> list[str]:
+    """The standard strings of "cff", or the glyphs in the order of "mac"."""
+    return _lines()[table].split()[1:]
+
+
+@cache
+def encodings() -> dict[str, str]:
+    """Each encoding has a character for each code, and NUL where it has none."""
+    return {name: _characters(digits) for name, digits in _pairs("encodings").items()}
+
+
+@cache
+def font_widths(font: str) -> dict[str, int]:
+    """The widths of a standard font, by character."""
+    return {_characters(key): int(width) for key, width in _pairs(font).items()}
 
 
 @cache

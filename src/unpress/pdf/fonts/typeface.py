@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from unpress.model.page import Typeface
+from unpress.pdf.fonts.glyph_names import LONGEST_NAME
 from unpress.pdf.fonts.math.families import has_variables, is_bold_math, is_math_font
 from unpress.pdf.syntax.objects import Dictionary
 
@@ -20,7 +21,6 @@ LEAST_SLANT: Final = 4.0  # degrees
 LEAST_EQUAL_WIDTHS: Final = 14  # more than the digits and signs that share a width in any font
 WIDEST_MONOSPACE: Final = 750.0  # ideographs are all one em wide, and are no code
 NARROWEST_MONOSPACE: Final = 400.0
-LONGEST_NAME: Final = 127
 PREFIX_LENGTH: Final = 6
 
 Words = tuple[str, ...]
@@ -54,9 +54,8 @@ MONOSPACE_PARTS: Final = _words(
 )
 MONOSPACE_STYLES: Final = frozenset(_words("mono monospace fixed"))
 MONOSPACE_STARTS: Final = _tex_names("tt sltt itt vtt tex") + _words("txtt t1xtt ocr cascadia")
-LIBERTINE_STARTS: Final = _words(
-    "linlibertine linbiolinum"
-)  # their styles are last letters, as in LinLibertineTBI
+# Their styles are last letters, as in LinLibertineTBI.
+LIBERTINE_STARTS: Final = _words("linlibertine linbiolinum")
 
 
 def plain_name(font: Dictionary, descriptor: Dictionary) -> str:

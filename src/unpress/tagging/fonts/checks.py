@@ -9,7 +9,7 @@ from unpress.pdf.content.operators import END_OF_STREAM
 from unpress.pdf.fonts.composite import Metrics
 from unpress.pdf.fonts.programs.binary import read_short
 from unpress.pdf.fonts.programs.reading import read_program
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import encodings
 from unpress.tagging import objects
 from unpress.tagging.content.resources import FontUse
 from unpress.tagging.content.view import EngineView
@@ -154,7 +154,7 @@ def _glyph_names(use: FontUse, view: EngineView) -> dict[int, str | int]:
     from fontTools.encodings.StandardEncoding import StandardEncoding
 
     font = use.dictionary
-    characters = font_tables().encodings.get(_base_encoding(font).removesuffix("Encoding"))
+    characters = encodings().get(_base_encoding(font).removesuffix("Encoding"))
     if characters is not None:
         known = {**UV2AGL, 0xA0: "space", 0xAD: "hyphen", 0xFB01: "fi", 0xFB02: "fl"}
         known |= {0xB9: "onesuperior", 0xB2: "twosuperior", 0xB3: "threesuperior"}
@@ -197,7 +197,7 @@ def _truetype_keys(use: FontUse, glyphs: Glyphs, view: EngineView) -> dict[int, 
         return keys
     for code, name in _glyph_names(use, view).items():
         character = toUnicode(str(name))[:1] or "\0"
-        roman = font_tables().encodings["MacRoman"].find(character)
+        roman = encodings()["MacRoman"].find(character)
         found = maps.get(UNICODE_MAP, {}).get(ord(character)) or macintosh.get(roman)
         keys[code] = NOTDEF if name == NOTDEF else found or -1
     return keys

@@ -19,6 +19,7 @@ from unpress.pdf.content.text.text_placement import INVISIBLE, MIDDLE, TINY, TRA
 from unpress.pdf.content.text.text_state import TextMatrices
 from unpress.pdf.fonts.font import Font
 from unpress.pdf.fonts.glyph import MARK
+from unpress.pdf.syntax.tokens import SPACE
 
 # Text rendering modes (9.3.6), without the bit that adds to the clip
 FILLED: Final = 0
@@ -33,7 +34,6 @@ LEAST_SHEAR: Final = 0.12
 STRAIGHT: Final = 1e-4  # the sine of an angle that is only rounding
 MOST_MARK_LIFT: Final = 0.9  # em
 SHIFT_UNIT: Final = 0.001
-SPACE: Final = 32
 CODES_PER_CHECK: Final = 4096
 
 

@@ -65,7 +65,7 @@ def math_text(name: str) -> str | None:
 @lru_cache(1024)  # a document's fonts share most names
 def _math_text(name: str) -> str | None:
     if len(name) == 1 or name in _names():
-        return _names().get(name) or text_of_name(name)
+        return _plain_text(name)
     if letter := re.fullmatch(LETTER_NAME, name):
         return styled(letter[1] or letter[3], CALLIGRAPHIC if letter[2] == "cal" else DOUBLE_STRUCK)
     text = text_of_name(name)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from unpress.pdf.fonts.programs.binary import read_long, read_short
 from unpress.pdf.fonts.programs.program import Program
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import standard_names
 from unpress.pdf.syntax.tokens import byte_at
 from unpress.runtime.budget import Budget
 
@@ -68,7 +68,7 @@ def index_end(data: bytes, index: i64) -> i64:
 
 
 def _string(data: bytes, string_index: i64, string_id: i64) -> str:
-    standard = font_tables().names("cff")
+    standard = standard_names("cff")
     if string_id < len(standard):
         return standard[string_id]
     start = _item_start(data, string_index, string_id - len(standard))

@@ -1,5 +1,6 @@
 """The bounds of a Type 1 or Type 2 charstring (Adobe's Type 1 Font Format, and Technical Note 5177)."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -45,11 +46,8 @@ FLEX1: Final = 37
 MOST_STEPS: Final = 4096  # numbers and operators for one glyph
 DEEPEST_CALL: Final = 10
 
-
-class Subroutines:
-    def find(self, number: i64, is_global: bool) -> bytes:
-        """The charstring that a call's operand names, or nothing."""
-        raise NotImplementedError
+# Gives the charstring that a call names, or nothing, from its operand and whether the call is global.
+Subroutines = Callable[[int, bool], bytes]
 
 
 def charstring_box(code: bytes, subroutines: Subroutines, is_type1: bool) -> Box:
@@ -81,7 +79,7 @@ class _Pen:
                 position = self._push(code, byte, position)
             elif byte == CALLSUBR or byte == CALLGSUBR:
                 if self.stack and depth < DEEPEST_CALL:
-                    self.run(self.subroutines.find(int(self.stack.pop()), byte == CALLGSUBR), depth + 1)
+                    self.run(self.subroutines(int(self.stack.pop()), byte == CALLGSUBR), depth + 1)
             elif byte == RETURN:
                 return
             elif byte == ENDCHAR:

@@ -17,7 +17,7 @@ from unpress.pdf.fonts.programs.cff import (
     read_dictionary,
     top_dictionary,
 )
-from unpress.pdf.fonts.programs.charstrings import Subroutines, charstring_box
+from unpress.pdf.fonts.programs.charstrings import charstring_box
 from unpress.pdf.fonts.programs.reading import SFNT_SIGNATURES, program_stream
 from unpress.pdf.fonts.programs.sfnt import table_offsets
 from unpress.pdf.syntax.filters import decode
@@ -40,8 +40,8 @@ FD_ARRAY: Final = ESCAPE << 8 | 36
 FD_SELECT: Final = ESCAPE << 8 | 37
 
 
-class Outlines(Subroutines):
-    """This one stands for a program that is absent."""
+class Outlines:
+    """The base class knows no outline, and serves for a font that embeds no program."""
 
     def box(self, name: str, glyph: i64) -> Box:
         """In em, with y upwards; void if it is unknown. Type 1 goes by the name, and the others by the index."""
@@ -124,9 +124,9 @@ class _Cff(Outlines):
         if unit == 1.0:
             unit = self.top.get(FONT_MATRIX, [USUAL_UNIT])[0]
         code = index_item(self.data, int(self.top[CHAR_STRINGS][-1]), glyph)
-        return scaled(charstring_box(code, self, False), unit)
+        return scaled(charstring_box(code, self.subroutine, False), unit)
 
-    def find(self, number: i64, is_global: bool) -> bytes:
+    def subroutine(self, number: int, is_global: bool) -> bytes:
         index = self.global_index if is_global else self.local_index
         count = read_short(self.data, index)
         bias: i64 = 107 if count < 1240 else 1131 if count < 33900 else 32768
@@ -162,15 +162,14 @@ class _Type1(Outlines):
             self.entries[entry[1] or entry[2]] = private[entry.end() : position]
 
     def box(self, name: str, glyph: i64) -> Box:
-        return scaled(charstring_box(self._charstring(name), self, True), self.unit)
+        return scaled(charstring_box(self._charstring(name), self.subroutine, True), self.unit)
 
-    def find(self, number: i64, is_global: bool) -> bytes:
+    def subroutine(self, number: int, is_global: bool) -> bytes:
         return self._charstring(str(number))
 
     def _charstring(self, key: str) -> bytes:
-        return _decrypted(self.entries.get(key.encode("latin-1", "replace"), b""), CHARSTRING_KEY)[
-            self.random_bytes :
-        ]
+        cipher = self.entries.get(key.encode("latin-1", "replace"), b"")
+        return _decrypted(cipher, CHARSTRING_KEY)[self.random_bytes :]
 
 
 def _decrypted(cipher: bytes, key: i64) -> bytes:

@@ -18,9 +18,6 @@ class Program:
         self.glyph_characters: dict[int, int] = {}
         self.cid_glyphs: dict[int, int] = {}
 
-    def name_of_code(self, code: i64) -> str:
-        return self.code_names.get(code, "")
-
     def text_of_code(self, code: i64) -> str | None:
         return self.text_of_glyph(self.code_glyphs.get(code, -1))
 

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from unpress.pdf.fonts.programs.binary import read_long, read_short
 from unpress.pdf.fonts.programs.cff import read_cff
 from unpress.pdf.fonts.programs.program import Program
-from unpress.pdf.fonts.tables import font_tables
+from unpress.pdf.fonts.tables import standard_names
 from unpress.pdf.syntax.tokens import byte_at
 from unpress.runtime.budget import Budget
 
@@ -108,7 +108,7 @@ def _read_names(data: bytes, table: i64, program: Program) -> None:
     if read_long(data, table) != NAMED_GLYPHS:
         return
     indexes = [int(read_short(data, table + 34 + 2 * glyph)) for glyph in range(read_short(data, table + 32))]
-    names = list(font_tables().names("mac"))
+    names = list(standard_names("mac"))
     position: i64 = table + 34 + 2 * len(indexes)
     highest = max(indexes, default=0)
     while len(names) <= highest and position < len(data):
