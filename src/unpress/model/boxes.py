@@ -61,7 +61,7 @@ def padded(box: Box, margin: float) -> Box:
 def share_within(box: Box, frame: Box) -> float:
     box = padded(box, HAIRLINE)
     whole = area(box)
-    return area(intersection(box, frame)) / whole if whole > 0.0 else 0.0
+    return shared_area(box, frame) / whole if whole > 0.0 else 0.0
 
 
 def distance(a: Box, b: Box) -> float:

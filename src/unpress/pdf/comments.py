@@ -48,11 +48,7 @@ def read_comments(annotations: list[Dictionary], page: Page, matrix: Matrix, bud
         budget.charge_text(len(text) + len(anchor))
         budget.hold_blocks(1)
         comments.append(Comment(text, as_line(annotation.get("T")), anchor, whole))
-    return sorted(comments, key=_top)
-
-
-def _top(comment: Comment) -> float:
-    return comment.box[1]
+    return sorted(comments, key=lambda comment: comment.box[1])
 
 
 def _thread_start(annotation: Dictionary) -> Dictionary:

@@ -39,13 +39,11 @@ class PdfDocument:
         if not 1 <= number <= self.page_count:
             raise ValueError(f"no page {number} in {self.page_count}")
         page = self.reader.read(self.pages[number - 1], number)
-        if self.file.is_repaired:
-            _warn_of_damage(self.file, self.context)
-            self.file.is_repaired = False
+        _warn_of_repairs(self.file, self.context)
         return page
 
     def redactions(self, number: i64) -> list[Box]:
-        """The areas of a page that are marked for redaction."""
+        """The areas of a page that are marked for redaction, for a renderer, which does not read the page."""
         node = self.pages[number - 1]
         matrix = node.geometry()[0]
         return [box for each in node.dictionary.children("Annots") for box in redacted_boxes(each, matrix)]
@@ -67,7 +65,7 @@ class PdfDocument:
 
 
 def open_pdf(data: bytes, context: Context) -> PdfDocument:
-    """With `context.large_file`, `data` is empty."""
+    """`data` is empty if the file is to be read in parts, from `context.large_file`."""
     # Offsets count from the header, whatever stands before it (7.5.2).
     header = data.find(b"%PDF-", 0, LONGEST_PREFIX)
     file = PdfFile(data[header:] if header > 0 else data, context.budget, context.large_file)
@@ -90,9 +88,7 @@ def open_pdf(data: bytes, context: Context) -> PdfDocument:
             else "has no page, or is too damaged to find one"
         )
         raise DamagedFileError(f"the PDF {cause}")
-    if file.is_repaired:
-        _warn_of_damage(file, context)
-        file.is_repaired = False
+    _warn_of_repairs(file, context)
     _warn_of_unread_parts(catalog, context)
     return PdfDocument(file, catalog, _entry(trailers, "Info"), pages, context)
 
@@ -135,7 +131,11 @@ def _warn_of_unread_parts(catalog: Dictionary, context: Context) -> None:
         context.warn("unsupported_content", "the files in this portfolio were left out, as pages were chosen")
 
 
-def _warn_of_damage(file: PdfFile, context: Context) -> None:
+def _warn_of_repairs(file: PdfFile, context: Context) -> None:
+    """Warn if the file was repaired since the last call."""
+    if not file.is_repaired:
+        return
+    file.is_repaired = False
     if _is_cut_off(file.tail()):
         context.warn("truncated_file", "the file is cut off; the pages that survive were read")
     else:

@@ -43,20 +43,16 @@ class FormField:
         self.parents = parents  # by number, because a parent lists all its kids and is slow to read
         self.widget = widget
         self.form = form
-        self.chain = [widget]
 
     def inherited(self, key: str) -> Dictionary:
-        """The nearest dictionary that has the entry."""
-        index: i64 = 0
-        while index < DEEPEST_FIELD:
-            if index == len(self.chain):
-                self.chain.append(self._parent(self.chain[-1]))
-            field = self.chain[index]
-            if field is EMPTY:
-                break
+        """The widget or the nearest field above it that has the entry, or else the form."""
+        field = self.widget
+        fields_left: i64 = DEEPEST_FIELD
+        while fields_left and field is not EMPTY:
             if field.has(key):
                 return field
-            index += 1
+            field = self._parent(field)
+            fields_left -= 1
         return self.form
 
     def _parent(self, field: Dictionary) -> Dictionary:

@@ -55,8 +55,8 @@ class PageReader:
         held = budget.nodes
         matrix, width, height = node.geometry()
         page = Page(number, width, height)
-        canvas = Canvas(page, self.store.budget)
-        links = Links(canvas.budget, canvas.box)
+        canvas = Canvas(page, budget)
+        links = Links(budget, canvas.box)
         annotations = Annotations(node.dictionary, self.form, matrix, links, self.base_uri)
         if links.is_full():
             canvas.faults["unsupported_content"] = "the page has too many links; the last ones are plain text"
@@ -84,7 +84,7 @@ class PageReader:
             self._set_hidden_aside(page)
         if canvas.redactions and page.pictures and not self.context.options.keep_hidden:
             self.context.warn("hidden_text", UNDER_REDACTION, page=page.number)
-        page.runs = drop_copies(page.runs, canvas.budget)
+        page.runs = drop_copies(page.runs, budget)
         if annotations.has_files:
             self.pages_with_files.add(int(number))
         if annotations.comments:

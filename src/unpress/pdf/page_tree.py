@@ -17,7 +17,10 @@ PAGE_WEIGHT: Final = 16  # with all that a conversion keeps for an empty page
 
 @final
 class PageNode:
-    """A page, or a node above one. Each attribute is the nearest dictionary with that entry (7.7.3.4)."""
+    """A page, or a node above one.
+
+    `media`, `crop` and `rotation` are the dictionaries from which it inherits those entries (7.7.3.4).
+    """
 
     def __init__(self, dictionary: Dictionary, parent: "PageNode | None") -> None:
         self.dictionary = dictionary

@@ -43,9 +43,8 @@ MATRICES: Final = {
 TEXT_ESCAPES: Final = {"\\": "\\textbackslash{}", "^": "\\^{}", "~": "\\~{}"} | {
     mark: "\\" + mark for mark in "{}$%&#_"
 }
-TEXT_ACCENTS: Final = (
-    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"  # KaTeX knows these
-)
+# The combining marks that KaTeX knows
+TEXT_ACCENTS: Final = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 
 
 def to_latex(node: Node) -> str:
@@ -317,9 +316,8 @@ def _table(node: Node, environment: str) -> str:
     for line in node.children:
         latex = " & ".join([_write(cell) for cell in line.children]).strip(" ")
         latex = latex + " " if latex.endswith("\\") else latex
-        lines.append(
-            "{}" + latex if latex.startswith(("[", "*")) else latex
-        )  # \\ would take it for its option
+        # Before these, \\ would take the start of the line for its option.
+        lines.append("{}" + latex if latex.startswith(("[", "*")) else latex)
     if environment == tree.SUBSTACK:
         return "\\substack{" + " \\\\ ".join(lines) + "}"
     return "\\begin{" + environment + "}" + " \\\\ ".join(lines) + "\\end{" + environment + "}"

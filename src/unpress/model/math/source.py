@@ -5,14 +5,13 @@ from functools import cache
 from typing import Final
 
 from unpress.model.math import latex, symbols
-from unpress.model.math.latex import MATRICES
 
 TOKEN: Final = r"(?s)\\(?:begin|end)\{([A-Za-z]{1,12})\*?\}|\\[A-Za-z]+|\\.|."
 WRAPPER: Final = (
     r"(?s)(?:LaTeX formula starts)?\s*(?:\\begin\s?\{(?:math|displaymath|equation\*?)\}|\\[(\[]|\$\$?)(.*?)"
     r"(?:\\end\s?\{(?:math|displaymath|equation\*?)\}|\\[)\]]|\$\$?)\s*(?:LaTeX formula ends)?"
 )
-ENVIRONMENTS: Final = frozenset([*MATRICES.values(), "matrix", "smallmatrix", "aligned", "gathered"])
+ENVIRONMENTS: Final = frozenset([*latex.MATRICES.values(), "matrix", "smallmatrix", "aligned", "gathered"])
 SHOWING_NOTHING: Final = r"""\frac \dfrac \tfrac \binom \sqrt \left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr
     \text \textrm \textbf \textit \mathit \mathscr \operatorname \overset \underset \substack \not \limits \nolimits
     \displaystyle \textstyle \quad \qquad \, \; \: \! \\ \boxed \dots \lvert \rvert \vert \lVert \rVert \Vert \colon"""

@@ -97,9 +97,7 @@ UNDER_ACCENTS: Final = _commands("_underline ¯underline ―underline \u0332unde
 FUNCTION_NAMES: Final = """sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln lg exp det dim
     ker deg gcd hom arg lim liminf limsup max min sup inf Pr"""
 FUNCTIONS: Final = frozenset(FUNCTION_NAMES.split())
-FENCES: Final = frozenset(["", "|", "‖", *OPENING_BRACKETS, *CLOSING_BRACKETS]) - {
-    "⟦",
-    "⟧",
-}  # those that can grow
+# The brackets that can grow
+FENCES: Final = frozenset(["", "|", "‖", *OPENING_BRACKETS, *CLOSING_BRACKETS]) - {"⟦", "⟧"}
 PRIMES: Final = {"′": "'", "″": "''", "‴": "'''", "'": "'"}
 NEGATION: Final = "\u0338"

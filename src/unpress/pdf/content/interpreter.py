@@ -23,7 +23,8 @@ from unpress.pdf.content.text.run_builder import RunBuilder
 from unpress.pdf.content.text.text_operators import TextOperators
 from unpress.pdf.content.text.text_placement import LAYER_OFF
 from unpress.pdf.syntax.objects import EMPTY, Source, as_dictionary
-from unpress.pdf.syntax.store import BYTES_PER_NODE, Store
+from unpress.pdf.syntax.store import Store
+from unpress.runtime.budget import BYTES_PER_NODE
 
 MOST_SAVED_STATES: Final = 2048
 NEARLY_OPAQUE: Final = 0.999  # for a blended group, whose own stream may reset the blending

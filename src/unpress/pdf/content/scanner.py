@@ -45,8 +45,8 @@ NULL: Final = 0x6E756C6C
 class Scanner:
     """After `next`, the attributes hold that operator's operands.
 
-    `codes` has the bytes of all its strings. `shifts` has a pair for each number in its array: how many
-    bytes of `codes` precede it, and its value. `ordinal` counts operators from 0, as qpdf does.
+    `codes` has the bytes of all its strings. `shifts` has the numbers in its array, and `shift_places` says how
+    many bytes of `codes` precede each. `ordinal` counts operators from 0, as qpdf does.
     """
 
     def __init__(self, source: Source) -> None:

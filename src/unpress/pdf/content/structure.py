@@ -157,7 +157,10 @@ class PageTags:
         return self.nodes[self._node(number, 0)].tag
 
     def _node(self, number: i64, depth: i64) -> i64:
-        """An element is known only once its parent is, so no cycle forms. Nesting past the limit is flattened."""
+        """The index of the element's node, which is added if it is new. Nesting past the limit is flattened.
+
+        A node is added only after its parent, so no cycle forms.
+        """
         index = self.indexes.get(number) if number >= 0 else i64(TOP)
         if index != MISSING:
             return index

@@ -13,7 +13,7 @@ from unpress.pdf.fonts.glyph_names import text_of_name
 from unpress.pdf.fonts.tables import predefined_cmap_names, predefined_cmap_source
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary
-from unpress.pdf.syntax.store import BYTES_PER_NODE, Store
+from unpress.pdf.syntax.store import Store
 from unpress.pdf.syntax.tokens import (
     CLOSE_ARRAY,
     GREATER,
@@ -33,7 +33,7 @@ from unpress.pdf.syntax.tokens import (
     skip_literal,
     skip_regular,
 )
-from unpress.runtime.budget import Budget
+from unpress.runtime.budget import BYTES_PER_NODE, Budget
 
 FIRST_STRING: Final = 0x200000  # values from here on index `CMap.strings`, and lower ones are code points
 LONGEST_CODE: Final = 4

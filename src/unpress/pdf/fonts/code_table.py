@@ -5,8 +5,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
-from unpress.pdf.syntax.store import BYTES_PER_NODE
-from unpress.runtime.budget import Budget
+from unpress.runtime.budget import BYTES_PER_NODE, Budget
 
 MISSING: Final = -1
 PAGE_SIZE: Final = 256

@@ -24,8 +24,8 @@ from unpress.pdf.fonts.programs.binary import read_short
 from unpress.pdf.fonts.symbols import private_text, symbol_family, symbol_text, usable_text
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, as_number
-from unpress.pdf.syntax.store import BYTES_PER_NODE
 from unpress.pdf.syntax.tokens import SPACE
+from unpress.runtime.budget import BYTES_PER_NODE
 
 COLLECTIONS: Final = ("Japan1", "GB1", "CNS1", "Korea1", "KR")
 EM: Final = 1000.0

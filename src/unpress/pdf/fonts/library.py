@@ -13,8 +13,8 @@ from unpress.pdf.fonts.programs.reading import is_embedded
 from unpress.pdf.fonts.simple import SimpleDecoder
 from unpress.pdf.fonts.typeface import describe, plain_name
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, as_dictionary
-from unpress.pdf.syntax.store import BYTES_PER_NODE
 from unpress.pdf.syntax.tokens import read_reference
+from unpress.runtime.budget import BYTES_PER_NODE
 
 USUAL_WIDTH: Final = 0.52  # of a glyph, in em
 LEAST_PLAUSIBLE_WIDTH: Final = 0.2

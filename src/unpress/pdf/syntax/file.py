@@ -10,14 +10,13 @@ from unpress.pdf.syntax.locations import (
     ObjectStream,
     read_object_body,
     read_object_header,
-    read_object_to_end,
     unpack_location,
 )
 from unpress.pdf.syntax.objects import EMPTY, Dictionary, Source, as_dictionary, parse
-from unpress.pdf.syntax.store import BYTES_PER_NODE, FIRST_WINDOW, WINDOW_GROWTH, Reference, Store
+from unpress.pdf.syntax.store import FIRST_WINDOW, WINDOW_GROWTH, Reference, Store
 from unpress.pdf.syntax.tokens import read_unsigned, skip_blanks
 from unpress.pdf.syntax.xref import read_cross_references
-from unpress.runtime.budget import Budget
+from unpress.runtime.budget import BYTES_PER_NODE, Budget
 from unpress.runtime.large_file import LargeFile
 
 if TYPE_CHECKING:
@@ -155,7 +154,7 @@ class PdfFile(Store):
             source = Source(self.data, self, 0)
             if self.cipher is not None:
                 source.owner = location
-            return True, read_object_body(source, position)
+            return True, read_object_body(source, position)[0]
         if location >= FREE:
             return False, None
         stream_number, index = unpack_location(location)
@@ -175,7 +174,7 @@ class PdfFile(Store):
                 return False, None
             if self.cipher is not None:
                 source.owner = offset
-            value, end = read_object_to_end(source, position)
+            value, end = read_object_body(source, position)
             if end + LOOKAHEAD <= size or len(source.data) < size:
                 return True, value
             size *= WINDOW_GROWTH

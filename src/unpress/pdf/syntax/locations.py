@@ -76,11 +76,7 @@ def read_object_header(data: bytes, position: i64) -> tuple[i64, i64]:
     return number, skip_blanks(data, position + 3)
 
 
-def read_object_body(source: Source, position: i64) -> object:
-    return read_object_to_end(source, position)[0]
-
-
-def read_object_to_end(source: Source, position: i64) -> tuple[object, i64]:
+def read_object_body(source: Source, position: i64) -> tuple[object, i64]:
     """The object, and where it ends. A stream ends where its data starts."""
     value, position = parse(source, position, 0)
     if isinstance(value, Dictionary):

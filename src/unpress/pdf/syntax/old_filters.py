@@ -79,7 +79,7 @@ def _decode_ascii85(data: bytes, limit: i64, budget: Budget) -> bytes:
             digits += 1
         elif byte == FOUR_ZEROS and digits == 0:
             digits = 5
-        elif byte == TILDE or len(out) > limit:
+        elif byte == TILDE:
             break
         if digits == 5:
             budget.tick()

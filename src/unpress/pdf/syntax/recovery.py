@@ -76,7 +76,7 @@ def _header_start(data: bytes, keyword: i64) -> i64:
 
 def _survey_dictionary(source: Source, survey: ObjectScan, number: i64, position: i64) -> i64:
     """Return where to look on: past a stream's data, which may be a whole PDF of its own."""
-    dictionary = as_dictionary(read_object_body(source, position))
+    dictionary = as_dictionary(read_object_body(source, position)[0])
     survey.note(number, dictionary)
     if dictionary.stream_start < 0:
         return position

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from unpress.runtime.budget import BYTES_PER_NODE as BYTES_PER_NODE
 from unpress.runtime.budget import Budget
 
 if TYPE_CHECKING:

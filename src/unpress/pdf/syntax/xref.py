@@ -91,7 +91,7 @@ def _read_table(file: Source, source: Source, position: i64, locations: Location
 
 def _read_stream(source: Source, offset: i64, locations: Locations) -> Dictionary:
     number, position = read_object_header(source.data, offset)
-    stream = as_dictionary(read_object_body(source, position)) if number >= 0 else EMPTY
+    stream = as_dictionary(read_object_body(source, position)[0]) if number >= 0 else EMPTY
     widths = [int(width) for width in stream.numbers("W")]
     if len(widths) < 3 or min(widths) < 0 or max(widths) > WIDEST_FIELD or sum(widths) == 0:
         return EMPTY

@@ -182,7 +182,7 @@ class Path:
         box = self.box
         if self.is_straight and abs(self.double_area) >= 2.0 * LEAST_RECTANGULAR * area(box):
             self._add(self.rectangles, box)
-        elif _is_thin(box) and _length(box) >= SHORTEST_SIDE_OF_CURVE:
+        elif is_thin(box) and _length(box) >= SHORTEST_SIDE_OF_CURVE:
             self._add(self.slivers, box)
         else:
             self.drawing = union(self.drawing, box)
@@ -213,7 +213,7 @@ class Path:
         opaque = state.paints_opaque(state.fill_alpha) and is_void(self.drawing) and self._are_apart(count)
         for index in range(count):
             box = intersection(self.rectangles.get(index), clip)
-            canvas.add_shape(LINE if _is_thin(box) else FILL, box, clip, color, opaque)
+            canvas.add_shape(LINE if is_thin(box) else FILL, box, clip, color, opaque)
         for index in range(self.slivers.count):
             canvas.add_shape(LINE, self.slivers.get(index), clip, color, False)
         is_box = self.drawing_subpaths == 1 and self.is_rounded_box and self.rectangles.count == 0
@@ -232,7 +232,7 @@ class Path:
     def _fill_frame(self, state: GraphicsState, first: Box, second: Box) -> bool:
         """A rectangle with a slightly smaller one cut out of it is four rules."""
         outer, inner = union(first, second), intersection(first, second)
-        if _is_thin(inner) or area(inner) == area(outer):
+        if is_thin(inner) or area(inner) == area(outer):
             return False
         if not contains(grown(inner, THICKEST_RULE, THICKEST_RULE), outer):
             return False
@@ -253,7 +253,7 @@ class Path:
             if _length(side) > 0.0:
                 is_horizontal = side[2] - side[0] >= side[3] - side[1]
                 box = grown(side, 0.0, half) if is_horizontal else grown(side, half, 0.0)
-                kind = LINE if half <= THICKEST_RULE or _is_thin(box) else FILL
+                kind = LINE if half <= THICKEST_RULE or is_thin(box) else FILL
                 self.canvas.add_shape(kind, box, state.clip, state.stroke_color, kind == FILL and opaque)
         if not is_void(self.curves):
             outline = grown(self.curves, half, half)
@@ -267,7 +267,7 @@ class Path:
             state.clip = intersection(state.clip, box)
 
 
-def _is_thin(box: Box) -> bool:
+def is_thin(box: Box) -> bool:
     return min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE
 
 

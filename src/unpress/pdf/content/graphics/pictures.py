@@ -5,13 +5,13 @@ from typing import Final, final
 from unpress.model.page import LINE, Picture
 from unpress.pdf.content.canvas import Canvas
 from unpress.pdf.content.graphics.inline_images import is_stencil, read_inline_image, size_of
-from unpress.pdf.content.graphics.paths import THICKEST_RULE
+from unpress.pdf.content.graphics.paths import is_thin
 from unpress.pdf.content.plane import bounds, is_axis_aligned
 from unpress.pdf.content.resources import Resources, XObject
 from unpress.pdf.content.scanner import Scanner
 from unpress.pdf.content.state import GraphicsState
 from unpress.pdf.syntax.objects import Dictionary
-from unpress.pdf.syntax.store import BYTES_PER_NODE
+from unpress.runtime.budget import BYTES_PER_NODE
 from unpress.runtime.context import Context
 
 MOST_RULE_PIXELS: Final = 4  # Distiller and dvips draw rules as stretched pixels
@@ -26,9 +26,10 @@ class Pictures:
 
     def draw(self, image: XObject, resources: Resources, state: GraphicsState) -> None:
         picture = None if image.is_off else self._place(image.stream, state)
-        if picture is not None:
-            picture.identity, picture.image = image.stream.identity, image.stream
-        if picture is not None and self.context.wants_images:
+        if picture is None:
+            return
+        picture.identity, picture.image = image.stream.identity, image.stream
+        if self.context.wants_images:
             if image.image_name is None:
                 image.image_name = self._extract(image.stream, None, resources)
             self._name(picture, image.image_name)
@@ -44,8 +45,7 @@ class Pictures:
             return None
         box = bounds((0.0, 0.0, 1.0, 1.0), state.matrix)
         width, height = size_of(image)
-        is_thin = min(box[2] - box[0], box[3] - box[1]) <= THICKEST_RULE
-        if is_thin and (width * height <= MOST_RULE_PIXELS or is_stencil(image)):
+        if is_thin(box) and (width * height <= MOST_RULE_PIXELS or is_stencil(image)):
             self.canvas.add_shape(LINE, box, state.clip, state.fill_color, False)
             return None
         is_upright = is_axis_aligned(state.matrix)

@@ -29,7 +29,7 @@ def _dotted(letter: re.Match[str]) -> str:
 
 
 def attach_accents(runs: list[Run], accent_indexes: list[int]) -> list[Run]:
-    """Give each run that is only an accent to the letter under it: the next run's first, or the last's last."""
+    """Give each run that is only an accent to the letter under it, at the start or end of a neighbour."""
     attached: set[int] = set()
     for index in accent_indexes:
         if index + 1 < len(runs) and _attach_to_start(runs[index], runs[index + 1]):

@@ -23,7 +23,7 @@ from unpress.model.page import (
     Typeface,
 )
 from unpress.pdf.content.canvas import Canvas
-from unpress.pdf.content.text.undecodable import PLACEHOLDER
+from unpress.pdf.content.text.undecodable import MOST_BASELINE_OFFSET, PLACEHOLDER
 from unpress.pdf.fonts.glyph import is_usable, make_glyph
 
 LONGEST_WORD: Final = 24
@@ -34,7 +34,7 @@ DRAWN_FACE: Final = Typeface("")
 
 
 def replaced(page: Page, runs: list[Run], replacement: str) -> list[Run]:
-    """What stands in the place of the runs, of which there is at least one."""
+    """The runs to keep in place of `runs`, which must not be empty. They stay if the replacement is not believed."""
     drawn = "".join([run.text for run in runs])
     glyph = make_glyph(replacement if is_usable(replacement) else "", 0.0)
     text = glyph.text.strip()
@@ -84,7 +84,7 @@ def run_for_drawing(canvas: Canvas, shapes: list[Shape], replacement: str, tag: 
 
 def _is_one_line(runs: list[Run]) -> bool:
     for run in runs:
-        if abs(run.baseline - runs[0].baseline) > 0.7 * runs[0].size:
+        if abs(run.baseline - runs[0].baseline) > MOST_BASELINE_OFFSET * runs[0].size:
             return False
     return True
 
@@ -93,7 +93,7 @@ def _spanning(runs: list[Run], text: str) -> Run:
     """The first run, with `text` spread evenly over all that lie on its line."""
     run = runs[0]
     for other in runs:
-        if other.turn == run.turn and abs(other.baseline - run.baseline) <= 0.7 * run.size:
+        if other.turn == run.turn and abs(other.baseline - run.baseline) <= MOST_BASELINE_OFFSET * run.size:
             run.left, run.right = min(run.left, other.left), max(run.right, other.right)
     step = (run.right - run.left) / float(len(text))
     edges = vec[float]()

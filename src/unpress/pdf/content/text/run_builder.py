@@ -270,7 +270,7 @@ class RunBuilder:
             left = end + step
 
     def _add_outlined(self, glyph: Glyph, left: float, right: float) -> None:
-        """It gets a run of its own, as tall as its outline. A mark that takes no room is as wide as its outline."""
+        """Give the glyph its own run, as tall as its outline, and as wide too if the glyph has no advance."""
         runs = self.canvas.page.runs
         self._end_run()
         count = len(runs)
@@ -285,7 +285,7 @@ class RunBuilder:
             run.bottom = run.baseline + glyph.box[3] * run.size
 
     def _add_accent(self, glyph: Glyph, left: float, right: float) -> None:
-        """It belongs to the last letter if it stands over that, and may else belong to the next."""
+        """Add the accent to the last letter if it stands over that. Otherwise hold it for the next glyph."""
         if glyph.kind == MARK:
             is_over_last = self.left - self.placement.em < left < self.pen + WORD_GAP * self.placement.em
         else:
@@ -315,7 +315,7 @@ class RunBuilder:
             self.add(glyph, left, right)
 
     def _write_held(self, accent: Glyph) -> None:
-        """As a glyph of the operator that drew it, which may be an earlier one."""
+        """Write the held accent on its own, under the operator that drew it, which may be an earlier one."""
         operator = self.canvas.operator
         self.canvas.operator = self.accent_operator
         self._write(accent, self.accent_left, self.accent_right)

@@ -37,7 +37,7 @@ class BoxIndex:
         self.everywhere = self.count
 
     def find(self, box: Box) -> i64:
-        """How many of `found` are the numbers of boxes near this one, in no order and perhaps twice."""
+        """Fill `found` with the indexes of the boxes near this one, unordered and perhaps twice. Returns how many."""
         self.count = self.everywhere
         if self.side > 1:
             left, top, right, bottom = self._cells(box)
