@@ -115,9 +115,8 @@ class Pool:
     def _prepare(self) -> None:
         if self._is_closed:
             raise CancelledError("the pool is closed")
-        if (
-            os.getpid() != self._process
-        ):  # a server forked after making the pool: the workers are its parent's
+        # If a server forked after making the pool, the workers are its parent's.
+        if os.getpid() != self._process:
             self._finalizer()
             self._start()
 

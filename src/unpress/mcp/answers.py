@@ -15,7 +15,7 @@ from unpress.model.page_ranges import parse_pages
 
 SMALLEST_BUDGET: Final = 500
 STATUS_ROOM: Final = 160  # for the lines that say where an answer stands and what remains
-WARNING_SHARE: Final = 5  # warnings take at most this fraction of an answer
+WARNING_DIVISOR: Final = 5  # warnings take at most a fifth of an answer
 SHORTEST_EXCERPT: Final = 150
 LONGEST_EXCERPT: Final = 1200
 MIN_HITS_PER_ANSWER: Final = 6
@@ -72,7 +72,7 @@ def read(
     asked = parse_pages(pages)[0] if pages is not None and cursor is None else None
     if start >= end:
         return warning_lines(document, asked, budget) + "[There is no text here]"
-    room = budget - STATUS_ROOM - budget // WARNING_SHARE * bool(document.warnings)
+    room = budget - STATUS_ROOM - budget // WARNING_DIVISOR * bool(document.warnings)
     header = document.passages[document.index_at(start)].header
     header = header if len(header) < room // 2 else ""
     stop = place_to_cut(document.markdown, start, end, room - len(header))
@@ -174,7 +174,7 @@ def warning_lines(document: PassageDocument, pages: tuple[int, int] | None, budg
     """The warnings about the whole document and these pages: in full if they fit, or else counted by code."""
     first, last = pages or (0, float("inf"))
     warnings = [each for each in document.warnings if first <= (each.page or each.slide or first) <= last]
-    room = budget // WARNING_SHARE
+    room = budget // WARNING_DIVISOR
     text = "".join(f"warning[{warning.code}]: {warning}\n" for warning in warnings[:room])
     if len(text) > room:
         codes = Counter(warning.code for warning in sorted(warnings, key=lambda warning: not warning.lost))

@@ -190,9 +190,8 @@ def _pieces(block: Block, writer: MarkdownWriter, caption: str) -> Iterator[Pass
     else:
         level = block.level if block.type == types.HEADING else 0
         markdown, text = writer.blocks([block]) + "\n", " ".join(block.text.split())
-        cells = (
-            None if block.type == types.COMMENT else _cells(block)
-        )  # comments follow all of a sheet's rows
+        # Comments follow all of a sheet's rows.
+        cells = None if block.type == types.COMMENT else _cells(block)
         yield Passage(markdown, text, _pages(block.locations), level=level, cells=cells)
 
 

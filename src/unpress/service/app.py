@@ -25,9 +25,8 @@ from unpress.service.uploads import FORM_OVERHEAD_BYTES, Upload
 from unpress.version import VERSION
 
 PASSWORD_HEADER: Final = "x-unpress-password"  # proxies log the query string
-FULL_UPLOADS_HELD: Final = (
-    2  # all uploads together may take the memory of this many of the largest, for each worker
-)
+# For each worker, the uploads in memory may add up to this many times the largest that is allowed.
+FULL_UPLOADS_HELD: Final = 2
 MIN_HELD_BYTES: Final = 64 * 1024 * 1024
 
 

@@ -20,7 +20,7 @@ LARGEST_PAGE_SIDE: Final = 1 << 24  # pixels, of the page that a region is cut f
 
 
 class Region(NamedTuple):
-    """`scale` is the pixels a point that it has, or infinite. `masks` get their background's tone, in a grey image."""
+    """`scale` is its resolution in pixels a point, infinite for vectors. `masks` are erased, in grey images only."""
 
     page: int
     box: Box

@@ -42,7 +42,7 @@ SOLID_STROKE: Final = 0.34  # of its height; a disc has 0.39 and a square 0.5
 FEWEST_FOR_SIZE: Final = 5  # characters
 FEWEST_FOR_PITCH: Final = 12
 PITCH_ERROR: Final = 0.28  # of a character's width
-SIDE_BEARINGS: Final = 0.15  # the same, by which a word's ink is narrower than its characters
+SIDE_BEARINGS: Final = 0.15  # of a character's width, by which a word's ink is narrower than its advance
 
 
 @dataclass

@@ -21,7 +21,7 @@ MOST_INK_BESIDE: Final = 0.35  # letters whose serifs touch, and the grain of a 
 MOST_INK_IN_FAINT: Final = 0.9  # of its length
 LEAST_DARKER: Final = 0.6  # of its length
 LEAST_DEPTH: Final = 7  # grey levels below both of its sides
-DOUBLE_RULE: Final = 0.9  # with this much ink beside it, that is a second rule
+DOUBLE_RULE: Final = 0.9  # a row beside a rule is a second rule if this share of it is ink
 MOST_STROKES: Final = 20_000
 MOST_RULES: Final = 1000  # each way; more is a pattern
 

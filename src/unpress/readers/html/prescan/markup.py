@@ -69,7 +69,7 @@ class Markup:
         self.data = data
         self.nodes = nodes  # what the budget holds for it
         self.flattened = flattened  # elements past the nesting limit became siblings
-        self.has_breaks = has_breaks  # which TextBreaks put in
+        self.has_breaks = has_breaks  # whether TextBreaks inserted <wbr> tags
 
 
 def bounded_markup(data: bytes, budget: Budget, is_xml: bool) -> Markup:

@@ -11,9 +11,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 BREAK_TAG: Final = "wbr"
-BREAK: Final = (
-    b"<wbr/><!---->"  # in a table the element moves out with words, and the comment stays with blanks
-)
+# In a table, the parser moves the element out along with words, and the comment stays behind with blanks.
+BREAK: Final = b"<wbr/><!---->"
 HARMLESS_COPIES: Final = 1 << 28  # tags times bytes of text, which is twice the most that can be copied
 LONG_TEXT: Final = 1 << 16
 LONGEST_STRETCH: Final = 2048

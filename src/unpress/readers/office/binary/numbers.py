@@ -36,7 +36,7 @@ def utf16(data: bytes, position: i64, count: i64) -> str:
 
 
 def by_utf16_position(text: str, units: i64) -> str:
-    """A text that took `units` 16-bit units, with a zero after each character that took two, so positions agree."""
+    """The text with a NUL after each astral character, so its indexes are those of its `units` UTF-16 units."""
     return re.sub(ASTRAL, "\\g<0>\0", text) if len(text) < units else text
 
 
@@ -46,7 +46,7 @@ def rgb(data: bytes, position: i64) -> i64:
 
 
 def swap_red_blue(color: i64) -> i64:
-    """The same, where those bytes were read as the low end of a number."""
+    """0xRRGGBB from 0xBBGGRR, which is how red, green and blue bytes read as a little-endian number."""
     return (color & 0xFF) << 16 | color & 0xFF00 | (color >> 16) & 0xFF
 
 
@@ -82,4 +82,5 @@ class Cursor:
         return swap_red_blue(self.integer(4))
 
     def real(self) -> float:
+        """The double at `position`. Unlike the other methods, this does not move on."""
         return read_f64_le(self.data, self.position) if self.left() >= 8 else 0.0

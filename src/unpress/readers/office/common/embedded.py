@@ -58,7 +58,7 @@ class EmbeddedFiles:
         self.omissions.unsupported(f"an embedded object ({program})" if program else "an embedded object")
 
     def unless_hidden(self, blocks: list[Block], hidden: bool, earlier_files: int) -> list[Block]:
-        """A shape's blocks. If it is left out, so are the files that it added after the `earlier_files`."""
+        """A shape's blocks. A hidden one loses its files too; `earlier_files` is their count before it was read."""
         if hidden and not self.omissions.keep_hidden:
             del self.files[earlier_files:]
         return self.omissions.unless_hidden(blocks, hidden)

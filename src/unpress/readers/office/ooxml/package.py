@@ -148,7 +148,7 @@ def read_properties(parts: Parts) -> dict[str, str]:
 
 
 def properties_2003(root: Element) -> dict[str, str]:
-    """The same, from the single XML file of Word or Excel 2003."""
+    """The metadata of a document in the XML format of Word or Excel 2003."""
     properties = root.child("o:DocumentProperties").children
     return {PROPERTIES_2003[one.tag]: one.text for one in properties if one.tag in PROPERTIES_2003}
 

@@ -25,9 +25,8 @@ FORMATS: Final = """decimal upperRoman lowerRoman upperLetter lowerLetter ordina
     hebrew2 arabicAbjad hindiVowels hindiConsonants hindiNumbers hindiCounting thaiLetters thaiNumbers
     thaiCounting vietnameseCounting numberInDash russianLower russianUpper lowerGreek upperGreek""".split()
 
-Counters = dict[
-    int, list[int | None]
-]  # by definition, the count of each level, or None before its first item
+# For each list definition, the count of each level, or None before the level's first item
+Counters = dict[int, list[int | None]]
 
 
 def format_of(code: i64) -> str:
