@@ -15,14 +15,7 @@ from mypy_extensions import i32, i64
 
 from unpress.layout.text.characters import code_at, is_letter, last_word
 from unpress.layout.text.markers import LONGEST_NUMBER, LONGEST_PAGE_NUMBER, PAGE_WORDS, roman_value
-from unpress.model.blocks import (
-    COMMENT,
-    HEADING,
-    PAGE_FOOTER,
-    PARAGRAPH,
-    Block,
-    is_header_or_footer,
-)
+from unpress.model.blocks import COMMENT, HEADING, PAGE_FOOTER, PARAGRAPH, Block, is_header_or_footer
 from unpress.model.characters import visible
 from unpress.model.inlines import PAGE_NUMBER, Inline
 from unpress.runtime.budget import Budget

@@ -18,12 +18,7 @@ from unpress.layout.marks.ornaments import attach_drop_capitals, mark_drawn_bull
 from unpress.layout.marks.strikethrough import mark_struck_words
 from unpress.layout.page.candidates import Selection, share
 from unpress.layout.page.frame import Frame
-from unpress.layout.page.line_building import (
-    close_rivers,
-    is_drawn_by_rows,
-    join_segments,
-    merge_rows,
-)
+from unpress.layout.page.line_building import close_rivers, is_drawn_by_rows, join_segments, merge_rows
 from unpress.layout.page.lines import ALL_STYLES, Line
 from unpress.layout.page.reading_order import Flow, ReadingOrder
 from unpress.layout.page.regions import Region, stack_lines

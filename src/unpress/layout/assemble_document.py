@@ -28,13 +28,7 @@ from unpress.layout.document.joins import (
 from unpress.layout.document.lists import ListBuilder, unmark_lone_asterisks
 from unpress.layout.document.margin_notes import place_margin_notes
 from unpress.layout.document.slides import is_deck, mark_slide_titles
-from unpress.model.blocks import (
-    CODE_BLOCK,
-    FOOTNOTE,
-    PAGE_BREAK,
-    Block,
-    is_header_or_footer,
-)
+from unpress.model.blocks import CODE_BLOCK, FOOTNOTE, PAGE_BREAK, Block, is_header_or_footer
 from unpress.model.geometry import Location
 from unpress.model.inlines import NOTE
 from unpress.model.page import Bookmark

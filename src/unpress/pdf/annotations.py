@@ -78,10 +78,9 @@ class Annotations:
             elif annotation.is_name("Subtype", "Widget"):
                 self._draw_widget(annotation, stage, state)
             elif not self._draw_appearance(annotation, stage, state):
-                text = (
-                    as_text(annotation.get("Contents")) if annotation.is_name("Subtype", "FreeText") else ""
-                )
-                write_text(text, annotation, annotation.string("DA"), True, stage, state)
+                if annotation.is_name("Subtype", "FreeText"):
+                    text = as_text(annotation.get("Contents"))
+                    write_text(text, annotation, annotation.string("DA"), True, stage, state)
 
     def _draw_widget(self, widget: Dictionary, stage: Stage, state: GraphicsState) -> None:
         """An appearance shows the value as it is formatted, so it comes first unless it is out of date."""

@@ -5,16 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from unpress.model.boxes import shared_area
-from unpress.model.page import (
-    ARTIFACT,
-    DRAWING,
-    FIELD,
-    OBLIQUE,
-    RECOGNIZED,
-    Page,
-    Run,
-    Shape,
-)
+from unpress.model.page import ARTIFACT, DRAWING, FIELD, OBLIQUE, RECOGNIZED, Page, Run, Shape
 
 SCAN: Final = "an image with no text"
 STAMPED_SCAN: Final = "an image with hardly any text"

@@ -23,14 +23,7 @@ from unpress.layout.blocks.measures import (
 from unpress.layout.blocks.short_lines import is_unfinished
 from unpress.layout.page.distances import NEAR_EDGE, SAME_EDGE, TITLE_SIZE
 from unpress.layout.page.lines import Line, emphasis, second_word_offset
-from unpress.layout.text.characters import (
-    COMMA,
-    count_letters,
-    first_code,
-    is_full_stop,
-    is_upper,
-    last_code,
-)
+from unpress.layout.text.characters import COMMA, count_letters, first_code, is_full_stop, is_upper, last_code
 from unpress.layout.text.markers import BULLET, marker_kind, section_depth
 from unpress.model.inlines import BOLD, ITALIC
 from unpress.model.page import RECOGNIZED

@@ -39,13 +39,7 @@ from unpress.layout.page.lines import (
 from unpress.layout.page.tags import are_two_divisions, in_one_element, is_one_heading, list_item
 from unpress.layout.text.addresses import starts_with_address
 from unpress.layout.text.captions import is_caption_start
-from unpress.layout.text.characters import (
-    SEMICOLON,
-    code_at,
-    final_mark,
-    first_code,
-    is_lower,
-)
+from unpress.layout.text.characters import SEMICOLON, code_at, final_mark, first_code, is_lower
 from unpress.layout.text.markers import (
     BULLET,
     DASH,

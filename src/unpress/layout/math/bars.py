@@ -4,15 +4,7 @@ from typing import Final
 
 from unpress.layout.math.baselines import LARGEST_SCRIPT, from_left
 from unpress.layout.math.board import Board, left_of, middle_of, right_of, size_of
-from unpress.layout.math.items import (
-    AXIS,
-    COMPOUND,
-    LETTER,
-    PHRASE,
-    VARIABLE,
-    Item,
-    is_operator,
-)
+from unpress.layout.math.items import AXIS, COMPOUND, LETTER, PHRASE, VARIABLE, Item, is_operator
 from unpress.layout.math.matrices import alongside
 from unpress.layout.math.stacks import MOST_NEIGHBOURS, stack_beside
 from unpress.model.math import tree

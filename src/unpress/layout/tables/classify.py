@@ -11,12 +11,7 @@ from unpress.layout.page.page_index import PageIndex
 from unpress.layout.page.rules import DOUBLED
 from unpress.layout.page.segments import NUMBER, by_baseline
 from unpress.layout.tables.areas import ALIGNED, FRAMED, TableArea, TableLine, segments_of
-from unpress.layout.tables.features import (
-    GridFeatures,
-    TextFeatures,
-    count_chart_marks,
-    has_tick_box,
-)
+from unpress.layout.tables.features import GridFeatures, TextFeatures, count_chart_marks, has_tick_box
 from unpress.layout.tables.table import FoundTable
 
 # The largest shares that a table has, of its segments or cells.

@@ -32,7 +32,7 @@ ALPHABETS: Final = {
 SPACES: Final = {tree.THIN: "\\,", tree.WORD: "\\ ", tree.QUAD: "\\quad", tree.TWO_QUADS: "\\qquad"}
 WIDE_ACCENTS: Final = {"\\hat": "\\widehat", "\\tilde": "\\widetilde", "\\vec": "\\overrightarrow"}
 LONG_ARROWS: Final = {"⟶": "\\xrightarrow", "⟵": "\\xleftarrow"}
-MATRICES: Final = {
+MATRICES: Final[dict[str, str]] = {
     "()": "pmatrix",
     "[]": "bmatrix",
     "{}": "Bmatrix",

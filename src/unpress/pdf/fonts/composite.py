@@ -169,9 +169,9 @@ class CompositeDecoder(Decoder):
         if self.glyph_map is None:
             self.glyph_map = decode(self.descendant.child("CIDToGIDMap"))[: 2 * LAST_CID + 2]
             self.store.weigh(len(self.glyph_map) // BYTES_PER_NODE)
-        return (
-            read_short(self.glyph_map, 2 * cid) if self.glyph_map else self.program().cid_glyphs.get(cid, cid)
-        )
+        if self.glyph_map:
+            return read_short(self.glyph_map, 2 * cid)
+        return self.program().cid_glyphs.get(cid, cid)
 
     def _guessed_text(self, cid: i64, glyph: i64) -> str | None:
         family = symbol_family(self.face.name)

@@ -25,13 +25,7 @@ from unpress.pdf.fonts.math.names import math_text
 from unpress.pdf.fonts.math.publishers import false_map_of, has_symbol_names, true_text
 from unpress.pdf.fonts.programs.reading import is_embedded
 from unpress.pdf.fonts.standard import standard_width, standard_widths
-from unpress.pdf.fonts.symbols import (
-    open_symbol_text,
-    private_text,
-    symbol_family,
-    symbol_text,
-    usable_text,
-)
+from unpress.pdf.fonts.symbols import open_symbol_text, private_text, symbol_family, symbol_text, usable_text
 from unpress.pdf.fonts.tables import encodings, listed_text
 from unpress.pdf.syntax.filters import decode_start
 from unpress.pdf.syntax.objects import Dictionary, as_dictionary

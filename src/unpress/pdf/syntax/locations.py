@@ -7,15 +7,7 @@ from mypy_extensions import i64
 
 from unpress.pdf.syntax.filters import decode
 from unpress.pdf.syntax.objects import Dictionary, Source, parse
-from unpress.pdf.syntax.tokens import (
-    LINE_FEED,
-    RETURN,
-    SPACE,
-    byte_at,
-    has_word,
-    read_unsigned,
-    skip_blanks,
-)
+from unpress.pdf.syntax.tokens import LINE_FEED, RETURN, SPACE, byte_at, has_word, read_unsigned, skip_blanks
 from unpress.runtime.budget import Budget
 
 # A location is one of these, or an offset in the file, or what `packed_location` gives.
