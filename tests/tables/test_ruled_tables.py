@@ -255,6 +255,13 @@ def test_one_row_is_a_table_only_under_a_ruled_header():
     assert tables(header, "~", "~", row) == []
 
 
+def test_a_running_header_with_a_rule_is_no_header_of_the_table_under_it():
+    page = drawn("\n".join(["Review      Page 7", "-" * 22, "~", "~", "~", SCORES.strip()]))
+    grids, rest = found(page)
+    assert [grid.rows for grid in grids] == [[["Model", "Score"], ["Small", "73.7"], ["Large", "78.2"]]]
+    assert rest == ["Review", "Page 7"]
+
+
 def test_the_text_above_and_below_a_table_is_no_second_table_around_it():
     page = drawn("""
         Year            Form     Office

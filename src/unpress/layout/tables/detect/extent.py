@@ -112,6 +112,8 @@ def _count_headings(area: TableArea, above: list[TableLine], gaps: list[Gap], in
     for count in range(1, min(len(above), MOST_HEADER_LINES) + 1):
         line = above[len(above) - count]
         is_underlined = _has_rule(area, line.middle, edge - below.size, index)
+        if is_underlined and _has_rule(area, edge - below.size, below.middle, index):
+            break  # a running header with its rule, and then a blank and the table's own rule
         if edge - line.bottom > (2 if is_underlined else 1) * LARGEST_OUTER_BLANK * line.size:
             break
         if not _may_belong(line, area, below) or (line.gaps == 1 and line.head.text.endswith(":")):
