@@ -42,6 +42,14 @@ def test_a_bullet_is_no_operator_and_an_apostrophe_no_prime():
     assert find(sheet) == (["x=y"], "")
 
 
+def test_the_first_sign_of_a_formula_is_no_bullet():
+    sheet = Sheet().line(("△ABC", MATH), " is the triangle with these corners.")
+    find(sheet)
+    assert [(block.type, block.text) for block in blocks_of(sheet)] == [
+        ("paragraph", r"\triangle ABC is the triangle with these corners.")
+    ]
+
+
 def test_the_text_around_a_formula_keeps_its_words_and_spaces():
     sheet = Sheet().line("We know that (since 2", ("x", MATH), " = 10), the rest follows.")
     find(sheet)

@@ -69,6 +69,8 @@ WRAPPED_ENTRY: Final = 0.65  # of the column's width, for the first line of a co
 
 def line_marker(line: Line) -> i64:
     """The kind of list marker that a line begins with. A letter in a font of its own may be a bullet."""
+    if line.runs[0].formula is not None:
+        return NO_MARKER
     if len(line.runs) > 1 and len(line.runs[0].text) == 1 and line.runs[0].face is not line.runs[1].face:
         sign, text = line.runs[0], line.runs[1]
         if sign.text == "o":  # Word's second level
