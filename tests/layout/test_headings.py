@@ -111,6 +111,13 @@ def test_tags_that_name_no_heading_leave_them_to_the_type():
     assert outline(tagged_sections(("P", "Boats", 14), ("P", "Trade", 14))) == [(1, "Boats"), (1, "Trade")]
 
 
+@pytest.mark.parametrize(("size", "expected"), [(12, []), (20, [(1, "Harbour College")])])
+def test_a_paragraph_by_its_tag_at_the_top_of_a_page_is_a_heading_only_in_a_titles_size(size, expected):
+    sheet = Sheet()
+    sheet.put("Harbour College", 72, 40, size=size, face=BOLD, tag=Tag("P", None, 0))
+    assert outline(sheet.paragraph(prose("A"), tag=Tag("P", None, 1))) == expected
+
+
 def test_a_line_just_above_the_title_is_no_heading():
     sheet = Sheet().heading("Notes on", 20, BOLD).heading("The Northern Sea", 26, BOLD).paragraph(prose("A"))
     assert outline(sheet) == [(1, "The Northern Sea")]

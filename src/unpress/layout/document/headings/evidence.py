@@ -186,10 +186,15 @@ def position_points(drafts: list[DraftBlock], index: i64, body: BodyFont) -> flo
     if draft.traits & CENTERED:
         stands_free = above > 1.0 and below > NEAR_EDGE and draft.space_below != NO_NEIGHBOUR
         points += FAIR if stands_free and draft.line_count <= 2 else 0.5 * HINT
-    least = SAME_SIZE if section_depth(draft.text) else DISPLAY_SIZE  # or it is a running head
-    if draft.traits & IN_MARGIN and (draft.traits & MARKED_ARTIFACT or draft.size < least * body.size):
-        points -= DECISIVE
-    return points
+    return points - DECISIVE if draft.traits & IN_MARGIN and _is_running_header(draft, body) else points
+
+
+def _is_running_header(draft: DraftBlock, body: BodyFont) -> bool:
+    """Text in the margin needs larger type to be a heading, the more so if tags call it a paragraph."""
+    if draft.role == "P":
+        return draft.size <= TITLE_SIZE * body.size
+    least = SAME_SIZE if section_depth(draft.text) else DISPLAY_SIZE
+    return draft.traits & MARKED_ARTIFACT != 0 or draft.size < least * body.size
 
 
 def following_points(drafts: list[DraftBlock], index: i64) -> float:
