@@ -3,7 +3,8 @@
     uv run --with python-docx,python-pptx,openpyxl benchmarks/business/run.py make build/business --seed 1
     uv run benchmarks/business/run.py score build/business --worst 10
 
-`make` needs Chromium and LibreOffice. Each PDF has the parts that it was made from in a JSON file beside it.
+`make` needs Chromium, LibreOffice, and the Liberation, Carlito and Caladea fonts, without which sheets overflow their
+pages. Each PDF has the parts that it was made from in a JSON file beside it.
 """
 
 import argparse
