@@ -29,6 +29,7 @@ from unpress.layout.regions.doubt import doubt_about
 from unpress.layout.regions.figures import add_figures
 from unpress.layout.regions.search import search_frame
 from unpress.layout.tables.table import FoundTable
+from unpress.layout.text.markers import NO_MARKER
 from unpress.model.blocks import PARAGRAPH, TABLE, Block
 from unpress.model.inlines import CODE
 from unpress.model.page import FIELD, RIGHT_TO_LEFT, UPRIGHT, Run
@@ -192,5 +193,5 @@ def _build_float(region: Region, frame: Frame, drafts: list[DraftBlock]) -> None
         labels = build_block(merge_rows(region.lines), 0, frame)
         labels.block.type = PARAGRAPH
         labels.traits |= FIGURE_TEXT
-        labels.marker = 0
+        labels.marker = NO_MARKER
         drafts.append(labels)

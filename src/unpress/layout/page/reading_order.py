@@ -114,8 +114,9 @@ class ReadingOrder:
         for region in band.regions:
             if first < region.first < last or region.size > DISPLAY_SIZE * self.em:
                 return False
-        has_formula = any(line.runs[0].formula is not None for it in band.regions for line in it.lines)
-        return not self.drawn_by_rows and not has_formula
+        if self.drawn_by_rows:
+            return False
+        return not any(line.runs[0].formula is not None for it in band.regions for line in it.lines)
 
     def _read(self, regions: list[Region], depth: i64) -> None:
         self.budget.tick()

@@ -45,7 +45,8 @@ def read_pages(data: bytes, document: PdfDocument, numbers: list[int], context: 
 
 def _read_in_turn(document: PdfDocument, numbers: list[int], context: Context) -> Pages:
     """Reading a batch of pages before laying them out keeps the code of each job in the processor's cache."""
-    read: Pages = ([], [])
+    layouts: list[PageLayout] = []
+    infos: list[PageInfo] = []
     batch: list[Page] = []
     weight = 0
     for count, number in enumerate(numbers, 1):
@@ -53,28 +54,29 @@ def _read_in_turn(document: PdfDocument, numbers: list[int], context: Context) -
         batch.append(document.read_page(number))
         weight += batch[-1].weight
         if weight >= NODES_PER_BATCH or count % PAGES_PER_TASK == 0 or count == len(numbers):
-            _lay_out(batch, read, context)
+            batch_infos = [_page_info(page, context) for page in batch]
+            layouts += _lay_out(batch, batch_infos, context)
+            infos += batch_infos
             batch, weight = [], 0
-    return read
+    return layouts, infos
 
 
-def _lay_out(pages: list[Page], read: Pages, context: Context) -> None:
+def _lay_out(pages: list[Page], infos: list[PageInfo], context: Context) -> list[PageLayout]:
     def read_mathml(markup: str) -> "Node | None":
         from unpress.readers.math.tagged import read_tagged_mathml
 
         return read_tagged_mathml(markup, context)
 
     budget, keep_lines = context.budget, context.options.layout
-    infos = [_page_info(page, context) for page in pages]
     doubts = [find_formulas(page, context.options.formulas == "latex", read_mathml, budget) for page in pages]
-    for page, info, doubt, analysis in zip(pages, infos, doubts, analyze_pages(pages, budget, keep_lines)):
+    analyses = analyze_pages(pages, budget, keep_lines)
+    for page, info, doubt, analysis in zip(pages, infos, doubts, analyses):
         layout = analysis.layout
         layout.doubt = layout.doubt or doubt or doubt_of_displays(page)
         if keep_lines:
             info.rejections.extend(analysis.rejections())
         budget.hold_blocks(len(layout.drafts))
-        read[0].append(layout)
-        read[1].append(info)
+    return [analysis.layout for analysis in analyses]
 
 
 def _page_info(page: Page, context: Context) -> PageInfo:
